@@ -1,0 +1,1 @@
+"""The DuckDB store, simulations, statistics and reports."""

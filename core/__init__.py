@@ -1,0 +1,83 @@
+"""The game contract: everything that a game, ours or a designer's, imports.
+
+A game is a module with its events and three functions:
+
+    setup(rules, players)        -> the first state
+    prompt(rules, state)         -> Choose, Chance, Happen or Over
+    reduce(rules, state, event)  -> the next state
+
+`docs/contract.md` lists what else it may define. The names below are the public Python
+surface; every other module of Takeback is private.
+"""
+
+from msgspec.structs import replace
+
+from takeback.core.contract import (
+    TABLE,
+    Chance,
+    Choose,
+    Clock,
+    Event,
+    Field,
+    Form,
+    Frozen,
+    Happen,
+    Label,
+    Names,
+    Over,
+    Prompt,
+    draw,
+    offer,
+    put,
+    roll,
+)
+from takeback.core.options import Option, Rules
+from takeback.core.panels import (
+    Card,
+    Cards,
+    Cell,
+    Gauge,
+    Gauges,
+    Grid,
+    Line,
+    Panel,
+    Span,
+    Table,
+    Text,
+)
+from takeback.events.errors import Refused
+
+__all__ = [
+    "TABLE",
+    "Card",
+    "Cards",
+    "Cell",
+    "Chance",
+    "Choose",
+    "Clock",
+    "Event",
+    "Field",
+    "Form",
+    "Frozen",
+    "Gauge",
+    "Gauges",
+    "Grid",
+    "Happen",
+    "Label",
+    "Line",
+    "Names",
+    "Option",
+    "Over",
+    "Panel",
+    "Prompt",
+    "Refused",
+    "Rules",
+    "Span",
+    "Table",
+    "Text",
+    "draw",
+    "offer",
+    "put",
+    "replace",
+    "roll",
+]

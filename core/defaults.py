@@ -1,0 +1,101 @@
+"""Panels and sentences for a game that brings none of its own."""
+
+import dataclasses
+import math
+from collections.abc import Mapping, Sequence, Set
+from enum import Enum
+from typing import Any
+
+import msgspec
+
+from takeback.core.codec import kind_of
+from takeback.core.contract import TABLE, Event, Names
+from takeback.core.panels import Grid, Panel, Table
+from takeback.core.spelling import words
+
+
+def phrase(event: Event) -> str:
+    """'Mark: square 4'."""
+    fields = {name: value for name, value in parts(event).items() if name != "seat"}
+    head = words(kind_of(event)).capitalize()
+    return f"{head}: {say(fields)}" if fields else head
+
+
+def sentence(event: Event, names: Names, seat: int) -> str:
+    told = phrase(event)
+    return f"{told}." if seat == TABLE else f"{names[seat]} · {told}."
+
+
+def parts(thing: object) -> dict[str, Any]:
+    """The named parts of a struct, dataclass, named tuple or mapping; else nothing."""
+    if isinstance(thing, msgspec.Struct):
+        return msgspec.structs.asdict(thing)
+    if dataclasses.is_dataclass(thing):
+        return {field.name: getattr(thing, field.name) for field in dataclasses.fields(thing)}
+    if isinstance(thing, tuple) and hasattr(thing, "_fields"):
+        return dict(zip(thing._fields, thing, strict=True))
+    if isinstance(thing, Mapping):
+        return {str(key): value for key, value in thing.items()}
+    return {}
+
+
+def say(value: object, nested: bool = False) -> str:
+    """Any value in a few plain words."""
+    if value is None or value == "":
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Enum):
+        return words(value.name).lower()
+    if isinstance(value, float):
+        return f"{value:g}"
+    if named := parts(value):
+        text = ", ".join(f"{words(name)} {say(part, True)}" for name, part in named.items())
+    elif isinstance(value, Sequence | Set | Mapping) and not isinstance(value, str):
+        items = [say(item, True) for item in value]
+        if not items:
+            return "none"
+        text = ", ".join(sorted(items) if isinstance(value, Set) else items)
+    else:
+        return str(value)
+    return f"({text})" if nested else text
+
+
+def panels(rules: object, view: object, seat: int, names: Names) -> list[Panel]:
+    """A board for what looks like one, a row a seat for what each has, a list of the rest."""
+    players = len(names) - 1
+    boards: list[Panel] = []
+    by_seat: dict[str, Sequence[object]] = {}
+    rest = []
+    for name, value in (parts(view) or {"state": view}).items():
+        listed = isinstance(value, tuple | list) and not parts(value)
+        if name in ("board", "grid", "map") and (rows := _board(value)):
+            boards.append(Grid(words(name).capitalize(), rows, edges={}))
+        elif listed and len(value) == players:
+            if all(parts(item).keys() == parts(value[0]).keys() and parts(item) for item in value):
+                by_seat |= {key: [parts(item)[key] for item in value] for key in parts(value[0])}
+            else:
+                by_seat[name] = value
+        else:
+            rest.append((words(name), say(value)))
+    if by_seat:
+        seats = [
+            [names[index + 1], *(say(column[index]) for column in by_seat.values())]
+            for index in range(players)
+        ]
+        boards.append(Table("Seats", ["", *map(words, by_seat)], seats))
+    return [*boards, Table("State", (), rest)] if rest else boards
+
+
+def _board(value: object) -> list[list[str]]:
+    """Rows of squares, from rows or from a flat sequence of square length."""
+    if not isinstance(value, tuple | list | str) or len(value) < 2:
+        return []
+    side = math.isqrt(len(value))
+    if all(isinstance(row, tuple | list) and len(row) == len(value[0]) for row in value):
+        rows = list(value)
+    elif side * side == len(value):
+        rows = [value[start : start + side] for start in range(0, len(value), side)]
+    else:
+        return []
+    return [[say(square) if square else " " for square in row] for row in rows]

@@ -1,0 +1,1 @@
+"""Small games written the way a designer would write one."""

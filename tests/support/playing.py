@@ -1,0 +1,84 @@
+"""Playing a game in a test, by hand or with bots, through the table's own legality."""
+
+from collections import Counter
+from random import Random
+
+from takeback.core import Chance, Choose, Happen, Over, library, luck, replace
+from takeback.core.bots.roster import make_bot
+from takeback.core.options import changed
+from takeback.core.playout import Playout
+from takeback.core.position import Position
+
+
+def start(game_id, players=None, preset=None, seed=0, **options):
+    game = library.load(game_id)
+    rules = changed(game.preset(preset), options)
+    return settle(Position.start(game, rules, game.player_count(players), seed))
+
+
+def given(position, state=None, **fields):
+    """The position with another state, or with these fields of its state replaced."""
+    state = replace(position.state, **fields) if state is None else state
+    p = position
+    return Position.of(p.game, p.rules, p.players, p.seed, state, p.moves)
+
+
+def settle(position, log=None):
+    """Let the rules' own consequences happen."""
+    while isinstance(position.prompt, Happen):
+        if log is not None:
+            log.append(position.prompt.event)
+        position = position.after(position.prompt.event, "rule")
+    return position
+
+
+def play(position, *steps, seat=None, log=None):
+    """Make each step, which must be allowed: an event, or the face of a roll or a card."""
+    position = settle(position, log)
+    for step in steps:
+        prompt = position.prompt
+        origin = "chance" if isinstance(prompt, Chance) else "player"
+        if origin == "chance" and prompt.make and step in prompt.outcomes:
+            step = prompt.make(step)
+        elif position.is_time(step):
+            origin = "rule"
+        reason = position.objection(step, origin, seat or getattr(prompt, "seat", 0))
+        assert reason is None, f"{step}: {reason}"
+        if log is not None:
+            log.append(step)
+        position = settle(position.after(step, origin), log)
+    return position
+
+
+def why_not(position, move, seat=None):
+    return position.objection(move, "player", seat or position.prompt.seat)
+
+
+def walk(position, bot="random"):
+    """Every position of one game between bots, the first and the last included."""
+    decide = make_bot(position.game, position.players, bot)
+    rng, thrown = Random(position.seed), Counter()
+    while not isinstance(prompt := position.prompt, Over):
+        yield position
+        if position.round > position.game.max_rounds:
+            return
+        if isinstance(prompt, Choose):
+            move = decide(position.rules, position.view(prompt.seat or 1), prompt, rng)
+            assert why_not(position, move) is None
+            position = position.after(move, "player")
+        elif isinstance(prompt, Chance):
+            event = luck.outcome(prompt, position.seed, thrown[prompt.stream])
+            thrown[prompt.stream] += 1
+            position = position.after(event, "chance")
+        else:
+            position = position.after(prompt.event, "rule")
+    yield position
+
+
+def simulate(position, bots, games):
+    """The end (None if capped) and the playout of each of so many games; one bot a seat."""
+    game, players = position.game, position.players
+    seated = [make_bot(game, players, name) for name in bots]
+    for seed in range(games):
+        playout = Playout(game, position.rules, players, position.state)
+        yield playout.run(seated, seed, Random(seed), game.max_rounds), playout
