@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from takeback.core.contract import KIND_FIELD, Event
+from takeback.core.contract import KIND_FIELD, Choose, Event
 from takeback.events.errors import Refused, shorten
 from takeback.events.records import FRESH_LUCK, HOUSE_RULE
 
@@ -53,6 +53,12 @@ def topic(move: Event) -> str:
     """What a move is counted as: its kind and its words, as in 'loot wood', but not its numbers."""
     texts = (value for value in msgspec.structs.astuple(move) if isinstance(value, str))
     return " ".join((kind_of(move), *texts))
+
+
+def tally(choice: Choose, move: Event) -> tuple[str, tuple[str, ...]]:
+    """The topic of a move, and the topics that were on offer. A typed move is only its kind."""
+    offered = dict.fromkeys([*map(topic, choice.moves), *(kind_of(f.event) for f in choice.forms)])
+    return topic(move) if move in choice.moves else kind_of(move), tuple(offered)
 
 
 def by_kind(classes: Iterable[type[Event]]) -> dict[str, type[Event]]:

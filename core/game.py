@@ -18,6 +18,7 @@ from takeback.core.options import Rules, changed, settings
 from takeback.core.panels import Panel
 from takeback.core.spelling import match, words
 from takeback.events.errors import Refused
+from takeback.events.records import Entry
 
 T = TypeVar("T")
 Bot: TypeAlias = Callable[[Any, Any, Choose, Random], Event]
@@ -77,6 +78,7 @@ class Game:
         self.round_of: Callable[[Any, Any], int] | None = given("round_of", None)
         self.round_name: str = given("round_name", "Round")
         self.max_rounds: int = given("max_rounds", 1000)
+        self.may_not_end = hasattr(module, "max_rounds")
         self.phase: Callable[[Any, Any], str] = given("phase", lambda rules, view: "")
         self._describe = given("describe", None)
         self._label = given("label", None)
@@ -127,6 +129,9 @@ class Game:
         if page.is_file():
             return page.read_text(encoding="utf-8-sig", errors="replace")
         return f"# {self.title}\n\n{self._about}"
+
+    def decode(self, entry: Entry) -> Event:
+        return codec.decode(self.events, entry.kind, entry.data)
 
     def describe(self, rules: Rules, view: Any, event: Event, names: Names, seat: int) -> str:
         """The sentence for an event of `seat`, from the view before it."""

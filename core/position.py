@@ -15,6 +15,8 @@ from takeback.core.options import Rules, changed, setting
 from takeback.events.errors import Refused
 from takeback.events.records import Origin
 
+NO_MOVE = "must decide but has no move"
+
 
 class Position(Struct, frozen=True):
     game: Game
@@ -75,6 +77,15 @@ class Position(Struct, frozen=True):
                 for form in prompt.forms
                 if seat in (form.seats(self.rules, self.state) if form.seats else (prompt.seat,))
             ]
+
+    def is_secret(self) -> bool:
+        """Whether the others must not watch what is asked for here."""
+        prompt = self.prompt
+        if not isinstance(prompt, Chance) or not self.game.has_secrets:
+            return isinstance(prompt, Choose) and prompt.secret
+        with self.game.blamed():
+            event = luck.event_at(prompt, luck.possible(prompt)[0])
+            return self.game.seen(self.rules, self.state, event, TABLE) != event
 
     def is_time(self, event: Event) -> bool:
         """Whether `event` is the running clock's, for some time that is still on it."""
@@ -147,7 +158,7 @@ def prompt_fault(prompt: object, players: int) -> str | None:
         if not isinstance(prompt.moves, Sequence):
             return "the moves of a Choose must be a list or a tuple."
         if not prompt.moves and not prompt.forms:
-            return f"{_whose(prompt.seat)} must decide but has no move."
+            return f"{_whose(prompt.seat)} {NO_MOVE}."
         if not all(isinstance(move, Event) for move in prompt.moves):
             return "every move must be an event, such as Roll() rather than Roll."
     elif isinstance(prompt, Chance):

@@ -91,6 +91,11 @@ class Entry(Part, frozen=True, tag="event", tag_field="record"):
     outcome: Outcome | None = None
     at: Moment | None = None
 
+    @property
+    def gist(self) -> tuple[object, ...]:
+        """What makes two records the same event, whoever made them and when."""
+        return self.parent, self.seat, self.kind, self.data
+
 
 class Mark(Part, frozen=True, tag="mark", tag_field="record"):
     """Anything that is said about the tree rather than played in it. See `marks.py`."""

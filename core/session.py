@@ -1,0 +1,388 @@
+"""The table: one game being played, rewound and branched, with every record on disk first."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from random import Random
+
+from msgspec.structs import replace
+
+from takeback.core import codec, luck
+from takeback.core.bots.roster import make_bot
+from takeback.core.contract import TABLE, Chance, Choose, Event, Happen, Names, Over
+from takeback.core.folding import Fold, Moment, Step, write_down
+from takeback.core.game import Game, GameError
+from takeback.core.options import Rules, setting, values_of
+from takeback.core.playout import MAX_EVENTS, check_bot_move
+from takeback.core.position import Position, seat_of
+from takeback.events import marks
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+from takeback.events.journal import Journal
+from takeback.events.records import FORMAT, HUMAN, ROOT, Entry, Header, Record, Seat, new_id, now
+from takeback.events.tree import Node, Tree, parting
+
+
+def new_header(game: Game, rules: Rules, seats: Sequence[Seat], seed: int) -> Header:
+    path = str(game.path) if game.path else None
+    values = values_of(rules)
+    return Header(
+        FORMAT,
+        new_id(),
+        game.id,
+        game.version,
+        seed,
+        values,
+        tuple(seats),
+        now(),
+        path,
+        game.digest,
+    )
+
+
+class Session:
+    """With a journal, it appends to it. Without, it is `read_only`, or else it is borrowed:
+    the first thing written to it starts a new session, and the one it came from stays whole."""
+
+    def __init__(self, folder: Folder, fold: Fold, journal: Journal | None) -> None:
+        self.folder = folder
+        self.tree = fold.tree
+        self.moments = fold.moments
+        self.journal = journal
+        self.read_only = ""
+        """Why nothing may be written, if that is so."""
+        self.notices: list[str] = []
+        """What the person should be told. Whoever shows one removes it."""
+        self.cursor = self.tree.cursor
+        self.line = self.cursor.line.tip.path()
+        """The line being looked at, from the root through the cursor to its tip."""
+        self._thrown: Counter[str] = Counter()
+        self._counted = self.tree.root
+
+    @classmethod
+    def begin(
+        cls,
+        folder: Folder,
+        game: Game,
+        rules: Rules,
+        seats: Sequence[Seat],
+        seed: int,
+        table_dice: bool = False,
+    ) -> "Session":
+        """A new session, at its very start: `advance` deals it."""
+        start = Position.start(game, rules, game.player_count(len(seats)), seed)
+        tree = Tree(new_header(game, rules, seats, seed))
+        journal = Journal(folder.journal(tree.header.session_id))
+        session = cls(folder, Fold(tree, {ROOT: Moment(None, start)}, []), journal)
+        try:
+            session._write([marks.mark(ROOT, marks.Dice(True))] if table_dice else [])
+        except Refused:
+            journal.close()
+            raise
+        return session
+
+    def close(self) -> None:
+        if self.journal:
+            self.journal.close()
+
+    # What there is to see
+
+    @property
+    def id(self) -> str:
+        return self.tree.header.session_id
+
+    @property
+    def game(self) -> Game:
+        return self.moments[ROOT].position.game
+
+    @property
+    def position(self) -> Position:
+        return self.at(self.cursor)
+
+    def at(self, node: Node) -> Position:
+        return self.moments[node.id].position
+
+    @property
+    def names(self) -> Names:
+        return ("The table", *(seat.name for seat in self.tree.seats))
+
+    @property
+    def in_past(self) -> bool:
+        return bool(self.cursor.children)
+
+    def decider(self, seat: int) -> int:
+        """Who decides for `seat`. For the table: the first person seated, else the first bot."""
+        people = (n for n, each in enumerate(self.tree.seats, 1) if each.controller == HUMAN)
+        return seat or next(people, 1)
+
+    def bot_of(self, seat: int) -> str | None:
+        return self.tree.seats[self.decider(seat) - 1].bot
+
+    def thrown(self) -> Counter[str]:
+        """How often each stream of luck has been used on the way to the cursor."""
+        shared = parting(self._counted, self.cursor)
+        for node, change in ((self._counted, -1), (self.cursor, 1)):
+            while node is not shared and node.entry and node.parent:
+                prompt = self.at(node.parent).prompt
+                if node.entry.origin == "chance" and isinstance(prompt, Chance):
+                    self._thrown[prompt.stream] += change
+                node = node.parent
+        self._counted = self.cursor
+        return self._thrown
+
+    # Looking around
+
+    def go(self, node: Node, along: Node | None = None) -> None:
+        """Put the cursor on `node`, on the line to `along` if that is given."""
+        if node is not self.cursor and self.journal:
+            back = parting(node, self.cursor) is node
+            # A full disk refuses moves, but need not stop anybody from looking.
+            with suppress(Refused):
+                self._write([marks.mark(node.id, marks.Rewind() if back else marks.Cursor())])
+        self._look(along or node)
+        self.cursor = node
+
+    def step(self, direction: int, by_round: bool = False) -> None:
+        """Go back (−1) or forward (+1) along the line, by one move or to a round's first."""
+        line, index = self.line, self.cursor.step
+        ahead = range(index + 1, len(line)) if direction > 0 else range(index - 1, -1, -1)
+        stops = (line[i] for i in ahead if self._is_stop(line[i]))
+        found = next(stops, None)
+        while by_round and found:
+            here = self.at(found).round
+            if direction > 0 and here != self.position.round:
+                break
+            further = next(stops, None)
+            if further is None or (direction < 0 and self.at(further).round != here):
+                break
+            found = further
+        if found:
+            self.go(found)
+
+    def _is_stop(self, node: Node) -> bool:
+        """Whether stepping halts here: at a decision, a typed roll, or a line's end."""
+        if node is self.line[-1]:
+            return True
+        prompt, following = self.at(node).prompt, self.line[node.step + 1].entry
+        if isinstance(prompt, Chance):
+            return bool(following and following.typed) or self.asks_for(node)
+        return not isinstance(prompt, Happen) and not self.is_time(node)
+
+    def is_time(self, node: Node) -> bool:
+        """Whether the node's event is only time passing on a clock."""
+        event = self.moments[node.id].event
+        return bool(node.parent and event and self.at(node.parent).is_time(event))
+
+    def _look(self, node: Node) -> None:
+        """Make `line` pass through `node`, keeping it where it already does."""
+        line = self.line
+        on_it = node.step < len(line) and line[node.step] is node
+        tip = (line[-1] if on_it else node).line.tip
+        shared = parting(line[-1], tip)
+        rest = []
+        while tip is not shared and tip.parent:
+            rest.append(tip)
+            tip = tip.parent
+        line[shared.step + 1 :] = reversed(rest)
+
+    # Playing
+
+    def play(
+        self,
+        move: Event,
+        seat: int | None = None,
+        think_ms: int | None = None,
+        clock_ms: int = 0,
+        bot: str | None = None,
+    ) -> None:
+        """Make a move at the cursor, and all that follows by itself. `seat` is for out of turn."""
+        prompt = self.position.prompt
+        asked = prompt.seat if isinstance(prompt, Choose) else TABLE
+        by = f"bot:{bot}" if bot else HUMAN
+        steps = [Step(move, "player", asked if seat is None else seat, by, think_ms)]
+        if isinstance(prompt, Choose) and prompt.clock:
+            self._judge(self.position, steps[0])
+            made = self._made_after_time(move)
+            spent = min(prompt.clock.bot_ms if bot else clock_ms, prompt.clock.left_ms)
+            if made:
+                steps[:0] = made
+            elif spent:
+                time = Step(prompt.clock.elapse(spent), "rule", asked)
+                steps = [time] if spent == prompt.clock.left_ms else [time, *steps]
+        self.extend(steps)
+
+    def _made_after_time(self, move: Event) -> list[Step]:
+        """The time that passed on a line where this very move came next, if there is one."""
+        ways: list[tuple[Node, list[Step]]] = [(self.cursor, [])]
+        for node, steps in ways:
+            for child in node.children:
+                event, entry = self.moments[child.id].event, child.entry
+                if event == move:
+                    return steps
+                if event and entry and self.is_time(child):
+                    ways.append((child, [*steps, Step(event, "rule", entry.seat or TABLE)]))
+        return []
+
+    def spend(self, ms: int) -> None:
+        """Take time off the running clock, without a move."""
+        prompt = self.position.prompt
+        if isinstance(prompt, Choose) and prompt.clock and ms > 0:
+            elapsed = prompt.clock.elapse(min(ms, prompt.clock.left_ms))
+            self.extend([Step(elapsed, "rule", prompt.seat)])
+
+    def throw(self, event: Event | None = None) -> None:
+        """Answer the roll that is asked for: as it fell on the table, or let the app roll it."""
+        prompt = self.position.prompt
+        if not isinstance(prompt, Chance):
+            raise Refused("No roll is asked for here.")
+        with self.game.blamed():
+            fell = event or luck.outcome(prompt, self.position.seed, self.thrown()[prompt.stream])
+        seat = seat_of(prompt, fell, self.position.players)
+        self.extend([Step(fell, "chance", seat, typed=event is not None)])
+
+    def fresh_luck(self) -> None:
+        self.extend([Step(codec.FreshLuck(luck.new_seed()), "rule")])
+
+    def house_rule(self, option: str, value: object) -> None:
+        found = setting(self.game.rules, option)
+        self.extend([Step(codec.HouseRule(found.name, found.read(value)), "rule")])
+
+    def advance(self) -> None:
+        """Let luck and the rules run on from the cursor, up to the next decision."""
+        self.extend(())
+
+    def asks_for(self, node: Node) -> bool:
+        return self._is_typed(self.at(node))
+
+    def _is_typed(self, position: Position) -> bool:
+        """Whether a person types this roll in. What only a bot may see, the app draws."""
+        prompt = position.prompt
+        if not self.tree.table_dice or not isinstance(prompt, Chance):
+            return False
+        hidden = prompt.seat and self.bot_of(prompt.seat) and position.is_secret()
+        return len(luck.possible(prompt)) > 1 and not hidden
+
+    def bot_move(self, stopped: Callable[[], bool] = lambda: False) -> Callable[[], Event]:
+        """The thinking of the bot whose decision it is, to be done on any thread."""
+        position, game = self.position, self.game
+        choice = position.prompt
+        assert isinstance(choice, Choose)
+        name = self.bot_of(choice.seat) or game.default_bot
+        seat = self.decider(choice.seat)
+
+        def think() -> Event:
+            bot = make_bot(game, position.players, name, stopped)
+            rng = Random(luck.derive(position.seed, "bot", position.moves))
+            with game.blamed():
+                move = bot(position.rules, position.view(seat), choice, rng)
+            check_bot_move(position, move)
+            return move
+
+        return think
+
+    def extend(self, steps: Iterable[Step], run_on: bool = True) -> None:
+        """Follow or grow the tree by these events and their consequences, in one write.
+
+        If the game's code fails on the way, what came before the failure is kept.
+        """
+        self._check_writable()
+        given, thrown, used = iter(steps), self.thrown(), Counter[str]()
+        entries: list[Entry] = []
+        moments: list[Moment] = []
+        at, count, position = self.cursor.id, self.cursor.step, self.position
+        failure = None
+        try:
+            while True:
+                step = next(given, None)
+                if step:
+                    self._judge(position, step)
+                elif not (run_on and (step := self._automatic(at, position, thrown, used))):
+                    break
+                elif len(entries) >= MAX_EVENTS // 10:
+                    raise GameError(f"{self.game.source}: the game runs on and never asks a seat.")
+                if step.origin == "chance" and isinstance(position.prompt, Chance):
+                    used[position.prompt.stream] += 1
+                count += 1
+                entry, position = write_down(at, count, position, step)
+                at = self._place(entry)
+                if at not in self.tree.nodes:
+                    entries.append(replace(entry, id=at, at=now()))
+                    moments.append(Moment(step.event, position))
+        except GameError as error:
+            failure = error
+        if entries:
+            self._write(entries)
+            self.moments.update((e.id, moment) for e, moment in zip(entries, moments, strict=True))
+            self.cursor = self.tree.cursor
+        self.go(self.tree.nodes[at])
+        if failure:
+            raise failure
+
+    def _place(self, entry: Entry) -> int:
+        """The id of this event in the tree: that of its twin there, else one that is free."""
+        parent = self.tree.nodes.get(entry.parent)
+        for child in parent.children if parent else ():
+            if child.entry and child.entry.gist == entry.gist:
+                return child.id
+        return next(at for at in itertools.count(entry.id) if at not in self.tree.nodes)
+
+    def _judge(self, position: Position, step: Step) -> None:
+        reason = position.objection(step.event, step.origin, step.seat)
+        if reason:
+            raise Refused(f"Not allowed: {reason.rstrip('.')}.")
+
+    def _automatic(
+        self, at: int, position: Position, thrown: Counter[str], used: Counter[str]
+    ) -> Step | None:
+        prompt = position.prompt
+        if isinstance(prompt, Choose | Over) or self._is_typed(position):
+            return None
+        if isinstance(prompt, Happen):
+            return Step(prompt.event, "rule", seat_of(prompt, prompt.event, position.players))
+        # A replay never rolls: a roll that is on record here stands, the viewed line's first.
+        node = self.tree.nodes.get(at)
+        viewed = self.line[node.step + 1 : node.step + 2] if node else []
+        for child in sorted(node.children, key=lambda c: c not in viewed) if node else ():
+            event = self.moments[child.id].event
+            if event and child.entry and child.entry.origin == "chance":
+                return Step(event, "chance", child.entry.seat or TABLE)
+        with self.game.blamed():
+            place = thrown[prompt.stream] + used[prompt.stream]
+            event = luck.outcome(prompt, position.seed, place)
+        return Step(event, "chance", seat_of(prompt, event, position.players))
+
+    # Writing
+
+    def remark(self, remark: marks.Remark, node: Node | None = None) -> None:
+        """Record something about `node`, or about the cursor's moment."""
+        self._check_writable()
+        self._write([marks.mark((node or self.cursor).id, remark)])
+
+    def _check_writable(self) -> None:
+        if self.read_only:
+            raise Refused(self.read_only)
+
+    def _write(self, records: Sequence[Record]) -> None:
+        if self.journal is None:
+            self._fork()
+        assert self.journal is not None
+        self.journal.append(self.tree, records)
+        for record in records:
+            self.tree.add(record)
+
+    def _fork(self) -> None:
+        old, start = self.tree.header, self.moments[ROOT].position
+        header = replace(
+            new_header(self.game, start.rules, old.seats, old.seed), origin=old.session_id
+        )
+        journal = Journal(self.folder.journal(header.session_id))
+        here = marks.mark(self.cursor.id, marks.Cursor())
+        try:
+            journal.append(Tree(header, self.tree.records), [here])
+        except Refused:
+            journal.close()
+            raise
+        self.tree.header, self.journal = header, journal
+        self.tree.add(here)
+        self.notices.append(f"This is now session {self.id}. Session {old.session_id} stays whole.")

@@ -1,0 +1,131 @@
+"""The kinds of mark: what people say about a session, and where they look in it."""
+
+from typing import Annotated, Literal, TypeAlias, get_args
+
+import msgspec
+from msgspec import Meta
+
+from takeback.events.errors import Refused, shorten
+from takeback.events.records import MAX_TEXT, Mark, Part, Seat, new_id, now
+
+Words = Annotated[str, Meta(max_length=MAX_TEXT)]
+Tag: TypeAlias = Literal["confusing", "broken", "fun", "slow", "idea"]
+TAGS: tuple[Tag, ...] = get_args(Tag)
+
+
+class Rewind(Part, frozen=True):
+    """The cursor went back along its line."""
+
+
+class Cursor(Part, frozen=True):
+    """The cursor went forward, or to another line."""
+
+
+class Promote(Part, frozen=True):
+    """The line through this event is the main line."""
+
+
+class Name(Part, frozen=True):
+    """A name for the line that this event is on."""
+
+    text: Words
+
+
+class Title(Part, frozen=True):
+    text: Words
+
+
+class Seats(Part, frozen=True):
+    seats: tuple[Seat, ...]
+
+
+class Dice(Part, frozen=True):
+    """Whether rolls are typed in from a real table."""
+
+    table: bool
+
+
+class Reveal(Part, frozen=True):
+    on: bool
+
+
+class Hint(Part, frozen=True):
+    seat: int
+
+
+class Reload(Part, frozen=True):
+    """The game's code changed, and the log still held."""
+
+    digest: Words
+
+
+class Note(Part, frozen=True):
+    """A later note with the same `note` corrects this one."""
+
+    note: Words
+    author: Words
+    tag: Tag
+    text: Words
+
+
+class Withdraw(Part, frozen=True):
+    note: Words
+
+
+class Survey(Part, frozen=True):
+    """One person's answers. A question that was skipped is None."""
+
+    author: Words
+    fun: Annotated[int, Meta(ge=1, le=5)] | None = None
+    clarity: Annotated[int, Meta(ge=1, le=5)] | None = None
+    again: Annotated[int, Meta(ge=1, le=5)] | None = None
+    comment: Words = ""
+
+
+Remark: TypeAlias = (
+    Rewind
+    | Cursor
+    | Promote
+    | Name
+    | Title
+    | Seats
+    | Dice
+    | Reveal
+    | Hint
+    | Reload
+    | Note
+    | Withdraw
+    | Survey
+)
+
+_BY_KIND: dict[str, type[Remark]] = {
+    "rewind": Rewind,
+    "cursor": Cursor,
+    "promote": Promote,
+    "name": Name,
+    "title": Title,
+    "seats": Seats,
+    "dice": Dice,
+    "reveal": Reveal,
+    "hint": Hint,
+    "reload": Reload,
+    "note": Note,
+    "withdraw": Withdraw,
+    "survey": Survey,
+}
+_KIND = {cls: kind for kind, cls in _BY_KIND.items()}
+
+
+def mark(event: int, remark: Remark) -> Mark:
+    made = Mark(new_id(), event, _KIND[type(remark)], msgspec.to_builtins(remark), now())
+    read(made)  # What could not be read back must not be written.
+    return made
+
+
+def read(made: Mark) -> Remark:
+    if made.kind not in _BY_KIND:
+        raise Refused(f"there is no kind of mark '{shorten(made.kind)}'")
+    try:
+        return msgspec.convert(made.data, _BY_KIND[made.kind])
+    except msgspec.ValidationError as error:
+        raise Refused(f"not a valid {made.kind}: {error}") from None
