@@ -1,5 +1,6 @@
 """Four survivors share a house after a pandemic and try to last as many days as they can."""
 
+from .bots import bots
 from .flow import phase, prompt, reduce, round_of, setup
 from .measures import figures, measure_help, measures, questions, standings
 from .options import WinterRules, presets
@@ -19,6 +20,7 @@ max_rounds = 200
 
 __all__ = [
     "WinterRules",
+    "bots",
     "content_note",
     "default_players",
     "describe",

@@ -84,7 +84,7 @@ def _whereabouts(view: State, character: Character) -> Span:
 
 def _store(view: State) -> Panel:
     store, packs = view.store, view.packs
-    rows = [
+    rows: list[list[Line]] = [
         [
             resource,
             Span(f"{store[resource]:>2}", "strong" if store[resource] else "dim"),

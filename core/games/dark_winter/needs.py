@@ -1,0 +1,56 @@
+"""How the bots size up the household: what it is short of, and who is near death."""
+
+from .house import COOK, prices
+from .options import WinterRules
+from .state import RESOURCES, Character, State
+
+DAYS_OF_MEALS = 2
+DAYS_OF_DOSES = 3
+WORTH_HEALING = 2
+WORTH = {"food": 0.5, "wood": 1.0, "alcohol": 1.0, "medicine": 1.0}
+"""A missing food counts for less, since it comes in pairs and goes by the handful."""
+
+
+def shortage(rules: WinterRules, view: State) -> dict[str, float]:
+    """How badly each resource is wanted for the next days. Below 0, there is some to spare."""
+    living = hunger = 0
+    heals = doses = 1
+    has = view.store + view.packs
+    for c in view.characters:
+        if c.alive:
+            living += 1
+            hunger += c.hunger
+            heals += c.injury >= WORTH_HEALING
+            doses += DAYS_OF_DOSES if c.illness else 0
+    meals = (hunger / living + DAYS_OF_MEALS * rules.morning_hunger) / rules.cook_amount
+    repairs = (view.damage + 0.5) / rules.repair_amount
+    wood = meals * rules.cook_wood + rules.fire_wood + repairs * rules.repair_wood
+    alcohol = meals * rules.cook_alcohol + rules.fire_alcohol + heals * rules.heal_alcohol
+    return {
+        "food": (meals * rules.cook_food * living - has.food) * WORTH["food"],
+        "wood": wood - has.wood,
+        "alcohol": alcohol - has.alcohol,
+        "medicine": doses * rules.dose_medicine + heals * rules.heal_medicine - has.medicine,
+    }
+
+
+def meals_in_store(rules: WinterRules, view: State, eaters: int, most: int) -> int:
+    price = prices(rules, eaters)[COOK]
+    return min([most, *[view.store[r] // price[r] for r in RESOURCES if price[r]]])
+
+
+def margin(rules: WinterRules, view: State, character: Character) -> int:
+    """Tomorrow's health after a quiet night, with medicine. At 0 or less it is death."""
+    hunger = character.hunger + rules.morning_hunger
+    cold = character.cold + view.damage * rules.cold_per_damage
+    if hunger > rules.ailment_limit or cold > rules.ailment_limit:
+        return 0
+    return rules.base_health - hunger - cold - character.illness - character.injury
+
+
+def famine(rules: WinterRules, view: State) -> bool:
+    """Somebody is over halfway to starving, and the store cannot feed everybody once."""
+    living = view.living
+    return view.store.food < rules.cook_food * len(living) and any(
+        2 * c.hunger > rules.ailment_limit for c in living
+    )
