@@ -7,10 +7,9 @@ from takeback.core.contract import Over
 from takeback.core.game import Figures, Game, GameError
 from takeback.core.options import Rules
 from takeback.core.position import prompt_fault
-from takeback.events.records import Figure, Outcome
+from takeback.events.records import CAPPED, Figure, Outcome
 
 STANDING = "standing"
-CAPPED, CRASHED, UNFINISHED = "capped", "crashed", "unfinished"
 
 
 def round_figures(game: Game, rules: Rules, state: Any) -> tuple[Figure, ...]:
@@ -29,9 +28,10 @@ def outcome_of(game: Game, rules: Rules, players: int, state: Any, over: Over | 
         return Outcome(CAPPED, (), (), measures)
     if fault := prompt_fault(over, players):
         raise GameError(f"{game.source}: {fault}")
-    if over.ending in (CAPPED, CRASHED, UNFINISHED):
+    outcome = Outcome(over.ending, tuple(over.winners), tuple(map(float, over.scores)), measures)
+    if not outcome.decided:
         raise GameError(f"{game.source}: the ending '{over.ending}' is Takeback's; pick another.")
-    return Outcome(over.ending, tuple(over.winners), tuple(map(float, over.scores)), measures)
+    return outcome
 
 
 def _flat(game: Game, figures: Figures) -> tuple[Figure, ...]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from takeback.core import codec
 from takeback.core.contract import TABLE, Choose, Event, Over
 from takeback.core.defaults import phrase
-from takeback.core.figures import CAPPED, outcome_of, round_figures
+from takeback.core.figures import outcome_of, round_figures
 from takeback.core.game import Game
 from takeback.core.options import Rules
 from takeback.core.position import Position
@@ -134,5 +134,4 @@ def _replay(before: Position, entry: Entry, judge: bool) -> Moment:
 
 
 def _facts(entry: Entry) -> tuple[Any, ...]:
-    outcome = entry.outcome if entry.outcome and entry.outcome.ending != CAPPED else None
-    return entry.round, entry.figures, outcome
+    return entry.round, entry.figures, entry.outcome

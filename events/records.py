@@ -15,6 +15,7 @@ ROOT = 0
 FRESH_LUCK = "fresh-luck"
 HOUSE_RULE = "house-rule"
 HUMAN = "human"
+CAPPED, CRASHED, UNFINISHED = "capped", "crashed", "unfinished"
 
 MAX_TEXT = 100_000
 """The most characters in a name, a note or a title."""
@@ -50,6 +51,11 @@ class Outcome(Part, frozen=True):
     winners: tuple[Small, ...] = ()
     scores: tuple[float, ...] = ()
     measures: tuple[Figure, ...] = ()
+
+    @property
+    def decided(self) -> bool:
+        """Whether the game came to an end of its own."""
+        return self.ending not in (CAPPED, CRASHED, UNFINISHED)
 
 
 class Header(Part, frozen=True, tag="session", tag_field="record"):

@@ -1,0 +1,132 @@
+"""What people type to choose rules and seats: presets, rule files, `key=value` and names."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from takeback.core.bots.roster import read_bot
+from takeback.core.game import Game
+from takeback.core.options import Rules, changed, differences, show, values_of
+from takeback.core.spelling import find, plain, words
+from takeback.core.tomlfile import read_toml, spelled, table
+from takeback.events.errors import Refused, shorten
+from takeback.events.records import MAX_TEXT, Seat
+from takeback.events.textfile import read_text
+
+
+def choose_rules(
+    game: Game, preset: str | None = None, file: Path | None = None, sets: Iterable[str] = ()
+) -> Rules:
+    """The preset, then the rule file, then each `key=value`."""
+    rules = game.preset(preset)
+    if file:
+        rules = with_file(game, rules, file)
+    return with_values(game, rules, map(split_pair, sets), Path())
+
+
+def read_spec(game: Game, spec: str, base: Rules | None = None, here: Path = Path()) -> Rules:
+    """A preset, a rule file or `key=value,…`; or the first two followed by the third."""
+    rules = game.preset() if base is None else base
+    if _is_file(here / spec):
+        return with_file(game, rules, here / spec)
+    pieces = [piece.strip() for piece in spec.split(",") if piece.strip()]
+    if pieces and "=" not in pieces[0]:
+        first = pieces.pop(0)
+        if find(first, game.presets):
+            rules = game.preset(first)
+        elif _is_file(here / first) or first.lower().endswith(".toml"):
+            rules = with_file(game, rules, here / first)
+        elif plain(first) != "default":
+            rules = game.preset(first)
+    return with_values(game, rules, map(split_pair, pieces), here)
+
+
+def split_pair(pair: str) -> tuple[str, str]:
+    key, equals, value = pair.partition("=")
+    if not equals:
+        raise Refused(f"'{shorten(pair)}' should be key=value, with an equals sign.")
+    value = value.strip()
+    is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
+    return key.strip(), value[1:-1] if is_quoted else value
+
+
+def with_values(game: Game, rules: Rules, pairs: Iterable[tuple[str, Any]], here: Path) -> Rules:
+    """Set options as typed. One that holds a file's text takes a path from `here`, or the text."""
+    values = spelled(pairs, game.options, "option")
+    for name, value in values.items():
+        if game.options[name].option.file and isinstance(value, str) and "\n" not in value:
+            path = here / Path(value).expanduser()
+            text = read_text(path)
+            try:
+                values[name] = game.options[name].read(text)
+            except Refused as error:
+                raise Refused(f"{path}: {error}") from None
+    return changed(rules, values)
+
+
+def with_file(game: Game, rules: Rules, path: Path) -> Rules:
+    """Apply a rule file: options, bare or under `[rules]`, and perhaps `game` and `preset`."""
+    content = read_toml(path)
+    pairs: list[tuple[str, Any]] = []
+    try:
+        for key, value in content.items():
+            special = None if find(key, game.options) else plain(key)
+            if special == "rules":
+                pairs += table(value, key).items()
+            elif special == "preset":
+                rules = game.preset(str(value))
+            elif special != "game":
+                pairs.append((key, value))
+            elif plain(str(value)) != game.id:
+                raise Refused(f"these are rules for '{shorten(str(value))}', not for {game.id}.")
+        return with_values(game, rules, pairs, path.parent)
+    except Refused as error:
+        raise Refused(f"{path}: {error}") from None
+
+
+def rule_file(game: Game, rules: Rules) -> bytes:
+    """A rule file that gives exactly these rules."""
+    import tomli_w
+
+    content = {"game": game.id, **differences(values_of(game.preset()), values_of(rules))}
+    return tomli_w.dumps(content, multiline_strings=True).encode()
+
+
+def name_rules(game: Game, values: Mapping[str, Any]) -> str:
+    """A rule set as its nearest preset and what differs from that: a SPEC that gives it."""
+    presets = {name: game.preset(name) for name in game.presets} or {"default": game.preset()}
+    gaps = {name: differences(values_of(rules), values) for name, rules in presets.items()}
+    nearest = min(gaps, key=lambda name: len(gaps[name]))
+    pairs = [f"{key}={show(value)}" for key, value in gaps[nearest].items()]
+    return ",".join(pairs if pairs and nearest == "default" else [nearest, *pairs])
+
+
+def choose_seats(game: Game, players: int | None, typed: Sequence[str]) -> list[Seat]:
+    """Seats from names and `bot:NAME`s. Those not named are people."""
+    count = game.player_count(max(game.default_players, len(typed)) if players is None else players)
+    if len(typed) > count:
+        raise Refused(f"{len(typed)} seats are named, but there are {count} players.")
+    padded = [*typed, *[""] * (count - len(typed))]
+    return [make_seat(game, number, text.strip()) for number, text in enumerate(padded, 1)]
+
+
+def make_seat(game: Game, number: int, text: str) -> Seat:
+    if text.lower().startswith("bot:"):
+        return bot_seat(game, number, text[4:])
+    if len(text) > MAX_TEXT // 10:
+        raise Refused(f"A name may have {MAX_TEXT // 10:,} characters.")
+    return Seat(text or game.seat_name(number))
+
+
+def bot_seat(game: Game, number: int, typed: str) -> Seat:
+    bot = read_bot(game, typed)
+    own = number <= len(game.seat_names)
+    name = game.seat_name(number) if own else f"{words(bot.base).capitalize()} {number}"
+    return Seat(name, f"bot:{bot}")
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,107 @@
+"""A session in words, as one viewer may know it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
+
+from takeback.core.codec import FreshLuck, HouseRule
+from takeback.core.contract import TABLE, Event, Label, Names
+from takeback.core.defaults import phrase
+from takeback.core.game import GameError
+from takeback.core.options import show
+from takeback.core.position import Position
+from takeback.core.session import Session
+from takeback.core.spelling import words
+from takeback.events.records import Outcome
+from takeback.events.tree import Node
+
+Viewer: TypeAlias = int | None
+"""A seat, TABLE for an onlooker, or None for one who sees everything."""
+
+CONTINUES = "; "
+
+
+def known(position: Position, viewer: Viewer) -> Any:
+    return position.state if viewer is None else position.view(viewer)
+
+
+def sentence(session: Session, node: Node, viewer: Viewer = None) -> str:
+    """The node's event. A fault in the game's wording is told in its place."""
+    event = session.moments[node.id].event
+    if event is None or node.parent is None or node.entry is None:
+        return "The game begins"
+    if isinstance(event, FreshLuck):
+        return "Fresh luck from here"
+    if isinstance(event, HouseRule):
+        return f"House rule: {event.option} = {show(event.value)} from here"
+    before, game = session.at(node.parent), session.game
+    try:
+        with game.blamed():
+            if viewer is not None:
+                event = game.seen(before.rules, before.state, event, viewer)
+            view, seat = known(before, viewer), node.entry.seat or TABLE
+            return game.describe(before.rules, view, event, session.names, seat)
+    except GameError as error:
+        return str(error)
+
+
+def passage(session: Session, node: Node, viewer: Viewer = None) -> str:
+    """The node's sentence, with the beginning that it continues."""
+    told = [sentence(session, node, viewer)]
+    while told[-1].startswith(CONTINUES) and node.parent:
+        node = node.parent
+        told.append(sentence(session, node, viewer))
+    if len(told) > 4:
+        told[1:-1] = ["; …"]
+    return "".join(reversed(told))
+
+
+def passages(session: Session, line: Sequence[Node]) -> Iterator[tuple[Node, str]]:
+    """A line's log, all seen: each run of continued sentences with the node that ends it."""
+    text, last = "", None
+    for node in line:
+        told = sentence(session, node)
+        if last and not told.startswith(CONTINUES):
+            yield last, text
+            text = ""
+        text, last = text + told, node
+    if last:
+        yield last, text
+
+
+def label(position: Position, move: Event, names: Names, viewer: Viewer) -> Label:
+    try:
+        with position.game.blamed():
+            return position.game.label(position.rules, known(position, viewer), move, names)
+    except GameError as error:
+        return Label(phrase(move), str(error))
+
+
+def when(session: Session, node: Node) -> str:
+    """'Day 3': the round of the node's event."""
+    number = node.entry.round if node.entry else session.at(node).round
+    return f"{session.game.round_name} {number}" if number else "Set-up"
+
+
+def result(outcome: Outcome, names: Names, unit: str = "") -> str:
+    """'All dead: 7 days', 'Conquest: Ann wins'."""
+    said = []
+    if outcome.winners:
+        verb = "wins" if len(outcome.winners) == 1 else "win"
+        said.append(f"{listing([names[seat] for seat in outcome.winners])} {verb}")
+    if outcome.scores:
+        shared = unit and len(set(outcome.scores)) == 1
+        scores = outcome.scores[:1] if shared else outcome.scores
+        said.append(f"{' / '.join(f'{score:g}' for score in scores)} {unit}".strip())
+    ending = words(outcome.ending).capitalize()
+    return f"{ending}: {', '.join(said)}" if said else ending
+
+
+def standing_of(session: Session, tip: Node) -> str:
+    """How a line has come out, or how far it has come."""
+    if tip.entry and tip.entry.outcome:
+        return result(tip.entry.outcome, session.names, session.game.score_unit)
+    return f"unfinished, {session.game.round_name.lower()} {session.at(tip).round}"
+
+
+def listing(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
