@@ -1,0 +1,47 @@
+"""A Cold War arms race: be the last nation standing, unless nuclear winter ends the world."""
+
+from .bots import bots
+from .flow import phase, prompt, reduce, round_of, setup
+from .measures import figures, measure_help, measures, questions, standings
+from .options import MadRules, presets
+from .panels import panels
+from .secrets import imagine, seen, view
+from .words import describe, label, story
+
+title = "M.A.D."
+content_note = "Nuclear war, in which people are counted as cards."
+players = range(2, 7)
+default_players = 4
+version = 1
+max_rounds = 60
+search_rounds = 4
+
+__all__ = [
+    "MadRules",
+    "bots",
+    "content_note",
+    "default_players",
+    "describe",
+    "figures",
+    "imagine",
+    "label",
+    "max_rounds",
+    "measure_help",
+    "measures",
+    "panels",
+    "phase",
+    "players",
+    "presets",
+    "prompt",
+    "questions",
+    "reduce",
+    "round_of",
+    "search_rounds",
+    "seen",
+    "setup",
+    "standings",
+    "story",
+    "title",
+    "version",
+    "view",
+]
