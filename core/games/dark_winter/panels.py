@@ -102,15 +102,17 @@ def _neighbour(view: State) -> Panel:
     elif view.step in ("offer", "trade"):
         # Each offer lies on its resource's row of the store.
         offer = view.offer
-        lines = [Span(f"{offer[r]} {r}", "good" if offer[r] else "dim") for r in RESOURCES]
+        lines = [Span(f"has {offer[r]} {r}", "good" if offer[r] else "dim") for r in RESOURCES]
     else:
-        lines = [Span("calls each", "dim"), Span("evening", "dim")]
+        lines = [Span("calls to trade", "dim"), Span("each evening", "dim")]
     return Text("Neighbour", lines)
 
 
 def _house(rules: WinterRules, view: State) -> Panel:
     lines: list[Line] = [
-        Gauge("damage", view.damage, rules.max_damage, "bad"),
+        Gauge("damage", view.damage, rules.max_damage, "bad")
+        if rules.max_damage <= 5
+        else f"damage {view.damage}/{rules.max_damage}",
         Span("disinfected", "good") if view.disinfected else Span("not disinfected", "dim"),
     ]
     if view.nights:

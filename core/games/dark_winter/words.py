@@ -259,9 +259,8 @@ def _table_label(rules: WinterRules, view: State, move: Event, names: Names) -> 
         case e.Dismiss():
             return Label("Finish trading" if view.acted else "Send him away", "he calls tomorrow")
         case e.Swap(give, take):
-            has, price = view.store, rules.swap_price
-            detail = f"give {price} {give} (of {has[give]}), get 1 {take} (to {has[take] + 1})"
-            return Label(f"{take.capitalize()} for {give}", detail)
+            detail = f"{give} −{rules.swap_price}, {take} +1"
+            return Label(f"Swap {give} for {take}", detail)
         case e.Kill(()):
             return Label("Kill the neighbour", f"take {spoils(rules, view)}; no more trade")
         case e.Kill(seats):
