@@ -18,10 +18,14 @@ Plan: TypeAlias = tuple[float, Sequence[Event]]
 """The steps gained on the opponent for each action spent, and those actions."""
 Planner: TypeAlias = Callable[[WeatherRules, State], Iterator[Plan]]
 
+SNOW_ACTIONS = 6
+"""From an empty hand and board."""
 DETOUR = 2
 """The steps that it takes to walk round one marker."""
 DODGEABLE = 0.25
 """What a storm is worth, against one that forces a detour, where an equal way avoids it."""
+CONTESTED = 0.1
+"""What snow keeps of its worth where the opponent can reach it first."""
 PATIENCE = 0.95
 """What weather keeps of its worth for each turn that it lies waiting."""
 
@@ -45,7 +49,7 @@ def snowmaker(rules: WeatherRules, view: State, choice: Choose, rng: Random) -> 
 
 def sensible(rules: WeatherRules, view: State, choice: Choose, rng: Random) -> Event:
     """Works on the snow, storm or mountain that gains most for each action."""
-    return _play(rules, view, choice, rng, (_snows, _storms, _mountains), (COLD, WARM, LAKE))
+    return _play(rules, view, choice, rng, (_snows, _paying_storms, _mountains), (COLD, WARM, LAKE))
 
 
 bots = {"walker": walker, "saboteur": saboteur, "snowmaker": snowmaker, "sensible": sensible}
@@ -95,8 +99,13 @@ def _next_move(view: State, actions: Sequence[Event]) -> Event | None:
 def _snows(rules: WeatherRules, view: State) -> Iterator[Plan]:
     worth = rules.snow_points * steps_per_point(rules)
     way = _there_and_back(route(rules, view, view.seat))
-    for turns, _, actions in _recipes(rules, view, SNOW, way):
-        yield worth * PATIENCE ** (turns - len(actions)) / len(actions), actions
+    board, theirs = board_of(rules), _there_and_back(route(rules, view, other(view.seat)))
+    for turns, pair, actions in _recipes(rules, view, SNOW, way):
+        waits = turns - len(actions)
+        # The opponent steps next after the snow falls, so they get there first on a tie.
+        rival = distances(board, theirs[min(len(actions), len(theirs)) - 1])
+        gain = worth * CONTESTED if min(rival[pair[0]], rival[pair[1]]) <= waits else worth
+        yield gain * PATIENCE**waits / len(actions), actions
 
 
 def _storms(rules: WeatherRules, view: State) -> Iterator[Plan]:
@@ -109,6 +118,12 @@ def _storms(rules: WeatherRules, view: State) -> Iterator[Plan]:
             head_on = near % 10 == far % 10 == goal % 10 or near // 10 == far // 10 == goal // 10
             gain = worth if head_on else worth * DODGEABLE
             yield gain * PATIENCE ** (turns - len(actions)) / len(actions), actions
+
+
+def _paying_storms(rules: WeatherRules, view: State) -> Iterator[Plan]:
+    """Stocking up for snow is always possible, so a storm has to gain more than that does."""
+    stocking = rules.snow_points * steps_per_point(rules) / SNOW_ACTIONS
+    return (plan for plan in _storms(rules, view) if plan[0] > stocking)
 
 
 def _mountains(rules: WeatherRules, view: State) -> Iterator[Plan]:

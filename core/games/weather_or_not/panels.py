@@ -81,8 +81,8 @@ def _key(rules: WeatherRules) -> Text:
         "Key",
         [
             [*PAWNS.values(), " pawns (", BOTH_PAWNS, " both)  ", *GOALS.values(), goal],
-            [GLYPHS[COLD], "1 ", GLYPHS[WARM], "2 cold, warm and its owner"],
-            [GLYPHS[LAKE], " lake (c w: on one)", *mountain],
+            [GLYPHS[COLD], "1 cold, ", GLYPHS[WARM], "2 warm, with the owner"],
+            [GLYPHS[LAKE], " lake (or small c, w)", *mountain],
         ],
     )
 
