@@ -1,0 +1,50 @@
+"""Race from your home through a zombie city to the Safe Zone, where all may win, or none."""
+
+from .bots import bots
+from .flow import phase, prompt, reduce, round_of, setup
+from .labels import label
+from .measures import figures, measure_help, measures, questions, standings
+from .options import SurvivalistRules, presets
+from .panels import panels
+from .secrets import imagine, seen, view
+from .words import describe, story
+
+title = "Survivalist"
+designer = "Kiyeon"
+content_note = "Zombies, infection and guns, without gore."
+players = range(1, 5)
+default_players = 4
+version = 1
+max_rounds = 200
+search_rounds = 6
+
+__all__ = [
+    "SurvivalistRules",
+    "bots",
+    "content_note",
+    "default_players",
+    "describe",
+    "designer",
+    "figures",
+    "imagine",
+    "label",
+    "max_rounds",
+    "measure_help",
+    "measures",
+    "panels",
+    "phase",
+    "players",
+    "presets",
+    "prompt",
+    "questions",
+    "reduce",
+    "round_of",
+    "search_rounds",
+    "seen",
+    "setup",
+    "standings",
+    "story",
+    "title",
+    "version",
+    "view",
+]
