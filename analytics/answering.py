@@ -1,4 +1,4 @@
-"""The process that runs one query for `query.py`: a request on its input, an answer on its output."""
+"""The process that runs one query for `query.py`: a request comes in, and an answer goes out."""
 
 import os
 import sys
@@ -40,7 +40,7 @@ def _answer(path: Path, sql: str, most: int) -> Answer:
             if relation is None:
                 return Answer(error="That asks nothing. The logs can be read, but not changed.")
             answer = Answer(relation.columns, list(map(str, relation.types)))
-            fetched = relation.project(", ".join(_fetched(*t) for t in enumerate(answer.types, 1)))
+            fetched = relation.select(", ".join(_fetched(*t) for t in enumerate(answer.types, 1)))
             size = 0
             while not answer.cut and (rows := fetched.fetchmany(2048)):
                 size += len(msgspec.json.encode(rows))

@@ -53,7 +53,7 @@ def reader(folder: Folder) -> Iterator[tuple[DuckDBPyConnection, list[str]]]:
         except Refused as error:
             with database.in_memory() as db:
                 schema.create(db)
-                _load(db, folder, {path: "" for path in folder.journal_files()})
+                _load(db, folder, dict.fromkeys(folder.journal_files(), ""))
                 yield db, [f"{error} Only sessions with a journal are shown."]
             return
         with database.connect(folder.database, False) as db:

@@ -1,0 +1,239 @@
+"""`expect`: a designer's intentions, put to the test."""
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from takeback.analytics import metrics, query, stats, store
+from takeback.analytics.document import Block, Document, Heading, Paragraph
+from takeback.analytics.expectations import BOUNDS, Expectation, Figure
+from takeback.analytics.jobs import Batch, Job, Keep
+from takeback.analytics.lab import Lab, Stopped
+from takeback.analytics.metrics import Sample
+from takeback.analytics.runs import Run
+from takeback.analytics.simulate import setting_of
+from takeback.core.choosing import name_rules
+from takeback.core.spelling import count, words
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+
+HOLDS, FAILS, UNCLEAR = "holds", "fails", "unclear"
+
+Values = Mapping[int | str | None, float]
+"""By a simulated game's index, or a stored session's id. None keys a query's one exact figure."""
+
+
+class Trial(Struct):
+    expectation: Expectation
+    values: Values
+    others: Values | None
+    trouble: list[str]
+    verdict: str = UNCLEAR
+    estimate: stats.Estimate | None = None
+    levels: tuple[float, float] | None = None
+    example: str | None = None
+
+    def weigh(self, alpha: float) -> None:
+        """It holds if its whole interval is within the bounds, and fails if none of it is."""
+        values, others = self.values, self.others
+        keys = [key for key in values if others is None or key in others]
+        if not keys:
+            return
+        if keys == [None]:
+            exact = values[None] - (others[None] if others else 0)
+            self.estimate = stats.Estimate(exact, exact, exact, 1)
+        elif others is not None:
+            gap = stats.paired([others[k] for k in keys], [values[k] for k in keys], alpha)
+            self.estimate, self.levels = gap.estimate, (gap.b, gap.a)
+        else:
+            self.estimate = (stats.median if self.expectation.median else stats.mean)(
+                values.values(), alpha
+            )
+        ends = [end for end in (self.estimate.low, self.estimate.high) if end is not None]
+        kept = [
+            [BOUNDS[k](end, bound) for end in ends] for k, bound in self.expectation.bounds.items()
+        ]
+        if ends:
+            self.verdict = (
+                HOLDS if all(map(all, kept)) else UNCLEAR if all(map(any, kept)) else FAILS
+            )
+
+    def typical(self) -> int | str | None:
+        """The game to look at: the one nearest the figure among those on the verdict's side."""
+        if self.estimate is None:
+            return None
+        others, bounds, centre = self.others, self.expectation.bounds, self.estimate.value
+        gaps = {
+            k: v - (others[k] if others else 0)
+            for k, v in self.values.items()
+            if not others or k in others
+        }
+
+        def fit(key: int | str | None) -> tuple[bool, float]:
+            within = all(BOUNDS[name](gaps[key], bound) for name, bound in bounds.items())
+            return within == (self.verdict == FAILS), abs(gaps[key] - centre)
+
+        return min(gaps, key=fit)
+
+
+def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Run:
+    with ExitStack() as scratch:
+        source = _Source(lab, expectations, scratch)
+        trials = []
+        for each in expectations:
+            try:
+                others = each.versus and source.values(each.versus, each.games)
+                trials.append(
+                    Trial(
+                        each, source.values(each.figure, each.games), others, source.trouble(each)
+                    )
+                )
+            except Stopped:
+                raise
+            except Refused as error:
+                raise Refused(f"{title}, '{each.name}': {error}") from None
+
+    # Holm's procedure: whatever is decided leaves the family, and the rest are weighed again.
+    undecided = trials
+    while undecided:
+        for trial in undecided:
+            trial.weigh(stats.ALPHA / len(undecided))
+        left = [trial for trial in undecided if trial.verdict == UNCLEAR]
+        undecided = left if len(left) < len(undecided) else []
+    for number, trial in enumerate(trials, 1):
+        key, job = trial.typical(), trial.expectation.figure.job
+        if job and not isinstance(key, str):
+            keep, index = lab.keep(f"e{number}"), key or 0
+            list(lab.play(job, range(index, index + 1), keep))
+            key = keep.session_id(index)
+        trial.example = key if isinstance(key, str) else None
+
+    verdicts = [trial.verdict for trial in trials]
+    tally = {verdict: verdicts.count(verdict) for verdict in (HOLDS, FAILS, UNCLEAR)}
+    lead = f"{tally[HOLDS]} hold, {tally[FAILS]} fail and {tally[UNCLEAR]} are unclear."
+    blocks = [Paragraph(lead, "lead"), *(block for trial in trials for block in _told(trial))]
+    method = (
+        "Intervals are widened by Holm's method: the chance of any wrong verdict is 5% at most."
+    )
+    data = {**tally, "expectations": list(map(_data, trials))}
+    games = {e.figure.job.game for e in expectations if e.figure.job}
+    document = Document(f"Expectations: {title}", [*blocks, Paragraph(method, "aside")])
+    return lab.finish("expect", ", ".join(sorted(games)), document, data)
+
+
+def _key(job: Job, games: int) -> bytes:
+    return msgspec.json.encode([job, games])
+
+
+class _Source:
+    """Plays each distinct job once. Games that a query needs go into a database of their own."""
+
+    def __init__(self, lab: Lab, expectations: Sequence[Expectation], scratch: ExitStack) -> None:
+        self.lab = lab
+        self.samples: dict[bytes, Sample] = {}
+        self.folders: dict[bytes, Folder] = {}
+        figures = [(f, e.games) for e in expectations for f in (e.figure, e.versus) if f]
+        lab.plan(sum({_key(f.job, games): games for f, games in figures if f.job}.values()))
+        for figure, games in figures:
+            if figure.job and figure.sql and _key(figure.job, games) not in self.folders:
+                path = Path(scratch.enter_context(tempfile.TemporaryDirectory()))
+                self.folders[_key(figure.job, games)] = Folder(path)
+
+    def sample(self, job: Job, games: int) -> Sample:
+        key = _key(job, games)
+        if key not in self.samples:
+            self.samples[key] = Sample(job, self._play(job, games, self.folders.get(key)))
+            if self.lab.stop.is_set():
+                raise Stopped("Stopped before every expectation was tested.")
+        return self.samples[key]
+
+    def _play(self, job: Job, games: int, folder: Folder | None) -> Iterator[Batch]:
+        keep = folder and Keep(self.lab.run_id, "game", self.lab.started_at)
+        for batch in self.lab.play(job, range(games), keep, store=False):
+            if folder:
+                store.spool(folder, self.lab.run_id, batch.blocks)
+            yield batch
+
+    def values(self, figure: Figure, games: int) -> Values:
+        if figure.job is None:
+            return _answered(self.lab.folder, figure.sql)
+        sample = self.sample(figure.job, games)
+        if figure.measure:
+            return dict(sample.values(metrics.resolve(figure.measure, [sample])).items())
+        found = _answered(self.folders[_key(figure.job, games)], figure.sql)
+        indices = {f"game-{index + 1}": index for index in range(games)}
+        return {indices.get(str(key), key): value for key, value in found.items()}
+
+    def trouble(self, expectation: Expectation) -> list[str]:
+        sides = {"Games": expectation.figure, "Versus": expectation.versus}
+        jobs = {
+            _key(f.job, 0): (label, f.job) for label, f in reversed(sides.items()) if f and f.job
+        }
+        samples = [(label, self.sample(job, expectation.games)) for label, job in jobs.values()]
+        return [told for label, sample in samples for told in sample.trouble(label)]
+
+
+def _answered(folder: Folder, sql: str) -> Values:
+    answer = query.ask(folder, sql)
+    if {"session_id", "value"} <= {*answer.columns}:
+        key, value = answer.columns.index("session_id"), answer.columns.index("value")
+        pairs = [(str(row[key]), row[value]) for row in answer.rows]
+        if len(dict(pairs)) < len(pairs):
+            raise Refused("the query must give one row for each session_id.")
+        found: dict[Any, Any] = dict(pairs)
+    elif len(answer.columns) == 1 and len(answer.rows) <= 1:
+        found = {None: row[0] for row in answer.rows}
+    else:
+        raise Refused("the query must give one number, or the columns session_id and value.")
+    if not all(isinstance(value, int | float | None) for value in found.values()):
+        raise Refused("the query's value must be a number or a truth.")
+    return {key: float(value) for key, value in found.items() if value is not None}
+
+
+def _setting(figure: Figure) -> str:
+    if figure.job is None:
+        return "the stored sessions"
+    game = figure.job.load()
+    return f"{name_rules(game, figure.job.rules)}; {setting_of(game, figure.job)}"
+
+
+def _told(trial: Trial) -> Iterator[Block]:
+    e, estimate = trial.expectation, trial.estimate
+    rate = e.percent or metrics.is_rate(e.figure.measure)
+    yield Heading(f"{trial.verdict.upper()}: {e.name}")
+    wanted = " and ".join(
+        f"{words(k)} {v * (100 if rate else 1):g}{'%' * rate}" for k, v in e.bounds.items()
+    )
+    what = "median " * e.median + (e.figure.measure or "the query's value")
+    if estimate is None:
+        found = f"No game gave {what}"
+    elif None in trial.values:
+        found = f"The query gives {estimate.value:g}"
+    else:
+        found = (
+            f"{stats.told(estimate, rate, bool(trial.levels))} over {count(estimate.count, 'game')}"
+        )
+        if trial.levels:
+            this, that = (stats.number(level, rate) for level in trial.levels)
+            found = f"{this} against {that}, a difference of {found}"
+        found = f"{what}: {found}"
+    yield Paragraph(f"{found}; expected {wanted}.")
+    yield from (Paragraph(told, "warn") for told in trial.trouble)
+    if e.note:
+        yield Paragraph(" ".join(e.note.split()))
+    against = (
+        f" Against: {_setting(e.versus)}." if e.versus and e.versus.job != e.figure.job else ""
+    )
+    example = f" Example: takeback open {trial.example}" if trial.example else ""
+    yield Paragraph(f"Played: {_setting(e.figure)}.{against}{example}", "aside")
+
+
+def _data(trial: Trial) -> dict[str, Any]:
+    told = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
+    figure = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
+    return {**told, **figure, "bounds": trial.expectation.bounds, "levels": trial.levels}

@@ -1,0 +1,143 @@
+"""A seat's prospects in a position: its chance to win, or its expected score, by bot playouts."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from random import Random
+
+from msgspec import Struct
+
+from takeback.analytics import stats
+from takeback.core import luck
+from takeback.core.bots.roster import make_bot, read_bot
+from takeback.core.contract import Choose, Event, Over
+from takeback.core.game import Game
+from takeback.core.playout import Playout
+from takeback.core.position import Position
+from takeback.events.errors import Refused
+
+Worths = list[Sequence[float] | None]
+"""For each playout, what it was worth to each seat; None if it was cut off."""
+
+
+class Interrupted(Refused):
+    pass
+
+
+class Judge:
+    """Playout `n` of a `trial` has the same luck from any position, so differences are sharp.
+
+    That luck is the judge's own, never the session's: a hint cannot see the coming dice.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        players: int,
+        bot: str | None = None,
+        stopped: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.game = game
+        self.name = str(read_bot(game, bot or game.default_bot))
+        self.stopped = stopped
+        self.played = self.capped = 0
+        self._bots = [make_bot(game, players, self.name, stopped)] * players
+
+    @property
+    def is_rate(self) -> bool:
+        return not self.game.score_unit
+
+    @property
+    def unit(self) -> str:
+        return "chance to win" if self.is_rate else f"expected {self.game.score_unit}"
+
+    def finishes(
+        self,
+        position: Position,
+        thrown: Mapping[str, int],
+        trial: str,
+        numbers: range,
+        viewer: int | None = None,
+        move: Event | None = None,
+    ) -> Iterator[tuple[Over | None, Playout]]:
+        """Games played on from here, after `move` if given, knowing only what `viewer` knows."""
+        game, rules = self.game, position.rules
+        for number in numbers:
+            if self.stopped():
+                raise Interrupted("Stopped.")
+            seed = luck.derive(0, trial, number)
+            rng, state = Random(seed), position.state
+            with game.blamed():
+                if viewer is not None:
+                    state = game.imagine(rules, position.view(viewer), viewer, rng)
+                if move is not None:
+                    state = game.reduce(rules, state, move)
+                playout = Playout(game, rules, position.players, state)
+                last = max(game.max_rounds, position.round + game.max_rounds // 2)
+                over = playout.run(self._bots, seed, rng, last, position.moves, thrown)
+            self.played += 1
+            self.capped += over is None
+            yield over, playout
+
+    def worths(
+        self,
+        position: Position,
+        thrown: Mapping[str, int],
+        trial: str,
+        numbers: range,
+        viewer: int | None = None,
+        move: Event | None = None,
+    ) -> Worths:
+        finishes = self.finishes(position, thrown, trial, numbers, viewer, move)
+        return [over and self.worth(over, position.players) for over, _ in finishes]
+
+    def worth(self, over: Over, players: int) -> Sequence[float]:
+        if self.is_rate:
+            return [float(seat in over.winners) for seat in range(1, players + 1)]
+        return tuple(over.scores) or [0.0] * players
+
+    def caveat(self) -> str:
+        if not self.capped:
+            return ""
+        return f" {self.capped:,} of {self.played:,} playouts were cut off, and are left out."
+
+
+def estimate(worths: Worths, seat: int) -> stats.Estimate | None:
+    values = [worth[seat - 1] for worth in worths if worth]
+    return stats.mean(values) if values else None
+
+
+def change(before: Worths, after: Worths, seat: int) -> stats.Difference | None:
+    pairs = [(a[seat - 1], b[seat - 1]) for a, b in zip(before, after, strict=True) if a and b]
+    return stats.paired([a for a, _ in pairs], [b for _, b in pairs]) if pairs else None
+
+
+class Option(Struct, frozen=True):
+    move: Event
+    prospects: stats.Estimate | None
+    worse: bool
+    """Clearly worse than the move that looks best."""
+
+
+def what_if(
+    judge: Judge,
+    position: Position,
+    thrown: Mapping[str, int],
+    seat: int,
+    viewer: int | None,
+    playouts: int = 400,
+) -> Iterator[list[Option]]:
+    """Each listed move's prospects for `seat`, again and again as the playouts come in."""
+    choice = position.prompt
+    if not isinstance(choice, Choose) or not choice.moves:
+        raise Refused("There is no listed move to weigh here.")
+    worths: dict[Event, Worths] = {move: [] for move in choice.moves}
+    done = 0
+    while done < playouts:
+        numbers = range(done, min(playouts, done + max(5, min(done, 50))))
+        for move, found in worths.items():
+            found += judge.worths(position, thrown, "what if", numbers, viewer, move)
+        done = numbers.stop
+        means = {move: estimate(found, seat) for move, found in worths.items()}
+        best = max(means, key=lambda move: getattr(means[move], "value", -1e18))
+        gaps = [change(worths[best], found, seat) for found in worths.values()]
+        worse = stats.holm([gap.p if gap else 1.0 for gap in gaps])
+        yield [Option(move, means[move], w) for move, w in zip(worths, worse, strict=True)]

@@ -1,0 +1,206 @@
+"""`retest`: recorded sessions played again under other rules or changed code."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from takeback.analytics import stats
+from takeback.analytics.document import Block, Document, Heading, Paragraph, Table
+from takeback.analytics.lab import Lab, Stopped
+from takeback.analytics.prospects import Interrupted, Judge
+from takeback.analytics.runs import Run
+from takeback.core import opening, telling
+from takeback.core.choosing import name_rules
+from takeback.core.contract import Over
+from takeback.core.defaults import parts, say
+from takeback.core.folding import Fold, fold
+from takeback.core.game import Game
+from takeback.core.options import Rules, differences, from_log, show, values_of
+from takeback.core.position import Position
+from takeback.core.session import Session
+from takeback.core.spelling import count, words
+from takeback.events.errors import Refused
+from takeback.events.records import CAPPED, Outcome
+from takeback.events.tree import Node, Tree
+
+
+class Replay(Struct):
+    """A main line, folded under the new rules as far as its choices and luck still apply."""
+
+    record: Session
+    again: Fold
+    line: list[Node]
+    """The record's nodes that still hold."""
+
+    @property
+    def position(self) -> Position:
+        return self.again.moments[self.line[-1].id].position
+
+    def thrown(self) -> Counter[str]:
+        return Session(self.record.folder, self.again, None).thrown()
+
+    def parting(self) -> str | None:
+        if not self.again.breaks:
+            return None
+        node, reason = self.again.breaks[0].node, self.again.breaks[0].reason
+        known = self.record.tree.nodes.get(node.id)
+        said = (
+            telling.passage(self.record, known) if known else words(getattr(node.entry, "kind", ""))
+        )
+        when = telling.when(self.record, node)
+        return f"{when}, event {node.step}: the record has '{said}', but now {reason.rstrip('.')}."
+
+    def first_difference(self) -> str | None:
+        """Where the same events first leave another state."""
+        for node in self.line:
+            if node.id not in self.record.moments:
+                break
+            old, new = (
+                m[node.id].position.state for m in (self.record.moments, self.again.moments)
+            )
+            was, now = parts(old), parts(new)
+            changes = [
+                f"{words(k)} is {say(v)}, not {say(was.get(k))}"
+                for k, v in now.items()
+                if say(v) != say(was.get(k))
+            ]
+            if changes and was:
+                said = telling.passage(self.record, self.record.tree.nodes[node.id])
+                detail = (
+                    changes[0]
+                    if len(changes[0]) < 120
+                    else f"{changes[0].partition(' is ')[0]} differs"
+                )
+                return f"{telling.when(self.record, node)}, after '{said}': {detail}."
+        return None
+
+
+def retest(
+    lab: Lab,
+    game: Game,
+    trees: Sequence[Tree],
+    rules_for: Callable[[Rules], Rules],
+    games: int,
+    bot: str | None,
+) -> Run:
+    """`rules_for` makes the new rules from a session's own."""
+    blocks: list[Block] = []
+    found = []
+    lab.plan(games * len(trees))
+    for tree in trees:
+        main = Tree(tree.header, (node.entry for node in tree.main.path() if node.entry))
+        main.seats = tree.seats
+        title = f"{tree.title or 'Session'} {tree.header.session_id}"
+        try:
+            logged = {k: v for k, v in tree.header.rules.items() if k in game.options}
+            rules = rules_for(from_log(game.rules, logged))
+            again = fold(game, rules, main)
+        except Refused as error:
+            if len(trees) == 1:
+                raise
+            blocks += [Heading(title), Paragraph(f"It cannot be retested: {error}", "warn")]
+            continue
+        record = opening.open_tree(lab.folder, main, game)
+        record.tree.seats = tree.seats
+        replay = Replay(record, again, main.main.path()[: len(again.moments)])
+        judge = Judge(game, len(tree.seats), bot, lab.stop.is_set)
+        try:
+            said, data = _finish(lab, replay, judge, main.main, games)
+        except Interrupted:
+            break
+        changes = differences(tree.header.rules, values_of(rules))
+        how = ", ".join(
+            f"{k} {show(tree.header.rules.get(k, '–'))} → {show(v)}" for k, v in changes.items()
+        )
+        setting = (
+            f"Played under {name_rules(game, tree.header.rules)}; now {how or 'the same options'}."
+        )
+        blocks += [Heading(title), Paragraph(setting, "aside"), *said]
+        found.append({"session_id": tree.header.session_id, "changes": changes, **data})
+    if not blocks:
+        raise Stopped("Stopped before any session was retested.")
+    document = Document(f"{game.title}: {count(len(found), 'session')} retested", blocks)
+    return lab.finish("retest", game.id, document, {"sessions": found})
+
+
+def _finish(
+    lab: Lab, replay: Replay, judge: Judge, tip: Node, games: int
+) -> tuple[list[Block], dict[str, Any]]:
+    position, parting, differs = replay.position, replay.parting(), replay.first_difference()
+    real = tip.entry.outcome if tip.entry else None
+    blocks: list[Block] = [Paragraph(f"It first differs in {differs}")] if differs else []
+    if parting:
+        blocks.append(Paragraph(f"It parts from its record in {parting}", "lead"))
+    else:
+        blocks.append(Paragraph(f"All {count(tip.step, 'event')} still apply.", "lead"))
+
+    overs: list[Over | None] = []
+    lengths = []
+    certain = isinstance(position.prompt, Over)
+    for over, playout in judge.finishes(
+        position, replay.thrown(), "retest", range(1 if certain else games)
+    ):
+        overs.append(over)
+        last = replay.line[-1].entry
+        lengths += [playout.round if playout.events or not last else last.round] if over else []
+        lab.count(1)
+    rows = list(_outcomes(replay, judge, real, tip, overs, lengths))
+
+    def cell(estimate: stats.Estimate, rate: bool) -> str:
+        return stats.number(estimate.value, rate) if certain else stats.told(estimate, rate)
+
+    heading = "now" if certain else f"finished {games:,} times by {judge.name} (95% interval)"
+    blocks.append(
+        Table(["", "real", heading], [[n, was, cell(e, rate)] for n, was, e, rate in rows])
+    )
+    if judge.capped:
+        blocks.append(Paragraph(judge.caveat().strip(), "warn"))
+    breaks = replay.again.breaks
+    return blocks, {
+        "parts_at": breaks[0].node.id if breaks else None,
+        "parting": parting,
+        "first_difference": differs,
+        "bot": judge.name,
+        "outcomes": [{"name": name, "real": was, "now": e} for name, was, e, _ in rows],
+    }
+
+
+def _outcomes(
+    replay: Replay,
+    judge: Judge,
+    real: Outcome | None,
+    tip: Node,
+    overs: Sequence[Over | None],
+    lengths: Sequence[int],
+) -> Iterator[tuple[str, str, stats.Estimate, bool]]:
+    """Each a name, the real game's value, the finishes' estimate, and whether it is a rate."""
+
+    def was(value: object) -> str:
+        return say(value) if real else "unfinished"
+
+    endings = Counter(over.ending if over else CAPPED for over in overs)
+    for ending in dict.fromkeys([*([real.ending] if real else []), *endings]):
+        happened = was(real and real.ending == ending)
+        yield f"ends in {words(ending)}", happened, stats.rate(endings[ending], len(overs)), True
+    ended = [over for over in overs if over]
+    if not ended:
+        return
+    yield (
+        f"last {judge.game.round_name.lower()}",
+        was(tip.entry and tip.entry.round),
+        stats.mean(lengths),
+        False,
+    )
+    players, names = replay.position.players, replay.record.names
+    worths = [judge.worth(over, players) for over in ended]
+    shared = not judge.is_rate and all(len(set(worth)) == 1 for worth in worths)
+    for seat in range(1, 2 if shared else players + 1):
+        mean = stats.mean(worth[seat - 1] for worth in worths)
+        if judge.is_rate:
+            yield f"{names[seat]} wins", was(real and seat in real.winners), mean, True
+        else:
+            whose = "" if shared else f"{names[seat]}: "
+            score = real.scores[seat - 1] if real and real.scores else None
+            yield whose + judge.game.score_unit, was(score), mean, False
