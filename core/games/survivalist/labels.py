@@ -91,7 +91,7 @@ def _route(rules: SurvivalistRules, view: State, route: e.Route, names: Names) -
         notes.append(_nearest(rules, view, tile, names, but=seat))
     elif isinstance(route, e.Loot):
         text = f"Loot {ground(rules, view, tile)} {at(tile) if route.path else 'here'}"
-        notes.append(f"ends the turn, {_danger(view):.0%} Danger")
+        notes.append(f"turn ends, {_danger(view):.0%} Danger")
     elif not route.path:
         text = "Stay without looting"
 
@@ -100,7 +100,8 @@ def _route(rules: SurvivalistRules, view: State, route: e.Route, names: Names) -
         step in board.infections and view.piles[board.pile_of[step]] > 0 for step in met
     ):
         notes.append(many(cards, "Zombie card"))
-    notes += [f"finds {drop.card}" for step in route.path for drop in finds(view, seat, step)]
+    if found := [drop.card for step in set(route.path) for drop in finds(view, seat, step)]:
+        notes.append(f"finds {found[0] if len(found) == 1 else many(len(found), 'card')}")
     if tile in board.safe:
         text = "Reach the Safe Zone"
     notes.append("you win" if tile in board.safe else f"{board.to_safety[tile]} from safety")
