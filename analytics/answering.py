@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 
 import duckdb
@@ -40,9 +41,9 @@ def _answer(path: Path, sql: str, most: int) -> Answer:
             if relation is None:
                 return Answer(error="That asks nothing. The logs can be read, but not changed.")
             answer = Answer(relation.columns, list(map(str, relation.types)))
-            fetched = relation.select(", ".join(_fetched(*t) for t in enumerate(answer.types, 1)))
-            size = 0
-            while not answer.cut and (rows := fetched.fetchmany(2048)):
+            fetched = ", ".join(_fetched(*each) for each in enumerate(answer.types, 1))
+            stream, size = relation.select(fetched).iter_rows(), 0
+            while not answer.cut and (rows := list(islice(stream, 2048))):
                 size += len(msgspec.json.encode(rows))
                 answer.rows += map(list, rows)
                 answer.cut = len(answer.rows) > most or size > MAX_BYTES
@@ -92,6 +93,8 @@ def main() -> None:
         answer = _answer(Path(path), sql, most)
     except Refused as error:
         answer = Answer(error=str(error))
+    except Exception as error:
+        answer = Answer(error=f"The answer cannot be fetched: {error!r:.500}")
     sys.stdout.buffer.write(msgspec.json.encode(answer))
     sys.stdout.buffer.flush()
     os._exit(0)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 LATEST = "latest"
+COLUMNS = ("session", "game", "started", "main line", "lines", "seats", "title")
 
 
 class Listed(Struct, frozen=True):
@@ -38,6 +39,13 @@ class Listed(Struct, frozen=True):
     rounds: int
     house_ruled: bool
     lines: int
+
+    def row(self) -> list[str]:
+        """Under `COLUMNS`."""
+        began = f"{self.started_at.replace(tzinfo=UTC).astimezone():%Y-%m-%d %H:%M}"
+        result = f"{self.ending}, round {self.rounds}" + ", house rule" * self.house_ruled
+        seats = ", ".join(dict.fromkeys(self.seats))
+        return [self.session_id, self.game, began, result, str(self.lines), seats, self.title or ""]
 
 
 def listing(
@@ -125,7 +133,7 @@ def open_session(folder: Folder, typed: str | None, game: Game | None = None) ->
     return session
 
 
-def import_file(folder: Folder, path: Path) -> tuple[str, int, str]:
+def import_file(folder: Folder, path: Path) -> tuple[str, int, list[str]]:
     """Take a journal in. Returns its session's id, the count of new records, and any notice.
 
     A file that is damaged, or that breaks the rules of a game that ships here, is refused whole.
@@ -140,11 +148,8 @@ def import_file(folder: Folder, path: Path) -> tuple[str, int, str]:
         added = folder.take_in(reading.tree)
     except Refused as error:
         raise Refused(f"{path} was not imported: {error}") from None
-    return (
-        header.session_id,
-        added,
-        "Its last line is cut off, and was left out." * bool(reading.torn),
-    )
+    torn = [f"The last line of {path} is cut off, and was left out."] if reading.torn else []
+    return header.session_id, added, torn
 
 
 def _from_database(folder: Folder, typed: str) -> tuple[Tree, bool]:

@@ -22,6 +22,8 @@ from takeback.core.position import seat_of
 from takeback.events.errors import Refused
 from takeback.events.records import CRASHED, Figure, Outcome
 
+_ORIGINS: dict[type, str] = {Choose: "player", Chance: "chance"}
+
 Closing = tuple[int, tuple[Figure, ...]]
 """A round and its figures."""
 
@@ -162,7 +164,7 @@ class _Rows:
 
     def _event(self, turn: int, prompt: Any, event: Event) -> tuple[Any, ...]:
         seat = seat_of(prompt, event, self.players)
-        origin = {Choose: "player", Chance: "chance"}.get(type(prompt), "rule")
+        origin = _ORIGINS.get(type(prompt), "rule")
         by = self.seats[turn][(seat or 1) - 1].controller if origin == "player" else None
         return seat or None, origin, codec.kind_of(event), as_json(codec.data_of(event)), by
 

@@ -69,12 +69,16 @@ def changes(a: Sample, b: Sample) -> list[Change]:
     found: dict[str, stats.Difference] = {}
     measured = {name: pair(a, b, name) for name in dict.fromkeys([*a.names, *b.names])}
     for name, difference in measured.items():
-        if difference is None or (is_rate(name) and difference.a == difference.b == 0):
+        if difference is None or not _varies(a, b, name):
             continue
         twins = (other for other, d in measured.items() if d == difference and other != name)
         if not name.startswith(metrics.SCORE) or all(t.startswith(metrics.SCORE) for t in twins):
             found[name] = difference
     return judged(list(found.items()))
+
+
+def _varies(a: Sample, b: Sample, name: str) -> bool:
+    return name == metrics.ROUNDS or len({*a.values(name).values(), *b.values(name).values()}) > 1
 
 
 def compare(
@@ -87,9 +91,11 @@ def compare(
         Sample(job, lab.play(job, range(games), lab.keep(n)))
         for n, job in zip("ab", (a, b), strict=True)
     ]
+    if not all(sides):
+        raise Stopped("Stopped before any pair of games had finished.")
     found = changes(*sides)
     if not found:
-        raise Stopped("Stopped before any pair of games had finished.")
+        raise Refused(" ".join(["There is nothing to compare.", *sides[0].trouble("A")]))
     lead = _lead(game, found, metric and metrics.resolve(metric, sides))
     names = [name_rules(game, job.rules) for job in (a, b)]
     if a.bots != b.bots:
@@ -150,7 +156,7 @@ def _verdict(lead: Change, found: Sequence[Change]) -> str:
         way = "raises" if d.estimate.value > 0 else "lowers"
         return f"B {way} {lead.name} {levels}: a change of {lead.told()}. {rest}"
     if not d.spread and not d.estimate.value:
-        return f"No difference in {lead.name}: it is the same in all {d.estimate.count:,} pairs. {rest}"
+        return f"{lead.name} is the same in all {d.estimate.count:,} pairs. {rest}"
     needed = (
         f" One that small needs about {lead.games_needed:,} games." if lead.games_needed else ""
     )

@@ -87,7 +87,7 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Run:
         trials = []
         for each in expectations:
             try:
-                others = each.versus and source.values(each.versus, each.games)
+                others = source.values(each.versus, each.games) if each.versus else None
                 trials.append(
                     Trial(
                         each, source.values(each.figure, each.games), others, source.trouble(each)
@@ -153,7 +153,7 @@ class _Source:
         return self.samples[key]
 
     def _play(self, job: Job, games: int, folder: Folder | None) -> Iterator[Batch]:
-        keep = folder and Keep(self.lab.run_id, "game", self.lab.started_at)
+        keep = Keep(self.lab.run_id, "game", self.lab.started_at) if folder else None
         for batch in self.lab.play(job, range(games), keep, store=False):
             if folder:
                 store.spool(folder, self.lab.run_id, batch.blocks)
@@ -187,7 +187,7 @@ def _answered(folder: Folder, sql: str) -> Values:
             raise Refused("the query must give one row for each session_id.")
         found: dict[Any, Any] = dict(pairs)
     elif len(answer.columns) == 1 and len(answer.rows) <= 1:
-        found = {None: row[0] for row in answer.rows}
+        found = {None: answer.rows[0][0] if answer.rows else None}
     else:
         raise Refused("the query must give one number, or the columns session_id and value.")
     if not all(isinstance(value, int | float | None) for value in found.values()):

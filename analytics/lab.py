@@ -92,7 +92,7 @@ class Lab:
             if keep and store:
                 self.stored += len(batch.games)
                 self._unspooled += batch.blocks
-                size = sum(len(block.content) for block in self._unspooled)
+                size = sum(len(chunk) for block in self._unspooled for chunk in block.chunks)
                 if size > SPOOL_BYTES or time.monotonic() > self._spooled_at + SPOOL_SECONDS:
                     self._spool()
             yield batch

@@ -87,7 +87,7 @@ class Judge:
         move: Event | None = None,
     ) -> Worths:
         finishes = self.finishes(position, thrown, trial, numbers, viewer, move)
-        return [over and self.worth(over, position.players) for over, _ in finishes]
+        return [self.worth(over, position.players) if over else None for over, _ in finishes]
 
     def worth(self, over: Over, players: int) -> Sequence[float]:
         if self.is_rate:
@@ -122,10 +122,9 @@ def what_if(
     position: Position,
     thrown: Mapping[str, int],
     seat: int,
-    viewer: int | None,
     playouts: int = 400,
 ) -> Iterator[list[Option]]:
-    """Each listed move's prospects for `seat`, again and again as the playouts come in."""
+    """Each listed move's prospects as far as `seat` can know them, anew as playouts come in."""
     choice = position.prompt
     if not isinstance(choice, Choose) or not choice.moves:
         raise Refused("There is no listed move to weigh here.")
@@ -134,7 +133,7 @@ def what_if(
     while done < playouts:
         numbers = range(done, min(playouts, done + max(5, min(done, 50))))
         for move, found in worths.items():
-            found += judge.worths(position, thrown, "what if", numbers, viewer, move)
+            found += judge.worths(position, thrown, "what if", numbers, seat, move)
         done = numbers.stop
         means = {move: estimate(found, seat) for move, found in worths.items()}
         best = max(means, key=lambda move: getattr(means[move], "value", -1e18))

@@ -64,6 +64,11 @@ class Review:
         return [self._steps[index] for index in self._planned]
 
     @property
+    def stages(self) -> int:
+        """How often `run` yields."""
+        return len(self._planned) + min(SUSPECTS, len(self._planned) - 1) + 1
+
+    @property
     def shared(self) -> bool:
         """Whether all seats have had the same prospects all along, as in a co-operative game."""
         worths = (worth for found in list(self._worths.values()) for worth in found if worth)
@@ -130,7 +135,8 @@ class Review:
         trial, playouts = f"confirm {node.step}", self.playouts * CONFIRMING
         before, after = (self._play(step, trial, playouts) for step in (node.step - 1, node.step))
         found = prospects.change(before, after, seat)
-        return found and TurningPoint(node, self._cause(node), 0 if self.shared else seat, found)
+        whose = 0 if self.shared else seat
+        return TurningPoint(node, self._cause(node), whose, found) if found else None
 
     # In words
 
@@ -141,7 +147,8 @@ class Review:
         verb = "gained" if e.value > 0 else "cost"
         whom = f" {self.session.names[point.seat]}" if point.seat else ""
         if self.judge.is_rate:
-            return f"{verb}{whom} {abs(e.value) * 100:.0f} points of chance to win (±{reach * 100:.0f})"
+            amount = f"{abs(e.value) * 100:.0f} points of chance to win"
+            return f"{verb}{whom} {amount} (±{reach * 100:.0f})"
         digits = 1 if min(abs(e.value), reach) >= 0.05 else 2
         amount = f"{abs(e.value):.{digits}f} {self.judge.game.score_unit}"
         return f"{verb}{whom} {amount} (±{reach:.{digits}f})"

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from takeback.analytics.document import Document
+from takeback.analytics.document import Document, Paragraph
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder, newest_first
 from takeback.events.records import SessionId
@@ -29,6 +29,15 @@ class Run(Struct, frozen=True):
     document: Document
     data: dict[str, Any]
     """What `--json` prints."""
+
+    def with_command(self) -> Document:
+        made = Paragraph(f"This is {self.run_id}, made by: {self.command}", "aside")
+        return Document(self.document.title, [*self.document.blocks, made])
+
+    @property
+    def warnings(self) -> list[str]:
+        paragraphs = (b for b in self.document.blocks if isinstance(b, Paragraph))
+        return [paragraph.text for paragraph in paragraphs if paragraph.tone == "warn"]
 
 
 def path_of(folder: Folder, run_id: str) -> Path:
@@ -67,3 +76,10 @@ def find(folder: Folder, typed: str) -> Run | None:
     if len(paths) > 1:
         raise Refused(f"'{typed}' could mean {paths[0].stem} or {paths[1].stem}.")
     return read(paths[0]) if paths else None
+
+
+def get(folder: Folder, typed: str) -> Run:
+    run = find(folder, typed)
+    if run is None:
+        raise Refused(f"There is no run '{shorten(typed)}'. `takeback runs` lists them.")
+    return run

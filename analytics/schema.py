@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FORMAT = 1
+CHUNK = 2048
+"""Rows to one JSON text: DuckDB's vector. Unnesting longer lists takes quadratic time."""
 
 
 class Column(Struct, frozen=True):
@@ -34,7 +36,7 @@ class Block(Struct, frozen=True):
     lists: tuple[str, ...]
     constants: tuple[str, ...]
     """Columns that have one value in all the rows."""
-    content: str
+    chunks: list[str]
 
 
 def _source() -> str:
@@ -82,7 +84,11 @@ def block(table: str, **columns: Any) -> Block:
     """Rows from a list or tuple for each column that varies, and a value for each other."""
     lists = tuple(name for name, value in columns.items() if isinstance(value, list | tuple))
     constants = tuple(name for name in columns if name not in lists)
-    return Block(table, lists, constants, msgspec.json.encode(columns).decode())
+    chunks = [
+        msgspec.json.encode(columns | {n: columns[n][at : at + CHUNK] for n in lists}).decode()
+        for at in range(0, len(columns[lists[0]]), CHUNK)
+    ]
+    return Block(table, lists, constants, chunks)
 
 
 def block_of_rows(table: str, names: str, rows: Iterable[Sequence[Any]], **constants: Any) -> Block:
@@ -92,17 +98,20 @@ def block_of_rows(table: str, names: str, rows: Iterable[Sequence[Any]], **const
     return block(table, **dict(zip(keys, columns, strict=True)), **constants)
 
 
-def insert(db: "DuckDBPyConnection", rows: Block) -> None:
-    types = {c.name: c.type for c in relations()[rows.table].columns}
-    # A JSON column travels as its text, and is checked as it is inserted.
-    types = {name: "VARCHAR" if each == "JSON" else each for name, each in types.items()}
-    shape = {n: [types[n]] for n in rows.lists} | {n: types[n] for n in rows.constants}
-    names = ", ".join(f'"{name}"' for name in shape)
-    values = ", ".join(
-        [*(f'unnest("{n}")' for n in rows.lists), *(f'"{n}"' for n in rows.constants)]
-    )
-    source = f"from_json_strict($1, {literal(msgspec.json.encode(shape).decode())})"
-    db.execute(
-        f"INSERT INTO {rows.table} ({names}) SELECT {values} FROM (SELECT unnest({source}))",
-        [rows.content],
-    )
+def insert(db: "DuckDBPyConnection", blocks: Iterable[Block]) -> None:
+    """One statement for all the blocks of a shape."""
+    shapes: dict[tuple[str, tuple[str, ...], tuple[str, ...]], list[str]] = {}
+    for each in blocks:
+        shapes.setdefault((each.table, each.lists, each.constants), []).extend(each.chunks)
+    for (table, lists, constants), chunks in shapes.items():
+        # A JSON column travels as its text, and is checked as it is inserted.
+        types = {c.name: c.type.replace("JSON", "VARCHAR") for c in relations()[table].columns}
+        shape = {n: [types[n]] for n in lists} | {n: types[n] for n in constants}
+        names = ", ".join(f'"{name}"' for name in shape)
+        values = ", ".join(f'unnest("{n}")' if n in lists else f'"{n}"' for n in shape)
+        parsed = f"from_json_strict(chunk, {literal(msgspec.json.encode(shape).decode())})"
+        db.execute(
+            f"INSERT INTO {table} ({names}) SELECT {values} FROM "
+            f"(SELECT unnest({parsed}) FROM (SELECT unnest($1::VARCHAR[]) AS chunk))",
+            [chunks],
+        )

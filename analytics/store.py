@@ -122,7 +122,7 @@ def _load(db: DuckDBPyConnection, folder: Folder, pending: dict[Path, str]) -> N
     db.execute("DELETE FROM internal.loaded WHERE file IN (SELECT unnest($1::VARCHAR[]))", [keys])
     notes = [faults.get(path, "").encode(errors="replace").decode() or None for path in pending]
     done = schema.block("internal.loaded", file=keys, stamp=list(pending.values()), fault=notes)
-    schema.insert(db, done)
+    schema.insert(db, [done])
     db.commit()
     for path in pending:
         if path.parent == folder.spool and path not in faults:
@@ -139,8 +139,7 @@ def _load_spooled(db: DuckDBPyConnection, path: Path) -> None:
         blocks = msgspec.msgpack.decode(path.read_bytes(), type=list[Block])
     except (msgspec.DecodeError, UnicodeDecodeError):
         raise Refused(f"{path} is damaged, so some simulated games are missing.") from None
-    for block in blocks:
-        schema.insert(db, block)
+    schema.insert(db, blocks)
 
 
 def _load_run(db: DuckDBPyConnection, run: runs.Run) -> None:
@@ -170,8 +169,7 @@ def _load_trees(db: DuckDBPyConnection, trees: dict[str, Tree]) -> None:
     known = "SELECT session_id FROM sessions WHERE session_id IN (SELECT unnest($1::VARCHAR[]))"
     if trees and db.execute(known, [list(trees)]).fetchall():
         _forget(db, "SELECT unnest($1::VARCHAR[])", list(trees))
-    for block in rows.blocks(list(trees.values())):
-        schema.insert(db, block)
+    schema.insert(db, rows.blocks(list(trees.values())))
     trees.clear()
 
 

@@ -61,9 +61,9 @@ def sweep(
         lab.warnings.append(f"No game ended in '{name[len(metrics.ENDING) :]}'. Is that its name?")
     least, most = (pick(found, key=lambda point: found[point].value) for pick in (min, max))
     rows = [
-        [*map(show, point), stats.told(found[point], rate) if point in found else "–"]
-        + [f"{found[point].count if point in found else 0:,}", f"{unended[point]:,}"]
-        for point in unended
+        [*map(show, point), stats.told(e, rate) if e else "–", f"{e.count if e else 0:,}", f"{n:,}"]
+        for point, n in unended.items()
+        for e in [found.get(point)]
     ]
     blocks: list[Block] = [
         Paragraph(

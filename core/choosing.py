@@ -15,10 +15,14 @@ from takeback.events.textfile import read_text
 
 
 def choose_rules(
-    game: Game, preset: str | None = None, file: Path | None = None, sets: Iterable[str] = ()
+    game: Game,
+    preset: str | None = None,
+    file: Path | None = None,
+    sets: Iterable[str] = (),
+    base: Rules | None = None,
 ) -> Rules:
-    """The preset, then the rule file, then each `key=value`."""
-    rules = game.preset(preset)
+    """The preset (else `base`), then the rule file, then each `key=value`."""
+    rules = game.preset(preset) if preset or base is None else base
     if file:
         rules = with_file(game, rules, file)
     return with_values(game, rules, map(split_pair, sets), Path())
@@ -32,12 +36,13 @@ def read_spec(game: Game, spec: str, base: Rules | None = None, here: Path = Pat
     pieces = [piece.strip() for piece in spec.split(",") if piece.strip()]
     if pieces and "=" not in pieces[0]:
         first = pieces.pop(0)
-        if find(first, game.presets):
-            rules = game.preset(first)
-        elif _is_file(here / first) or first.lower().endswith(".toml"):
+        is_file = _is_file(here / first) or first.lower().endswith(".toml")
+        if is_file and not find(first, game.presets):
             rules = with_file(game, rules, here / first)
-        elif plain(first) != "default":
-            rules = game.preset(first)
+        elif plain(first) != "default" or find(first, game.presets):
+            # What `base` changed stays so: --set applies to both sides of a comparison.
+            kept = differences(values_of(game.preset()), values_of(rules))
+            rules = changed(game.preset(first), kept)
     return with_values(game, rules, map(split_pair, pieces), here)
 
 

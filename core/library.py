@@ -19,6 +19,7 @@ from takeback.core.spelling import find, match, plain
 from takeback.events.errors import Refused
 
 ENTRY_POINTS = "takeback.games"
+SHELVES = {"game": "Games", "installed": "From other packages", "example": "Examples"}
 
 
 class Entry(Struct, frozen=True):

@@ -51,7 +51,7 @@ def examine(position: Position, step: Step, stale: Event | None, rng: Random) ->
     for view, told in [(state, event), (position.view(viewer), seen)][not game.has_secrets :]:
         if not game.describe(rules, view, told, names, step.seat).strip("; "):
             raise Fault("sentence", f"describe() says nothing of '{phrase(event)}'.")
-        _draws(game.panels(rules, view, viewer, names))
+        check_panels(game.panels(rules, view, viewer, names))
     if isinstance(choice := position.prompt, Choose):
         view = position.view(choice.seat or 1)
         for move in [*choice.moves[:20], *(move for move, _ in choice.barred[:20])]:
@@ -69,7 +69,7 @@ def setup_is_pure(start: Position) -> None:
 
 def end_is_told(end: Position) -> None:
     game, names = end.game, _names(end)
-    _draws(game.panels(end.rules, end.state, TABLE, names))
+    check_panels(game.panels(end.rules, end.state, TABLE, names))
     if isinstance(end.prompt, Over):
         list(game.story(end.rules, end.state, names))
 
@@ -158,7 +158,7 @@ def _refuses_the_illegal(position: Position, stale: Event | None) -> None:
             raise Fault("legality", f"'{phrase(move)}' is both offered and barred.", "barred")
 
 
-def _draws(panels: Iterable[Panel]) -> None:
+def check_panels(panels: Iterable[Panel]) -> None:
     for panel in panels:
         if not isinstance(panel, get_args(Panel)):
             raise Fault("panel", f"panels() returned {panel!r:.60}, which is not a panel.")

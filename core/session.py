@@ -160,6 +160,9 @@ class Session:
         if found:
             self.go(found)
 
+    def first_stop(self) -> Node:
+        return next(node for node in self.line if self._is_stop(node))
+
     def _is_stop(self, node: Node) -> bool:
         """Whether stepping halts here: at a decision, a typed roll, or a line's end."""
         if node is self.line[-1]:

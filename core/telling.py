@@ -55,11 +55,13 @@ def passage(session: Session, node: Node, viewer: Viewer = None) -> str:
     return "".join(reversed(told))
 
 
-def passages(session: Session, line: Sequence[Node]) -> Iterator[tuple[Node, str]]:
-    """A line's log, all seen: each run of continued sentences with the node that ends it."""
+def passages(
+    session: Session, line: Sequence[Node], viewer: Viewer = None
+) -> Iterator[tuple[Node, str]]:
+    """A line's log: each run of continued sentences with the node that ends it."""
     text, last = "", None
     for node in line:
-        told = sentence(session, node)
+        told = sentence(session, node, viewer)
         if last and not told.startswith(CONTINUES):
             yield last, text
             text = ""

@@ -57,6 +57,15 @@ def read_file(path: Path) -> Reading:
     return read(read_bytes(path, MAX_JOURNAL), str(path))
 
 
+def read_header(path: Path) -> Header:
+    """A glance at a journal that Takeback wrote, however long it is."""
+    try:
+        with path.open("rb") as file:
+            return _header(file.readline(MAX_LINE), str(path))
+    except OSError as error:
+        raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+
+
 def read(content: bytes, source: str) -> Reading:
     if b"\n" not in content:
         content = content.replace(b"\r", b"\n")

@@ -1,0 +1,112 @@
+"""The app: its themes, its palette and its first screen."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.theme import Theme
+
+from takeback.core.printable import printable
+from takeback.core.trust import settings_folder
+from takeback.events.errors import Refused, shorten
+from takeback.events.folder import Folder
+from takeback.events.textfile import read_text, write_whole
+from takeback.tui.drawing.ink import GROUNDS
+
+THEMES = (
+    Theme(
+        "takeback-dark",
+        primary="#4f8fc9",
+        accent="#f2c14e",
+        warning="#f2c14e",
+        error="#ff8577",
+        success="#8fd694",
+        foreground="#dde3ea",
+        background=GROUNDS[0],
+        surface="#1e2530",
+        panel="#2a3442",
+    ),
+    Theme(
+        "takeback-light",
+        primary="#1f5f9e",
+        accent="#8a5d00",
+        warning="#8a5d00",
+        error="#b3261e",
+        success="#1e7a34",
+        foreground="#222a33",
+        background=GROUNDS[1],
+        surface="#f0ede4",
+        panel="#e1ddd0",
+        dark=False,
+    ),
+)
+
+
+class Takeback(App[None]):
+    TITLE = "Takeback"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", "Quit", show=False, priority=True),
+        Binding("ctrl+t", "flip_theme", "Light or dark", show=False),
+    ]
+
+    def __init__(self, folder: Folder, first: Callable[[], Screen[Any]] | None = None) -> None:
+        super().__init__()
+        self.folder = folder
+        self.has_played = False
+        """Whether a journal may have grown, so that the database should catch up at the end."""
+        self._first = first
+        self.animation_level = "none"
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = THEMES[0].name
+        with suppress(Refused):
+            self.theme = THEMES[read_text(settings_folder() / "theme").strip() == "light"].name
+
+    def on_mount(self) -> None:
+        from takeback.tui.screens.home import HomeScreen
+
+        self.push_screen(HomeScreen())
+        if self._first:
+            self.push_screen(self._first())
+
+    def action_flip_theme(self) -> None:
+        was_dark = self.current_theme.dark
+        self.theme = THEMES[was_dark].name
+        with suppress(Refused):
+            write_whole(settings_folder() / "theme", b"light" if was_dark else b"dark")
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """The palette lists the same bindings as the footer and the help."""
+        for binding in listed_keys(screen):
+            keys = ", ".join(key_names(self, binding))
+            run = partial(self.run_action, binding.action, screen)
+            yield SystemCommand(binding.description, f"{keys}: {binding.tooltip}".rstrip(": "), run)
+        yield SystemCommand("Light or dark", "^t", self.action_flip_theme)
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """A toast holds users' text, so it is never markup."""
+        text = shorten(printable(message, lines=True), 600)
+        timeout = timeout or 3 + len(text) / 20
+        super().notify(text, title=title, severity=severity, timeout=timeout, markup=False)
+
+
+def listed_keys(screen: Screen[Any]) -> list[Binding]:
+    return [b for b in type(screen).BINDINGS if isinstance(b, Binding) and b.description]
+
+
+def key_names(app: App[Any], binding: Binding) -> list[str]:
+    return [app.get_key_display(Binding(key, "")) for key in binding.key.split(",")]

@@ -1,0 +1,79 @@
+"""The `takeback` command. Each group of commands is imported only when one of it is asked for."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from takeback.core.printable import printable
+from takeback.core.spelling import match
+from takeback.events.errors import Refused
+from takeback.tui.cli.shared import data_folder, examples, launch
+
+_MODULES = {
+    "playing": ("games", "play", "open", "sessions", "export", "import"),
+    "asking": ("sql",),
+    "experiments": ("simulate", "compare", "sweep", "tune", "expect", "runs", "prune"),
+    "learning": ("review", "retest", "report"),
+    "designing": ("new", "check", "completion"),
+}
+_HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_HOMES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if ctx.resilient_parsing and cmd_name not in _HOMES:
+            return None
+        name = match(cmd_name, _HOMES, "command")
+        module = importlib.import_module(f"{__name__}.{_HOMES[name]}")
+        commands = (each for each in vars(module).values() if isinstance(each, click.Command))
+        return next(command for command in commands if command.name == name)
+
+
+@click.group(
+    "takeback",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=examples("", "play pig --seats Ann,bot:random", "simulate pig -n 1000", "sql"),
+)
+@click.version_option(package_name="takeback", prog_name="takeback", message="%(prog)s %(version)s")
+@click.option("--data", type=Path, metavar="DIR", help="The data folder, here or after a command.")
+@click.pass_context
+def takeback(context: click.Context, data: Path | None) -> None:
+    """A playtest bench for tabletop games. With no command, the home screen."""
+    context.obj = data
+    if context.invoked_subcommand is None:
+        launch(data_folder(None))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(
+                errors="backslashreplace", **{} if stream.isatty() else {"encoding": "utf-8"}
+            )
+    try:
+        code = takeback.main(prog_name="takeback", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        click.echo(f"takeback: {printable(error.format_message())}", err=True)
+        code = 2
+    except Refused as error:
+        click.echo(f"takeback: {printable(error, lines=True)}", err=True)
+        code = 2
+    except (click.Abort, KeyboardInterrupt):
+        code = 130
+    except BrokenPipeError:
+        # Whoever was reading has seen enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    except OSError as error:
+        click.echo(f"takeback: {printable(error)}", err=True)
+        code = 2
+    sys.exit(code)

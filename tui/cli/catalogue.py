@@ -1,0 +1,103 @@
+"""What `takeback games` says, as data for --json and as a document."""
+
+from collections.abc import Sequence
+from inspect import getdoc
+from typing import Any
+
+from takeback.analytics.document import Block, Document, Heading, Paragraph, Table
+from takeback.core import library
+from takeback.core.bots.roster import SEARCH, plain_bots
+from takeback.core.game import Game
+from takeback.core.options import differences, show, values_of
+
+
+def _facts(game: Game) -> dict[str, Any]:
+    return {
+        "id": game.id,
+        "title": game.title,
+        "kind": "own" if game.path else library.catalogue()[game.id].shelf,
+        "summary": game.summary,
+        "designer": game.designer,
+        "content_note": game.content_note,
+        "players": game.players,
+        "default_players": game.default_players,
+        "version": game.version,
+    }
+
+
+def all_games(games: Sequence[Game]) -> tuple[list[dict[str, Any]], Document]:
+    facts = list(map(_facts, games))
+    blocks: list[Block] = []
+    for shelf, title in library.SHELVES.items():
+        shelved = [game for game, fact in zip(games, facts, strict=True) if fact["kind"] == shelf]
+        rows = [[game.id, game.player_range, game.summary] for game in shelved]
+        blocks += [Heading(title), Table(["id", "players", ""], rows)] if rows else []
+    blocks.append(
+        Paragraph("`takeback games ID` tells more; `takeback new NAME` starts your own.", "aside")
+    )
+    return facts, Document("Takeback", blocks)
+
+
+def one_game(game: Game) -> tuple[dict[str, Any], Document]:
+    default = values_of(game.preset())
+    presets = {name: differences(default, values_of(game.preset(name))) for name in game.presets}
+    bots = {
+        name: " ".join((getdoc(bot) or "").partition("\n\n")[0].split())
+        for name, bot in plain_bots(game).items()
+    }
+    bots[SEARCH] = "Looks ahead. search:500 sets its iterations."
+    with game.blamed():
+        rules = game.preset()
+        start = (
+            game.measures(rules, game.setup(rules, game.default_players)) if game.measures else {}
+        )
+    measures = {key if isinstance(key, str) else key[0]: "" for key in start} | dict(
+        game.measure_help
+    )
+    options = game.options.values()
+    facts = _facts(game) | {
+        "options": [
+            {"name": o.name, "default": o.default, "allowed": o.allowed, "help": o.option.help}
+            | {"setup_only": o.option.setup_only}
+            for o in options
+        ],
+        "presets": presets,
+        "bots": bots,
+        "measures": measures,
+        "events": list(game.events),
+    }
+    changes = {n: ", ".join(f"{k}={show(v)}" for k, v in p.items()) for n, p in presets.items()}
+    sections = {
+        "Options": Table(
+            ["option", "default", "allowed", ""],
+            [
+                [
+                    o.name,
+                    show(o.default),
+                    o.allowed,
+                    o.option.help + " (set-up only)" * o.option.setup_only,
+                ]
+                for o in options
+            ],
+        ),
+        "Presets": Table(
+            ["", ""], [[name, told or "the default"] for name, told in changes.items()]
+        ),
+        "Bots": Table(["", ""], list(bots.items())),
+        "Measures": Table(["", ""], list(measures.items())),
+    }
+    credit = f" By {game.designer}." if game.designer else ""
+    blocks: list[Block] = [
+        Paragraph(f"{game.summary}{credit} For {game.player_range} players.".strip())
+    ]
+    blocks += [Paragraph(f"Content note: {game.content_note}", "warn")] * bool(game.content_note)
+    for title, table in sections.items():
+        blocks += [Heading(title), table] if table.rows else []
+    blocks.append(
+        Paragraph(
+            f"Any bot can be denied a kind of move, as in random:no-KIND. "
+            f"The kinds of event: {', '.join(game.events)}.",
+            "aside",
+        )
+    )
+    return facts, Document(game.title, blocks)

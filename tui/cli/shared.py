@@ -1,0 +1,152 @@
+"""What commands share: their common options, their output, and starting the app."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+import msgspec
+
+from takeback.core.luck import MAX_SEED
+from takeback.core.printable import printable
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from textual.screen import Screen
+
+    from takeback.analytics.document import Document
+    from takeback.core.game import Game
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+DRIVEN = "TAKEBACK_DRIVEN"
+"""Set by the Lab screen: progress comes as lines, and the end of the input means stop."""
+
+SEED = click.IntRange(0, MAX_SEED)
+
+
+def examples(*commands: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  takeback {c}".rstrip() for c in commands)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    return lambda command: reduce(lambda inner, outer: outer(inner), reversed(decorators), command)
+
+
+def data_folder(given: Path | None) -> Folder:
+    from platformdirs import user_data_path
+
+    chosen = given or click.get_current_context().find_root().obj or os.environ.get("TAKEBACK_DATA")
+    return Folder(Path(chosen) if chosen else user_data_path("takeback"))
+
+
+def _complete_game(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from takeback.core.library import catalogue
+
+    own = map(str, Path().glob("*.py"))
+    return [name for name in (*catalogue(), *own) if name.startswith(typed)]
+
+
+def load_game(reference: str) -> "Game":
+    from takeback.core.trust import load_given
+
+    with redirect_stdout(sys.stderr):
+        return load_given(reference)
+
+
+def _to_game(
+    context: click.Context, parameter: click.Parameter, typed: str | None
+) -> "Game | None":
+    return load_game(typed) if typed is not None and not context.resilient_parsing else None
+
+
+def game_argument(required: bool = True) -> Callable[[F], F]:
+    return click.argument(
+        "game", required=required, callback=_to_game, shell_complete=_complete_game
+    )
+
+
+data_option = click.option(
+    "--data",
+    "folder",
+    type=Path,
+    metavar="DIR",
+    callback=lambda context, parameter, given: data_folder(given),
+    help="The data folder. [default: $TAKEBACK_DATA, else the user's data folder]",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+own_game_option = click.option(
+    "--game",
+    metavar="PATH",
+    callback=_to_game,
+    help="Where the session's game is now, if it is a designer's own.",
+)
+players_option = click.option("--players", type=int, metavar="N", help="The number of seats.")
+rule_options = together(
+    click.option("--preset", metavar="NAME", help="Start from this preset."),
+    click.option(
+        "--rules", "rule_file", type=Path, metavar="FILE", help="Then apply this TOML file."
+    ),
+    click.option("--set", "sets", multiple=True, metavar="KEY=VALUE", help="Then set an option."),
+)
+
+
+def split(text: str | None) -> list[str]:
+    return text.split(",") if text else []
+
+
+def say(text: str) -> None:
+    click.echo(printable(text, lines=True))
+
+
+def warn(notices: Iterable[str]) -> None:
+    for notice in notices:
+        click.echo(printable(notice, lines=True), err=True)
+
+
+def print_json(value: object) -> None:
+    sys.stdout.write(msgspec.json.format(msgspec.json.encode(value)).decode() + "\n")
+
+
+def print_rich(drawing: "RenderableType", wide: bool = False) -> None:
+    """In a pipe there is no colour, and a `wide` table is not wrapped."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else 100_000 if wide else 100
+    console = Console(width=width, highlight=False, markup=False, emoji=False)
+    with console.capture() as captured:
+        console.print(drawing)
+    sys.stdout.write("".join(line.rstrip() + "\n" for line in captured.get().split("\n")[:-1]))
+
+
+def print_document(document: "Document") -> None:
+    from takeback.tui.drawing.documents import Drawn
+
+    print_rich(Drawn(document))
+
+
+def need_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refused(
+            "This opens a full screen, and there is no terminal. `takeback --help` lists the "
+            "commands that work in a pipe."
+        )
+
+
+def launch(folder: Folder, first: "Callable[[], Screen[Any]] | None" = None) -> None:
+    need_terminal()
+    from takeback.tui.app import Takeback
+
+    app = Takeback(folder, first)
+    app.run()
+    if app.has_played:
+        from takeback.analytics import store
+
+        store.sync_if_free(folder)
+    click.get_current_context().exit(app.return_code or 0)

@@ -1,0 +1,1 @@
+"""Panels and documents, turned into styled text."""

@@ -1,0 +1,144 @@
+"""One panel's content as lines of text, with what differs from an earlier drawing marked."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.text import Text as Styled
+
+from takeback.core.panels import Card, Cards, Gauge, Gauges, Line, Span, Table, Text
+from takeback.tui.drawing.ink import Ink, fitted, plain, wrapped
+
+LONGEST_BAR = 10
+CARD_WIDTH = 20
+
+
+def pieces(line: Line) -> Sequence[str | Span | Gauge]:
+    return line if isinstance(line, list | tuple) else (line,)
+
+
+def draw_line(line: Line, ink: Ink, before: Line | None = None) -> Styled:
+    """With `before`, a piece that was not there stands out."""
+    text, old = Styled(), None if before is None else list(map(_content, pieces(before)))
+    for piece in pieces(line):
+        start = len(text)
+        if isinstance(piece, Gauge):
+            text.append_text(_gauge(piece, ink))
+            start = len(text) - len(str(piece.value))
+        elif isinstance(piece, Span):
+            text.append_text(plain(piece.text, ink.tone(piece.tone)))
+        else:
+            text.append_text(plain(piece))
+        if old is not None and _content(piece) not in old:
+            told = text.plain[start:]
+            text.stylize(ink.changed, len(text) - len(told.lstrip()), start + len(told.rstrip()))
+    return text
+
+
+def _content(piece: object) -> object:
+    """What a piece says. A change of tone alone is no news."""
+    if isinstance(piece, Gauge):
+        return piece.label, piece.value
+    return piece.text if isinstance(piece, Span) else piece
+
+
+def _gauge(gauge: Gauge, ink: Ink) -> Styled:
+    length = max(0, min(int(gauge.most), LONGEST_BAR))
+    full = min(length, max(0, -int(-gauge.value * length // gauge.most))) if length else 0
+    return Styled.assemble(
+        plain(f"{gauge.label} " if gauge.label else ""),
+        ("■" * full, ink.tone(gauge.tone or "info")),
+        ("□" * (length - full), ink.tone("rule")),
+        f" {gauge.value}",
+    )
+
+
+class Rows:
+    """Cells in columns. Every kind of panel but a grid is drawn as one."""
+
+    def __init__(self, rows: list[list[Styled]], gap: int, flows: bool = False) -> None:
+        self.rows, self.gap = rows, gap
+        self.flows = flows
+        """It is prose, which may as well wrap as not."""
+        columns = zip_longest(*rows, fillvalue=Styled())
+        self.widths = [max(cell.cell_len for cell in column) for column in columns]
+        self.width = sum(self.widths) + gap * max(0, len(self.widths) - 1)
+
+    def lines(self, width: int) -> list[Styled]:
+        """Where room is short, the gaps close up and then the widest columns wrap."""
+        widths = [min(each, width) for each in self.widths]
+        gap = self.gap if self.width <= width else 1
+        while widths and sum(widths) + gap * (len(widths) - 1) > width and max(widths) > 2:
+            widths[widths.index(max(widths))] -= 1
+        found = []
+        for row in self.rows:
+            cells = [wrapped(cell, room) for cell, room in zip(row, widths, strict=False)]
+            for parts in zip_longest(*cells, fillvalue=Styled()):
+                found.append(Styled(" " * gap).join(map(fitted, parts, widths)))
+        return found
+
+
+class Hand:
+    """Cards as cards, side by side."""
+
+    flows = True
+
+    def __init__(self, faces: list[tuple[Styled, Styled]], ink: Ink) -> None:
+        self.faces, self.ink = faces, ink
+        self.width = len(faces) * (CARD_WIDTH + 2)
+
+    def lines(self, width: int) -> list[Styled]:
+        across, edge = max(1, width // (CARD_WIDTH + 2)), self.ink.tone("dim")
+        inner = max(4, min(CARD_WIDTH + 6, width // across - 2))
+        found = []
+        for start in range(0, len(self.faces), across):
+            cards = [
+                [*wrapped(n, inner), *wrapped(t, inner)]
+                for n, t in self.faces[start : start + across]
+            ]
+            found.append(Styled(f"╭{'─' * inner}╮" * len(cards), edge))
+            for parts in zip_longest(*cards, fillvalue=Styled()):
+                sides = (Styled.assemble(("│", edge), fitted(p, inner), ("│", edge)) for p in parts)
+                found.append(Styled().join(sides))
+            found.append(Styled(f"╰{'─' * inner}╯" * len(cards), edge))
+        return found
+
+
+def content(
+    panel: Text | Table | Gauges | Cards, before: object, ink: Ink, roomy: bool
+) -> Rows | Hand:
+    if isinstance(panel, Cards):
+        old = before.cards if isinstance(before, Cards) else panel.cards
+        faces = [(_name(card, old, ink), plain(card.text, ink.tone("dim"))) for card in panel.cards]
+        if roomy and 0 < len(faces) <= 8:
+            return Hand(faces, ink)
+        return Rows(list(map(list, faces)) or [[plain("none", ink.tone("dim"))]], 1 + roomy)
+    rows, olds = _cells(panel), _cells(before) if type(before) is type(panel) else None
+    drawn = [
+        [
+            draw_line(cell, ink, None if olds is None or row in olds else _at(olds, r, c))
+            for c, cell in enumerate(row)
+        ]
+        for r, row in enumerate(rows)
+    ]
+    if isinstance(panel, Table) and panel.columns:
+        drawn.insert(0, [plain(column, ink.tone("dim")) for column in panel.columns])
+    return Rows(drawn, 1 + roomy, flows=isinstance(panel, Text))
+
+
+def _cells(panel: object) -> list[list[Line]]:
+    if isinstance(panel, Gauges):
+        return [[g.label, Gauge("", g.value, g.most, g.tone)] for g in panel.gauges]
+    if isinstance(panel, Text):
+        return [[line] for line in panel.lines]
+    return [list(row) for row in panel.rows] if isinstance(panel, Table) else []
+
+
+def _at(rows: list[list[Line]], row: int, column: int) -> Line:
+    return rows[row][column] if row < len(rows) and column < len(rows[row]) else ""
+
+
+def _name(card: Card, before: Sequence[Card], ink: Ink) -> Styled:
+    name = plain(card.name + f" ×{card.count}" * (card.count != 1), ink.tone(card.tone or "strong"))
+    if not any(old.name == card.name and old.count >= card.count for old in before):
+        name.stylize(ink.changed)
+    return name

@@ -1,0 +1,36 @@
+"""Past sessions."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import DataTable, Static
+
+from takeback.analytics import archive
+from takeback.events.errors import shorten
+from takeback.tui.drawing.ink import plain
+from takeback.tui.widgets.base import Page, in_background
+
+
+class SessionsScreen(Page):
+    heading = "Past sessions"
+
+    def body(self) -> ComposeResult:
+        yield Static("Loading…", id="status")
+        yield DataTable[Text](cursor_type="row", id="results")
+
+    def on_screen_resume(self) -> None:
+        folder = self.folder
+        in_background(self, lambda: archive.listing(folder), self._show)
+
+    def _show(self, found: tuple[list[archive.Listed], list[str]]) -> None:
+        listed, warnings = found
+        table = self.query_one(DataTable)
+        row = table.cursor_row
+        table.clear(columns=True).add_columns(*archive.COLUMNS)
+        for each in listed:
+            table.add_row(*(plain(shorten(cell, 50)) for cell in each.row()), key=each.session_id)
+        table.move_cursor(row=row)
+        hint = "Enter opens a session." if listed else "No session has been played yet."
+        self.query_one("#status", Static).update(plain(" ".join([hint, *warnings])))
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self.open_at_table(event.row_key.value or "")

@@ -1,0 +1,118 @@
+"""Setting a game up: seats, preset, seed, and a form made from its rules struct."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Button, Input, Static
+
+from takeback.core import luck
+from takeback.core.choosing import name_rules, with_values
+from takeback.core.contract import Field
+from takeback.core.game import Game
+from takeback.core.options import values_of
+from takeback.core.session import Session
+from takeback.events.errors import Refused
+from takeback.tui.screens.help import HelpScreen
+from takeback.tui.table.screen import TableScreen
+from takeback.tui.table.seating import seat_fields, seat_from
+from takeback.tui.widgets.base import Page, refusals_shown
+from takeback.tui.widgets.fields import (
+    FORM_KEYS,
+    Cycler,
+    FieldRow,
+    answers,
+    choices,
+    hint_for,
+    option_field,
+    option_text,
+)
+
+
+class SetupScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *FORM_KEYS,
+        Binding("enter", "start", "Start", priority=True),
+        Binding("f1", "rules", "Rules"),
+    ]
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.game = game
+        self.heading = f"Set up {game.title}"
+
+    def body(self) -> ComposeResult:
+        game, values = self.game, values_of(self.game.preset())
+        keys = "← and → change a choice; ↑ and ↓ move between rows; Enter starts."
+        with VerticalScroll(classes="page", can_focus=False):
+            yield Static("Seats", classes="section")
+            yield FieldRow(
+                Field("players", "players", game.default_players, choices(game.players), help=keys)
+            )
+            for seat in range(1, max(game.players) + 1):
+                with Horizontal(classes="seat") as row:
+                    row.display = seat <= game.default_players
+                    who, name = seat_fields(game, seat, None if seat == 1 else game.default_bot)
+                    yield from (FieldRow(who), FieldRow(name, "name"))
+            yield Static("Luck", classes="section")
+            yield FieldRow(
+                Field("seed", "seed", help="The same seed gives the same dice. Empty: a new one.")
+            )
+            dice = [("the app rolls", "app"), ("typed in from a real table", "table")]
+            yield FieldRow(
+                Field("dice", "dice", "app", dice, help="It can be changed in mid-game, with d.")
+            )
+            if game.options:
+                yield Static("Rules", classes="section")
+            if game.presets:
+                preset = Field("preset", "preset", name_rules(game, values), choices(game.presets))
+                yield FieldRow(preset)
+            for name, setting in game.options.items():
+                yield FieldRow(option_field(setting, values[name]), "option")
+        yield Static(classes="hint")
+        with Horizontal(classes="buttons"):
+            yield Button("Start (Enter)", "primary", compact=True)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self.query_one(".hint", Static).update(hint_for(event.widget))
+
+    def _answers(self) -> dict[str, Any]:
+        return answers(self.query(FieldRow).exclude(".option"))
+
+    def on_cycler_changed(self, event: Cycler.Changed) -> None:
+        given = self._answers()
+        for seat, row in enumerate(self.query(".seat"), 1):
+            row.display = seat <= given["players"]
+        if event.name == "preset":
+            with refusals_shown(self):
+                values = values_of(self.game.preset(given["preset"]))
+                for option in self.query(".option").results(FieldRow):
+                    name = option.field.name
+                    option.set(option_text(self.game.options[name], values[name]))
+
+    @on(Button.Pressed)
+    @on(Input.Submitted)
+    def action_start(self) -> None:
+        game, given = self.game, self._answers()
+        typed = answers(self.query(".option").results(FieldRow))
+        pairs = [
+            (n, value) for n, value in typed.items() if value or not game.options[n].option.file
+        ]
+        with refusals_shown(self):
+            rules = with_values(game, game.preset(given.get("preset")), pairs, Path())
+            seats = [seat_from(game, seat, given) for seat in range(1, given["players"] + 1)]
+            seed = _seed(given["seed"].strip())
+            session = Session.begin(self.folder, game, rules, seats, seed, given["dice"] == "table")
+            self.app.switch_screen(TableScreen(session))
+
+    def action_rules(self) -> None:
+        self.app.push_screen(HelpScreen(self, self.game))
+
+
+def _seed(text: str) -> int:
+    if text and not (text.isdecimal() and len(text) < 20 and int(text) <= luck.MAX_SEED):
+        raise Refused(f"A seed is a whole number from 0 to {luck.MAX_SEED}.")
+    return int(text) if text else luck.new_seed()

@@ -1,0 +1,111 @@
+"""The game's own drawing: its board, where moves are picked, and its other panels."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+
+from takeback.tui.drawing.grid import Board
+from takeback.tui.drawing.ink import fitted, plain
+from takeback.tui.drawing.packing import framed
+from takeback.tui.table.moves import MoveList
+from takeback.tui.widgets.canvas import Canvas
+
+
+class BoardView(Canvas, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "hop(-1, 0)", show=False),
+        Binding("down", "hop(1, 0)", show=False),
+        Binding("left", "hop(0, -1)", show=False),
+        Binding("right", "hop(0, 1)", show=False),
+        Binding("enter", "pick", show=False),
+    ]
+    FOCUS_ON_CLICK = False
+
+    def __init__(self, moves: MoveList) -> None:
+        super().__init__(id="board")
+        self.moves = moves
+        self.board: Board | None = None
+        self.is_framed = False
+        self._origin = (0, 0)
+        """Where the board's corner is drawn. It is negative once a large board has scrolled."""
+
+    def draw(self, width: int, height: int) -> Sequence[Text]:
+        board, item = self.board, self.moves.current
+        if board is None:
+            return []
+        aim = item.label.cell if item and item.act else None
+        lines = board.lines(0, self.moves.squares, aim, item.label.preview if item else None)
+        if self.is_framed:
+            self._origin = (2, 1)
+            lines += [Text()] * (height - 2 - len(lines))
+            return framed("▸ " * self.has_focus + board.grid.title, lines, width, self.ink)
+        row, column = aim or (0, 0)
+        centre = (
+            column * board.width // max(1, board.columns),
+            row * board.height // max(1, len(board.cells)),
+        )
+        x, y = (
+            (room - size) // 2 if size <= room else -max(0, min(at - room // 2, size - room))
+            for at, room, size in zip(
+                centre, (width, height), (board.width, board.height), strict=True
+            )
+        )
+        self._origin = (x, y)
+        return [Text.assemble(" " * x, line[max(0, -x) :]) for line in lines[max(0, -y) :]]
+
+    def action_hop(self, down: int, right: int) -> None:
+        self.moves.action_hop(down, right)
+
+    def action_pick(self) -> None:
+        item = self.moves.current
+        if item and item.act and item.label.cell:
+            self.moves.pick_square(item.label.cell)
+        else:
+            self.moves.action_act()
+
+    def on_click(self, event: events.Click) -> None:
+        board = self.board
+        square = board and board.square_at(event.x - self._origin[0], event.y - self._origin[1])
+        if square in self.moves.squares:
+            self.moves.pick_square(square)
+        elif board and square and (note := board.cells[square[0]][square[1]].note):
+            self.notify(note)
+
+
+class PanelsView(Canvas):
+    """Scrolls, in the rare state in which the panels need more rows than there are."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "slide(-1)", show=False),
+        Binding("down", "slide(1)", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(id="panels")
+        self.drawing: Sequence[Text] = ()
+        self._top = 0
+
+    def draw(self, width: int, height: int) -> Sequence[Text]:
+        hidden = len(self.drawing) - height
+        if hidden <= 0:
+            return self.drawing
+        self._top = max(0, min(self._top, hidden + 1))
+        hint = f"{'↑' * bool(self._top)}{'↓' * (self._top <= hidden)} more: Tab here, or scroll"
+        style = self.ink.tone("accent" if self.has_focus else "dim")
+        return [
+            *self.drawing[self._top : self._top + height - 1],
+            fitted(plain(hint, style), width),
+        ]
+
+    def action_slide(self, by: int) -> None:
+        self._top += by
+        self.redraw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_slide(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_slide(-1)

@@ -1,0 +1,46 @@
+"""The table's keys. The footer, the help and the palette all come from this list."""
+
+from textual.binding import Binding
+
+from takeback.tui.widgets.base import QUIT
+
+
+def _key(keys: str, action: str, name: str, tooltip: str = "", show: bool = False) -> Binding:
+    return Binding(keys, action, name, show, tooltip=tooltip)
+
+
+BINDINGS = [
+    _key("left_square_bracket", "step(-1)", "Back", "By one move", show=True),
+    _key("right_square_bracket", "step(1)", "Forward", "By one move", show=True),
+    _key("left_curly_bracket", "step(-1, True)", "Back a round"),
+    _key("right_curly_bracket", "step(1, True)", "Forward a round"),
+    _key("home", "start", "To the start"),
+    _key("end", "tip", "To the line's end"),
+    _key("f", "fresh_luck", "Fresh luck", "Branch here with other dice"),
+    _key("t", "errand('lines')", "Lines", "Enter, name, promote or compare branches", show=True),
+    _key("l", "errand('log')", "Whole log", "Jump to any line of it"),
+    _key("n", "errand('note')", "Note", "Pin a note to this moment", show=True),
+    _key("N", "errand('notes')", "All notes", "Go to, correct or withdraw one"),
+    _key("T", "errand('title')", "Title", "Give the session a title"),
+    _key("o", "errand('form')", "Out of turn", "A typed move, such as a trade"),
+    _key("p", "pause", "Pause", "Stop or restart the bots and the clock"),
+    _key("s", "skip", "Skip", "Let the bots play on at once"),
+    _key("plus,equals_sign", "pace(-1)", "Faster bots"),
+    _key("minus", "pace(1)", "Slower bots"),
+    _key("c", "errand('seats')", "Change seats", "Swap people and bots"),
+    _key("d", "dice", "Table dice", "Type rolls in from a real table, or stop"),
+    _key("h", "errand('house rule')", "House rule", "Change an option from here on"),
+    _key("w", "errand('what if')", "What if", "Each move's prospects"),
+    _key("r", "errand('review')", "Review", "Prospects along the line, and its turning points"),
+    _key("i", "errand('survey')", "Survey", "A few questions for each person"),
+    _key("v", "errand('reveal')", "Reveal", "Show or hide every secret; it is logged"),
+    _key("ctrl+r", "reload", "Reload", "Read the game's or the rules' file again"),
+    _key("question_mark,f1", "errand('help')", "Rules & keys", show=True),
+    _key("escape", "leave", "Leave the table"),
+    QUIT,
+]
+
+MORE_KEYS = [
+    ["1–9", "Play", "The move of that number; with table dice, the roll"],
+    ["← →", "Aim", "At the next lit square; on the board, all four arrows do"],
+]

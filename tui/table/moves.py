@@ -1,0 +1,206 @@
+"""The list of what can be done now."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from msgspec import Struct
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from takeback.core.contract import Label
+from takeback.core.panels import Square
+from takeback.tui.drawing.ink import fitted, plain, wrapped
+from takeback.tui.widgets.canvas import Canvas
+
+
+class Item(Struct, frozen=True):
+    label: Label
+    act: Callable[[], object] | None
+    """None for a move that is not allowed; its label's detail says why."""
+    taken: str = ""
+    """`→` if the line goes on with it, `·` if another line does."""
+    numbered: bool = True
+
+
+class Question(Struct, frozen=True):
+    title: str
+    items: Sequence[Item] = ()
+    note: str = ""
+    seat: int = 0
+
+
+class MoveList(Canvas, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "move(-8)", show=False),
+        Binding("pagedown", "move(8)", show=False),
+        Binding("left", "hop(0, -1)", show=False),
+        Binding("right", "hop(0, 1)", show=False),
+        Binding("enter", "act", show=False),
+    ]
+
+    class Aimed(Message):
+        """Another move is highlighted."""
+
+    def __init__(self) -> None:
+        super().__init__(id="moves")
+        self.question = Question("")
+        self.square: Square | None = None
+        """If set, only the moves of this square are listed."""
+        self.index = self._top = 0
+        self._owners: list[int | None] = []
+
+    @property
+    def items(self) -> list[Item]:
+        return [i for i in self.question.items if self.square in (None, i.label.cell)]
+
+    @property
+    def current(self) -> Item | None:
+        items = self.items
+        return items[self.index] if self.index < len(items) else None
+
+    @property
+    def squares(self) -> set[Square]:
+        return {i.label.cell for i in self.question.items if i.act and i.label.cell}
+
+    def ask(self, question: Question, anew: bool) -> None:
+        self.question = question
+        if anew or self.current is None:
+            self.square = None
+            self._top = 0
+            self.index = next((n for n, item in enumerate(question.items) if item.taken == "→"), 0)
+        self.redraw()
+
+    def _highlight(self, index: int) -> None:
+        self.index = max(0, min(index, len(self.items) - 1))
+        self.redraw()
+        self.post_message(self.Aimed())
+
+    def action_move(self, by: int) -> None:
+        wraps = abs(by) == 1 and self.items
+        self._highlight((self.index + by) % len(self.items) if wraps else self.index + by)
+
+    def action_hop(self, down: int, right: int) -> None:
+        """To the nearest lit square in a direction, a straight one before a slanting one."""
+        here = self.current and self.current.label.cell
+        row, column = here or (0, 0)
+        ways = [
+            (ahead + 2 * abs((r - row) * right + (c - column) * down), (r, c))
+            for r, c in self.squares
+            if (ahead := (r - row) * down + (c - column) * right) > 0 or not here
+        ]
+        if ways:
+            self.aim_at(min(ways)[1])
+
+    def aim_at(self, square: Square) -> None:
+        self.square = None
+        self._highlight(
+            next(n for n, i in enumerate(self.items) if i.act and i.label.cell == square)
+        )
+
+    def pick_square(self, square: Square) -> None:
+        """Make the square's move, or list its moves if it has several."""
+        if sum(bool(i.act) and i.label.cell == square for i in self.question.items) == 1:
+            self.aim_at(square)
+            self.action_act()
+        else:
+            self.narrow(square)
+
+    def narrow(self, square: Square | None) -> None:
+        self.square = square
+        self._highlight(0)
+        self.focus()
+
+    def action_act(self) -> None:
+        item = self.current
+        if item and item.act:
+            item.act()
+        elif item:
+            self.notify(f"{item.label.text}: {item.label.detail}.")
+
+    def pick_number(self, number: int) -> None:
+        numbered = [n for n, item in enumerate(self.items) if item.act and item.numbered]
+        if number <= len(numbered):
+            self._highlight(numbered[number - 1])
+            self.action_act()
+
+    def on_click(self, event: events.Click) -> None:
+        owner = self._owners[event.y] if self.lines and event.y < len(self._owners) else None
+        if owner is not None:
+            self._highlight(owner)
+            self.action_act()
+
+    def on_mouse_scroll_down(self) -> None:
+        self._highlight(self.index + 1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._highlight(self.index - 1)
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        ink, question, items = self.ink, self.question, self.items
+        style = ink.seat(question.seat) + ink.tone("strong") if question.seat else ink.title
+        titles = wrapped(plain(question.title[:200]), width)[:2]
+        head = [plain(title.plain, style) for title in titles[:-1]]
+        head.append(ink.heading(titles[-1].plain.rstrip(), width, style))
+        note = "This square's moves. Esc lists all." if self.square else question.note
+        head += wrapped(plain(note[:600]), width)[: max(1, height - 3)] if note else []
+        room = max(1, height - len(head))
+
+        numbers = [n for n, item in enumerate(items) if item.act and item.numbered][:9]
+        column = min(max((len(item.label.text) for item in items), default=0), width // 2)
+
+        def rows(n: int, whole: bool) -> list[Text]:
+            key = str(numbers.index(n) + 1) if n in numbers else " " if items[n].act else "×"
+            return self._rows(items[n], key, n == self.index, column, width, whole)
+
+        # Every move tells all if there is room for that; else only the highlighted one does.
+        shown = {n: rows(n, True) for n in range(len(items))} if len(items) <= room else {}
+        if items and (not shown or sum(map(len, shown.values())) > room):
+            current = rows(self.index, True)[:room]
+            fit = room - len(current)
+            self._top = max(0, min(self._top, self.index, len(items) - 1 - fit), self.index - fit)
+            window = range(self._top, min(len(items), self._top + fit + 1))
+            shown = {n: current if n == self.index else rows(n, False) for n in window}
+            if hidden := len(items) - len(window):
+                more = f" {hidden} more {'↑' * bool(self._top)}{'↓' * (window.stop < len(items))}"
+                short = ink.heading(titles[-1].plain.rstrip(), width - len(more), style)
+                head[len(titles) - 1] = Text.assemble(short, (more, ink.tone("dim")))
+        self._owners = [*[None] * len(head), *(n for n, lines in shown.items() for _ in lines)]
+        return [*head, *(line for lines in shown.values() for line in lines)]
+
+    def _rows(
+        self, item: Item, key: str, current: bool, column: int, width: int, whole: bool
+    ) -> list[Text]:
+        ink, label = self.ink, item.label
+        text = plain(label.text[:200].ljust(column), "" if item.act else ink.tone("dim"))
+        detail = plain(label.detail[:400], "" if current and item.act else ink.tone("dim"))
+        start = Text.assemble(
+            (key, ink.tone("accent" if item.act else "dim")), item.taken or " ", text
+        )
+        rest = width - start.cell_len - 2
+        if not whole or detail.cell_len <= rest or not label.detail:
+            lines = (
+                wrapped(start, width)
+                if whole and rest < -2
+                else [Text.assemble(start, "  ", detail)]
+            )
+        elif rest >= 36:
+            first, *others = wrapped(detail, rest)
+            lines = [
+                Text.assemble(start, "  ", first),
+                *(Text.assemble(" " * (width - rest), o) for o in others),
+            ]
+        else:
+            lines = [
+                *wrapped(start, width),
+                *(Text.assemble("  ", part) for part in wrapped(detail, width - 2)),
+            ]
+        for line in lines:
+            line.rstrip()
+        lines = [fitted(line, width) for line in lines]
+        for line in lines if current else ():
+            line.stylize_before(ink.chosen if line is lines[0] else ink.fill("info", 0.3))
+        return lines

@@ -1,0 +1,199 @@
+"""The review at the table: a graph that is drawn as it is computed, and the turning points."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import OptionList, Static
+
+from takeback.analytics import stats
+from takeback.analytics.prospects import Judge
+from takeback.analytics.review import Review
+from takeback.core import telling
+from takeback.events.errors import shorten
+from takeback.events.tree import Node
+from takeback.tui.drawing.ink import fitted, plain
+from takeback.tui.table.history import TablePage
+from takeback.tui.widgets.base import in_background, ink_of, later
+from takeback.tui.widgets.canvas import Canvas
+
+if TYPE_CHECKING:
+    from takeback.tui.table.screen import TableScreen
+
+BLOCKS = " ▁▂▃▄▅▆▇█"
+MARGIN = 12
+
+
+class Graph(Canvas, can_focus=True):
+    """A band of columns for each seat. Unlike a library's chart, each column can be picked."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "slide(-1)", show=False),
+        Binding("right", "slide(1)", show=False),
+        Binding("enter", "go", "Go there"),
+    ]
+
+    def __init__(self, review: Review, go: Callable[[Node], None]) -> None:
+        super().__init__(id="graph")
+        self.review, self.go = review, go
+        self.steps = review.planned_steps
+        self.index = 0
+        self._columns: list[int] = []
+
+    def action_slide(self, by: int) -> None:
+        self.index = max(0, min(self.index + by, len(self.steps) - 1))
+        self.redraw()
+
+    def action_go(self) -> None:
+        self.go(self.review.line[self.steps[self.index]])
+
+    def aim_at(self, step: int) -> None:
+        self.index = self._index_of(step)
+        self.redraw()
+
+    def _index_of(self, step: int) -> int:
+        return next(n for n, each in enumerate(self.steps) if each >= step)
+
+    def on_click(self, event: events.Click) -> None:
+        if self.lines and 0 <= event.x - MARGIN < len(self._columns):
+            self.index = self._columns[event.x - MARGIN]
+            self.action_go()
+
+    def draw(self, width: int, height: int) -> Sequence[Text]:
+        review, ink, rate = self.review, self.ink, self.review.judge.is_rate
+        points, session, room = dict(review.points), review.session, max(1, width - MARGIN)
+        self._columns = [x * len(self.steps) // room for x in range(room)]
+        shared = review.shared
+        seats = [1] if shared else list(range(1, len(session.tree.seats) + 1))
+        values = [e.value for each in points.values() for e in each if e]
+        low, high = (0, 1) if rate else (min([0, *values]), max([0, *values]))
+        rows = max(1, (height - 5) // len(seats))
+
+        lines = [self.title_line(review.judge.unit.capitalize(), width)]
+        for seat in seats:
+            levels = [
+                (estimate.value - low) / (high - low or 1) * rows * 8 + 0.51 if estimate else None
+                for index in self._columns
+                for estimate in [
+                    points[self.steps[index]][seat - 1] if self.steps[index] in points else None
+                ]
+            ]
+            name = "Everybody" if shared else session.names[seat]
+            labels = (
+                {rows - 1: stats.number(low, rate), 0: stats.number(high, rate)} if rows > 2 else {}
+            )
+            for row in range(rows):
+                label = (
+                    plain(name, ink.seat(seat))
+                    if row == rows // 2
+                    else plain(labels.get(row, ""), ink.tone("dim"))
+                )
+                line = Text.assemble(fitted(label, MARGIN - 1), " ")
+                for index, level in zip(self._columns, levels, strict=True):
+                    eighths = (
+                        0 if level is None else max(0, min(8, int(level) - (rows - 1 - row) * 8))
+                    )
+                    style = (
+                        ink.tone("accent") + ink.fill("accent")
+                        if index == self.index
+                        else ink.seat(seat)
+                    )
+                    line.append(BLOCKS[eighths], style)
+                lines.append(line)
+        return [*lines, *self._axis(), *self._reading(points, seats, width)]
+
+    def _axis(self) -> list[Text]:
+        review, dim = self.review, self.ink.tone("dim")
+        rounds, flags, last = "", [" "] * len(self._columns), None
+        for x, index in enumerate(self._columns):
+            number = review.session.at(review.line[self.steps[index]]).round
+            if number != last and len(rounds) <= x:
+                rounds, last = f"{rounds:<{x}}{number} ", number
+        marked = [
+            (self._index_of(p.node.step), str(n)) for n, p in enumerate(review.turning_points, 1)
+        ]
+        for index, flag in [(self.index, "▲"), *marked]:
+            if index in self._columns:
+                flags[self._columns.index(index)] = flag
+        return [
+            Text.assemble(" " * MARGIN, ("".join(flags), self.ink.tone("accent"))),
+            Text.assemble(
+                fitted(plain(review.session.game.round_name, dim), MARGIN), (rounds, dim)
+            ),
+        ]
+
+    def _reading(
+        self, points: dict[int, list[stats.Estimate | None]], seats: list[int], width: int
+    ) -> list[Text]:
+        review, step = self.review, self.steps[self.index]
+        node, rate = review.line[step], review.judge.is_rate
+        said = f"{telling.when(review.session, node)}: {telling.passage(review.session, node)}"
+        figures = Text("  ").join(
+            plain(stats.told(estimate, rate), self.ink.seat(seat))
+            for seat in seats
+            if step in points and (estimate := points[step][seat - 1])
+        )
+        return [fitted(plain(said[:400]), width), fitted(figures, width)]
+
+
+class ReviewScreen(TablePage):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "stop", "Stop")]
+    heading = "Review: ← and → pick a point, Enter goes there, Tab reaches the turning points."
+
+    def __init__(self, table: "TableScreen") -> None:
+        super().__init__(table)
+        self.stopped = threading.Event()
+        judge = Judge(self.session.game, len(self.session.tree.seats), stopped=self.stopped.is_set)
+        self.review = Review(self.session, self.session.line[-1], judge)
+
+    def body(self) -> ComposeResult:
+        yield Graph(self.review, self.go)
+        yield OptionList(id="turns")
+        yield Static("Playing out…", id="method", classes="dim")
+
+    def on_mount(self) -> None:
+        def work() -> None:
+            for stage, _ in enumerate(self.review.run(), 1):
+                later(self, self._progress, stage)
+
+        in_background(self, work, lambda _: self._finish(""), self._finish)
+
+    def on_unmount(self) -> None:
+        self.stopped.set()
+
+    def action_stop(self) -> None:
+        self.stopped.set()
+
+    def _progress(self, stage: int) -> None:
+        self.query_one(Graph).redraw()
+        told = f"Playing out with the bot {self.review.judge.name}: {stage} of {self.review.stages}. s stops."
+        self.query_one("#method", Static).update(plain(told))
+
+    def _finish(self, trouble: str) -> None:
+        review, ink = self.review, ink_of(self)
+        self.query_one(Graph).redraw()
+        self.query_one(OptionList).set_options(
+            Text.assemble(
+                (f"{number} ", ink.tone("accent")),
+                plain(f"{when}, {cause}: {shorten(what, 200)} "),
+                plain(effect, ink.tone("good" if point.change.estimate.value > 0 else "bad")),
+            )
+            for number, point in enumerate(review.turning_points, 1)
+            for when, cause, what, effect in [review.told(point)]
+        )
+        quiet = "No single event moved the prospects by more than noise. " * (
+            not review.turning_points
+        )
+        self.query_one("#method", Static).update(plain(trouble or quiet + review.method()))
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self.query_one(Graph).aim_at(self.review.turning_points[event.option_index].node.step)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        """Goes to just before it, where something else could be tried."""
+        node = self.review.turning_points[event.option_index].node
+        self.go(node.parent or node)

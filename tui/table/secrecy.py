@@ -1,0 +1,72 @@
+"""Whose eyes are on the screen, and so what it may show."""
+
+from takeback.core.contract import TABLE, Chance, Choose
+from takeback.core.session import Session
+from takeback.core.telling import Viewer
+from takeback.events.records import HUMAN
+
+
+class Onlookers:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.revealed = False
+        self._holder = TABLE
+        """The seat of the person who was last handed the keyboard."""
+
+    @property
+    def is_open(self) -> bool:
+        session = self.session
+        return self.revealed or not session.game.has_secrets or session.line[-1].ended
+
+    @property
+    def asked(self) -> int:
+        """The seat that must answer at the cursor, if any."""
+        session, prompt = self.session, self.session.position.prompt
+        if isinstance(prompt, Choose):
+            return session.decider(prompt.seat)
+        return (
+            prompt.seat
+            if isinstance(prompt, Chance) and session.asks_for(session.cursor)
+            else TABLE
+        )
+
+    def _person(self, seat: int) -> str | None:
+        seats = self.session.tree.seats
+        return seats[seat - 1].name if seat and seats[seat - 1].controller == HUMAN else None
+
+    @property
+    def _people(self) -> list[int]:
+        """A seat of each person. Seats with one name are one person's."""
+        seats = range(len(self.session.tree.seats), 0, -1)
+        return sorted({self._person(s): s for s in seats if self._person(s) is not None}.values())
+
+    @property
+    def viewer(self) -> Viewer:
+        if self.is_open:
+            return None
+        people = self._people
+        holder = people[0] if len(people) == 1 else self._holder
+        if self._person(holder) is None:
+            return TABLE
+        return self.asked if self._person(self.asked) == self._person(holder) else holder
+
+    @property
+    def may_see_the_question(self) -> bool:
+        """Whether the moves at the cursor give nothing away to whoever is looking."""
+        if self.viewer in (None, self.asked) or not self.asked:
+            return True
+        position = self.session.position
+        return not position.is_secret() and position.view(self.asked) == position.view(TABLE)
+
+    @property
+    def waiting_for(self) -> str | None:
+        """The person to whom the keyboard must go before their question can be shown."""
+        return None if self.may_see_the_question else self._person(self.asked)
+
+    def follow_the_turn(self) -> None:
+        """Once play has come to another person, the last one's secrets come down."""
+        if self._person(self.asked) not in (None, self._person(self._holder)):
+            self._holder = TABLE
+
+    def hand_over(self) -> None:
+        self._holder = self.asked
