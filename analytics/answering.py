@@ -42,7 +42,7 @@ def _answer(path: Path, sql: str, most: int) -> Answer:
                 return Answer(error="That asks nothing. The logs can be read, but not changed.")
             answer = Answer(relation.columns, list(map(str, relation.types)))
             fetched = ", ".join(_fetched(*each) for each in enumerate(answer.types, 1))
-            stream, size = relation.select(fetched).iter_rows(), 0
+            stream, size = relation.select(fetched).limit(most + 1).iter_rows(), 0
             while not answer.cut and (rows := list(islice(stream, 2048))):
                 size += len(msgspec.json.encode(rows))
                 answer.rows += map(list, rows)

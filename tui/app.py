@@ -17,6 +17,7 @@ from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder
 from takeback.events.textfile import read_text, write_whole
 from takeback.tui.drawing.ink import GROUNDS
+from takeback.tui.widgets.base import WIDE
 
 THEMES = (
     Theme(
@@ -50,6 +51,7 @@ THEMES = (
 class Takeback(App[None]):
     TITLE = "Takeback"
     CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", "Quit", show=False, priority=True),
         Binding("ctrl+t", "flip_theme", "Light or dark", show=False),

@@ -148,8 +148,8 @@ class _Tree:
             return standings if game.score_unit else _shares(standings)
         if over.scores and game.score_unit:
             return over.scores
-        if not over.winners:
-            return [min(0.5, 1 / players)] * players
+        if not over.winners and players == 2:  # A draw. With more seats, nobody's win is a loss.
+            return [0.5, 0.5]
         return [float(seat in over.winners) for seat in range(1, players + 1)]
 
 

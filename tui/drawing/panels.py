@@ -9,7 +9,7 @@ from takeback.core.panels import Card, Cards, Gauge, Gauges, Line, Span, Table, 
 from takeback.tui.drawing.ink import Ink, fitted, plain, wrapped
 
 LONGEST_BAR = 10
-CARD_WIDTH = 20
+CARD_WIDTH = 18
 
 
 def pieces(line: Line) -> Sequence[str | Span | Gauge]:

@@ -37,7 +37,7 @@ class HomeScreen(Page, inherit_bindings=False):
             yield Static(LOGO, id="logo")
             yield Static("Play a prototype. Take any turn back. Ask what a rule does.")
             yield OptionList(id="menu")
-            yield Static(plain(f"\nData: {self.folder.path}"), classes="dim")
+            yield Static(plain(f"\nData: {self.folder.path}", lines=True), classes="dim")
 
     def on_screen_resume(self) -> None:
         menu = self.query_one(OptionList)

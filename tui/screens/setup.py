@@ -55,8 +55,8 @@ class SetupScreen(Page):
             for seat in range(1, max(game.players) + 1):
                 with Horizontal(classes="seat") as row:
                     row.display = seat <= game.default_players
-                    who, name = seat_fields(game, seat, None if seat == 1 else game.default_bot)
-                    yield from (FieldRow(who), FieldRow(name, "name"))
+                    who, called = seat_fields(game, seat, None if seat == 1 else game.default_bot)
+                    yield from (FieldRow(who), FieldRow(called, "name"))
             yield Static("Luck", classes="section")
             yield FieldRow(
                 Field("seed", "seed", help="The same seed gives the same dice. Empty: a new one.")

@@ -100,7 +100,8 @@ def _decision(table: "TableScreen", choice: Choose) -> Question:
 def _taken(table: "TableScreen") -> dict[Event | None, str]:
     """The events that already follow from here."""
     session = table.session
-    taken, nodes = {}, list(session.cursor.children)
+    taken: dict[Event | None, str] = {}
+    nodes = list(session.cursor.children)
     for node in nodes:
         if session.is_time(node):
             nodes += node.children

@@ -154,11 +154,9 @@ class SideBySide(TablePage):
             if last == self.rounds[-1]
             else f"after {session.game.round_name.lower()} {last}"
         )
-        after = telling.passage(session, self.shared, self.viewer)
+        after = shorten(telling.passage(session, self.shared, self.viewer), 200)
         return Group(
-            plain(
-                f"They part in {telling.when(session, self.shared).lower()}, after: {shorten(after, 200)}"
-            ),
+            plain(f"They part in {telling.when(session, self.shared).lower()}, after: {after}"),
             _columns(["", *titles], [["goes on", *firsts], ["result", *outcomes]], ink.title),
             plain(f"\nHow they differ {at}", ink.title, lines=True),
             _columns(["", *titles], differing or [["nothing", "", ""]], ink.tone("dim")),

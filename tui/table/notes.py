@@ -64,7 +64,8 @@ def browse(table: "TableScreen") -> None:
     listed = [
         (
             plain(
-                f"{telling.when(session, session.tree.nodes[mark.event])} · {note.tag} · {shorten(note.text, 100)}"
+                f"{telling.when(session, session.tree.nodes[mark.event])} · {note.tag} · "
+                f"{shorten(note.text, 100)}"
             ),
             partial(read, mark, note),
         )

@@ -49,13 +49,13 @@ class Pacer:
         self._turn = turn
         cancelled = self._cancelled = threading.Event()
         hurry = self._hurry = threading.Event()
-        think = _recorded(session) or session.bot_move(cancelled.is_set)
+        recorded, think = _recorded(session), session.bot_move(cancelled.is_set)
         choice = session.position.prompt
         forced = isinstance(choice, Choose) and len(choice.moves) == 1
         due = time.monotonic() + (0 if self.skipping else PACES[self.pace] / (1 + forced))
 
         def work() -> Event:
-            move = think()
+            move = recorded or think()
             hurry.wait(max(0, due - time.monotonic()))
             return move
 
@@ -67,12 +67,11 @@ class Pacer:
         in_background(self.owner, work, done, done)
 
 
-def _recorded(session: Session) -> Callable[[], Event] | None:
+def _recorded(session: Session) -> Event | None:
     """On a line that is being followed, a bot's next move is the one that it made there."""
-    choice = session.position.prompt
-    for node in session.line[session.cursor.step + 1 : session.cursor.step + 3]:
-        move, entry = session.moments[node.id].event, node.entry
-        if not session.is_time(node):
-            own = isinstance(choice, Choose) and entry and (entry.seat or 0) == choice.seat
-            return (lambda: move) if move and own and entry and entry.origin == "player" else None
+    choice, step = session.position.prompt, session.cursor.step
+    for node in session.line[step + 1 : step + 3]:
+        if node.entry and isinstance(choice, Choose) and not session.is_time(node):
+            own = node.entry.origin == "player" and (node.entry.seat or 0) == choice.seat
+            return session.moments[node.id].event if own else None
     return None

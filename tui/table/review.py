@@ -170,7 +170,9 @@ class ReviewScreen(TablePage):
 
     def _progress(self, stage: int) -> None:
         self.query_one(Graph).redraw()
-        told = f"Playing out with the bot {self.review.judge.name}: {stage} of {self.review.stages}. s stops."
+        told = (
+            f"Playing out, {stage} of {self.review.stages}, with the bot {self.review.judge.name}."
+        )
         self.query_one("#method", Static).update(plain(told))
 
     def _finish(self, trouble: str) -> None:

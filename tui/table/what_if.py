@@ -68,8 +68,10 @@ class WhatIf(Dialog):
         playouts = self.judge.played // len(options)
         self.query_one(Static).update(
             plain(
-                f"\n{playouts} playouts a move by the bot {self.judge.name}, from this seat's view; 95% "
-                f"intervals.{self.judge.caveat()}{' This hint is logged.' * self.is_hint} Enter plays a move.",
+                f"\n{playouts} playouts a move by the bot {self.judge.name}, from this seat's "
+                "view; 95% "
+                f"intervals.{self.judge.caveat()}{' This hint is logged.' * self.is_hint} "
+                "Enter plays a move.",
                 lines=True,
             )
         )

@@ -73,10 +73,6 @@ def in_background(
 class Page(Screen[None]):
     """A title bar, a body and a footer."""
 
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [
-        (0, "-narrow"),
-        (WIDE, "-wide"),
-    ]
     BINDINGS: ClassVar[list[BindingType]] = [BACK, QUIT]
     heading: str | Text = ""
 
