@@ -62,7 +62,8 @@ def listing(
                SELECT session_id, w.game, title, source, run_id, started_at,
                       list(name ORDER BY seat), ending, rounds, house_ruled, lines
                FROM wanted w JOIN results USING (session_id) JOIN seats USING (session_id)
-               GROUP BY ALL ORDER BY max(played_at) DESC, length(session_id), session_id""",
+               GROUP BY ALL
+               ORDER BY max(played_at) DESC, min(length(session_id)), session_id""",
             [game, run, most],
         ).fetchall()
     return [Listed(*row) for row in found], warnings

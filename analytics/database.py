@@ -33,7 +33,7 @@ class Locked(Refused):
 
 
 @contextmanager
-def connect(path: Path, write: bool, patience: float = PATIENCE) -> Iterator[DuckDBPyConnection]:
+def connect(path: Path, write: bool, patience: float | None = None) -> Iterator[DuckDBPyConnection]:
     """A connection to a database in the current format, which is made if it is missing."""
     if "?" in str(path):
         raise Refused(f"DuckDB cannot keep a database under a path with '?' in it: {path}.")
@@ -41,7 +41,7 @@ def connect(path: Path, write: bool, patience: float = PATIENCE) -> Iterator[Duc
         try:
             if not path.exists():
                 _create(path)
-            with _open(path, write, patience) as db:
+            with _open(path, write, PATIENCE if patience is None else patience) as db:
                 _check_format(db, path)
                 yield db
         except OSError as error:

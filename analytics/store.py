@@ -25,7 +25,7 @@ def spool(folder: Folder, run_id: str, blocks: Sequence[Block]) -> None:
     write_whole(folder.spool / f"{run_id}.{new_id()}{SPOOLED}", msgspec.msgpack.encode(blocks))
 
 
-def sync(folder: Folder, patience: float = database.PATIENCE) -> list[str]:
+def sync(folder: Folder, patience: float | None = None) -> list[str]:
     """Load whatever is new. Returns what a reader of the database should be warned of."""
     with database.connect(folder.database, False, patience) as db:
         if not _pending(db, folder):

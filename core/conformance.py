@@ -47,9 +47,16 @@ class Verdict(Struct):
 
 
 def check(
-    game: Game, games: int = 100, seed: int = 0, progress: Callable[[], None] = lambda: None
+    game: Game,
+    games: int = 100,
+    seed: int = 0,
+    progress: Callable[[], None] = lambda: None,
+    thorough: bool = True,
 ) -> Verdict:
-    """Play every preset, player count and bot, and then each option moved off its default."""
+    """Play every preset, player count and bot, and then each option moved off its default.
+
+    Only a `thorough` check goes on to look for an event that never happens.
+    """
     presets = list(dict.fromkeys([game.preset(), *map(game.preset, game.presets)]))
     bots = list(plain_bots(game).values())
     tables = [*product(presets, game.players)]
@@ -59,6 +66,8 @@ def check(
         bot = bots[(index + index // len(tables)) % len(bots)] if index % 2 else bots[0]
         suite.play(rules, players, luck.derive(seed, "check", index), bot, rules in presets)
         progress()
+    if not thorough:
+        suite.met.update(game.events.values())
     for index, (rules, players) in enumerate(islice(cycle(tables), games * QUICK_GAMES)):
         if suite.found or (suite.ended and not suite.unmet()):
             break

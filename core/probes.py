@@ -59,7 +59,9 @@ def examine(position: Position, step: Step, stale: Event | None, rng: Random) ->
         for form in position.forms(choice.seat):
             form.fields(rules, view, choice.seat, names)
     if game.has_secrets:
-        _keeps_secrets(position, event, viewer, rng)
+        for seat in {viewer, choice.seat if isinstance(choice, Choose) else viewer}:
+            _imagines(position, seat, rng)
+        _keeps_secrets(position, event, rng)
     return {type(seen)}
 
 
@@ -186,9 +188,8 @@ def _pieces(panel: Panel) -> Iterable[object]:
         yield from line if isinstance(line, list | tuple) else (line,)
 
 
-def _keeps_secrets(position: Position, event: Event, viewer: int, rng: Random) -> None:
-    game, rules, state, prompt = position.game, position.rules, position.state, position.prompt
-    seat = prompt.seat if isinstance(prompt, Choose) and prompt.seat else viewer
+def _imagines(position: Position, seat: int, rng: Random) -> None:
+    game, rules, prompt = position.game, position.rules, position.prompt
     view = position.view(seat)
     twin = game.imagine(rules, view, seat, rng)
     if (other := game.view(rules, twin, seat)) != view:
@@ -205,6 +206,9 @@ def _keeps_secrets(position: Position, event: Event, viewer: int, rng: Random) -
             "moves",
         )
 
+
+def _keeps_secrets(position: Position, event: Event, rng: Random) -> None:
+    game, rules, state, prompt = position.game, position.rules, position.state, position.prompt
     # What if luck, or the seat that decided, had gone another way?
     others: Sequence[Event] = ()
     if isinstance(prompt, Chance):

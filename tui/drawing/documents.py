@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.bar import Bar
-from rich.console import Console, ConsoleOptions, RenderableType
+from rich.console import Console, ConsoleOptions, JustifyMethod, RenderableType
+from rich.style import Style
 from rich.table import Table as Columns
 from rich.text import Text
 
@@ -34,14 +35,8 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Columns:
     for index, name in enumerate(columns):
         cells = [str(row[index]) for row in rows]
         figures = bool(cells) and all(len(c) < 30 and c[:1] in "0123456789+−-–" for c in cells)
-        brief = all(len(cell) <= 26 for cell in cells) and len(columns) <= 6
-        least = max(map(len, cells), default=0) if brief and figures else None
-        drawn.add_column(
-            plain(name),
-            justify="right" if figures and index else "left",
-            overflow="fold",
-            min_width=least,
-        )
+        justify: JustifyMethod = "right" if figures and index else "left"
+        drawn.add_column(plain(name), justify=justify, overflow="fold")
     for row in rows:
         drawn.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
     return drawn
@@ -101,7 +96,9 @@ def _bars(chart: Bars, width: int) -> Columns:
     for bar in chart.bars:
         start, end = sorted((-least, bar.value - least))
         colour = "red" if bar.value < 0 else "cyan"
-        drawn.add_row(plain(bar.label), Bar(span, start, end, color=colour), plain(bar.text))
+        drawing = Bar(span, start, end)
+        drawing.style = Style(color=colour)  # On whatever ground there is.
+        drawn.add_row(plain(bar.label), drawing, plain(bar.text))
     return drawn
 
 

@@ -146,6 +146,10 @@ class ConsoleScreen(Page):
         if event.node.data and not event.node.children:
             self.query_one(TextArea).insert(event.node.data[0])
 
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_list.has_focus:
+            self.query_one("#comment", Static).update(event.option.prompt)
+
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         queries = list(self.ready.values()) if event.option_list.id == "ready" else self.history
         sql, editor = queries[event.option_index], self.query_one(TextArea)

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Container, VerticalScroll
 from textual.widgets import OptionList, Static
 
 from takeback.analytics import archive, runs
@@ -119,7 +118,7 @@ class LabScreen(Page):
 
     def body(self) -> ComposeResult:
         yield Static(id="progress")
-        with Horizontal():
+        with Container(id="runs"):
             yield OptionList(id="past")
             with VerticalScroll(classes="page"):
                 yield Static(
@@ -137,10 +136,7 @@ class LabScreen(Page):
     def _list(self) -> None:
         self.past = runs.past(self.folder)
         listed = self.query_one(OptionList).set_options(
-            Text.assemble(
-                plain(f"{r.kind} {r.game}\n", lines=True),
-                (f"{r.started_at.astimezone():%d %b %H:%M}, {r.games:,}", "italic"),
-            )
+            plain(f"{r.started_at.astimezone():%d %b %H:%M}  {r.kind} {r.game}, {r.games:,}")
             for r in self.past
         )
         listed.highlighted = 0 if self.past else None

@@ -141,14 +141,14 @@ def _ending(table: "TableScreen") -> Question:
     if not session.cursor.ended:
         return Question("The log alone", [], "Step through it with [ and ].")
     items = [
-        Item(Label("The story and the result"), table.show_ending, numbered=False),
+        Item(Label("The story"), table.show_ending, numbered=False),
         Item(
             Label("Review", "r: what turned the game"),
             partial(table.action_errand, "review"),
             numbered=False,
         ),
         Item(
-            Label("Survey", "i: a few questions for each person"),
+            Label("Survey", "i: a few questions each"),
             partial(table.action_errand, "survey"),
             numbered=False,
         ),

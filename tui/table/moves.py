@@ -196,7 +196,7 @@ class MoveList(Canvas, can_focus=True):
         else:
             lines = [
                 *wrapped(start, width),
-                *(Text.assemble("  ", part) for part in wrapped(detail, width - 2)),
+                *(Text.assemble("   ", part) for part in wrapped(detail, width - 3)),
             ]
         for line in lines:
             line.rstrip()

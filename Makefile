@@ -1,0 +1,43 @@
+# Needs only Python 3.11+ and make. Everything is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
+export TAKEBACK_DATA ?= $(CURDIR)/sessions
+
+.PHONY: play test bench soak screenshots
+
+play: .venv/app
+	@$(BIN)/takeback $(ARGS)
+
+test: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/pytest -n auto $(ARGS)
+
+bench: .venv/peers
+	$(BIN)/python tests/benchmarks/run.py $(ARGS)
+
+soak: .venv/dev
+	$(BIN)/pytest -m soak -s $(ARGS)
+
+screenshots: .venv/dev
+	$(BIN)/python tests/support/screenshots.py
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/app: .venv/pyvenv.cfg pyproject.toml .ci/constraints.txt
+	@echo "Setting Takeback up in .venv. This takes a minute or two, once."
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/dev: .venv/pyvenv.cfg pyproject.toml .ci/constraints.txt
+	$(INSTALL) -e ".[dev]"
+	@touch .venv/app $@
+
+# Peers are installed only to be measured against.
+.venv/peers: .venv/dev
+	$(INSTALL) open_spiel
+	@touch $@

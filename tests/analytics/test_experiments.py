@@ -1,0 +1,195 @@
+"""In the counter game with `most=1`, a game lasts exactly `goal` rounds."""
+
+from pathlib import Path
+
+import pytest
+
+from running import refusal, takeback
+from sitting import FIVE, play_on, sit, write_game
+from takeback.analytics import archive
+from takeback.analytics.tune import Goal
+
+IDLE = ("most:", 'idle: Annotated[bool, Option("Does nothing")] = False\n    most:')
+QUICK = ["--set", "most=1", "--jobs", 1, "--seed", 1]
+
+
+def test_compare_says_what_changed_and_blames_the_right_option():
+    game = write_game(a=IDLE)
+    arguments = [
+        "compare",
+        game,
+        "--a",
+        "goal=5",
+        "--b",
+        "goal=8,idle=yes",
+        "--blame",
+        "-n",
+        20,
+        *QUICK,
+    ]
+    run = takeback(*arguments, "--json").json
+    assert {
+        "name": "rounds",
+        "a": 5,
+        "b": 8,
+        "difference": 3,
+        "low": 3,
+        "high": 3,
+        "significant": True,
+    }.items() <= run["metrics"][0].items()
+    assert [(b["option"], b["difference"], b["significant"]) for b in run["blame"]] == [
+        ("goal", 3, True),
+        ("idle", 0, False),
+    ]
+    said = takeback("runs", run["run_id"]).words
+    assert "B raises rounds from 5.00 to 8.00" in said
+    assert "What mattered, the most first: goal. No clear effect alone: idle." in said
+
+
+def test_compare_says_when_it_cannot_tell_and_what_it_would_take():
+    said = takeback(
+        "compare",
+        "pig",
+        "--a",
+        "target=100",
+        "--b",
+        "target=101",
+        "-n",
+        12,
+        "--seed",
+        2,
+        "--metric",
+        "rounds",
+    ).words
+    assert "Cannot tell whether rounds changed" in said
+    assert "needs about" in said
+
+
+def test_a_sweep_is_a_curve_or_a_heat_map():
+    game = write_game(a=IDLE)
+    run = takeback("sweep", game, "--vary", "goal=2..8:3", "-n", 3, *QUICK, "--json").json
+    assert [(p["options"]["goal"], p["value"]) for p in run["points"]] == [(2, 2), (5, 5), (8, 8)]
+    assert "┤" in takeback("runs", run["run_id"]).out
+    both = takeback("sweep", game, "--vary", "goal=2,4", "--vary", "idle", "-n", 3, *QUICK)
+    assert "██ 4.00" in both.out
+    takeback("report", both.out.split()[-1].rstrip("."), "-o", "heat.html")
+    assert "data:image/svg+xml" in Path("heat.html").read_text("utf-8")
+    assert "limit is 400" in refusal("sweep", game, "--vary", "goal")
+    assert "400 points" in refusal("sweep", game, "--vary", "goal=1..100", "--vary", "most")
+    assert "'rounds'" in refusal("sweep", game, "--vary", "goal=1,2", "--metric", "ronds", "-n", 2)
+
+
+def test_tune_reports_only_the_figure_from_fresh_seeds_and_writes_a_rule_file():
+    game = write_game()
+    arguments = [
+        "tune",
+        game,
+        "--vary",
+        "goal=1..40",
+        "--goal",
+        "median 17 rounds",
+        "-n",
+        3,
+        *QUICK,
+    ]
+    run = takeback(*arguments, "--trials", 25, "-o", "best.toml", "--json").json
+    assert run["options"] == {"goal": 17}
+    assert (run["goals"][0]["verdict"], run["goals"][0]["count"]) == ("met", 12)
+    assert takeback("simulate", game, "--rules", "best.toml", "-n", 1, "--json").json["rules"] == {
+        "goal": 17,
+        "most": 1,
+    }
+    assert (
+        "misses the goal"
+        in takeback(
+            "tune", game, "--vary", "goal=1..3", "--goal", "9 rounds", "-n", 3, *QUICK
+        ).words
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("median 10 days", ("days", True, 10, 10)),
+        ("Seat 1 wins 48 to 52%", ("win:seat-1", False, 0.48, 0.52)),
+        ("win:seat-2 48%-52%", ("win:seat-2", False, 0.48, 0.52)),
+        ("mean strikes = 2.5", ("strikes", False, 2.5, 2.5)),
+        ("ending:all-out 5%", ("ending:all-out", False, 0.05, 0.05)),
+    ],
+)
+def test_goals_are_read_as_they_are_said(text, read):
+    goal = Goal.read(text)
+    assert (goal.metric, goal.median, goal.low, goal.high) == read
+
+
+EXPECTATIONS = """game = "counter.py"
+games = 40
+rules = "most=1"
+
+[[expect]]
+name = "five rounds"
+measure = "rounds"
+at_least = 5
+at_most = 5
+
+[[expect]]
+name = "a longer way takes longer"
+measure = "rounds"
+rules = { most = 1, goal = 7 }
+versus = "most=1"
+above = 1.5
+
+[[expect]]
+name = "only ones"
+sql = "SELECT session_id, bool_and((data->>'n') = '1') AS value FROM events GROUP BY ALL"
+above = "80%"
+"""
+
+
+@pytest.mark.parametrize(
+    ("more", "verdict", "code"),
+    [
+        ("measure = 'rounds'\nstatistic = 'median'\nbelow = 6", "holds", 0),
+        ("measure = 'rounds'\nabove = 5", "fails", 1),
+        ("measure = 'win:seat-1'\nat_least = '99%'", "unclear", 3),
+        ("games = 0\nsql = 'SELECT count(*) FROM sessions'\nat_most = 0", "fails", 1),
+    ],
+)
+def test_expectations_hold_fail_or_are_unclear_with_a_game_to_open(folder, more, verdict, code):
+    write_game()
+    play_on(sit(folder), 1)
+    Path("e.toml").write_bytes(
+        f"{EXPECTATIONS}\n[[expect]]\n{more}".replace("\n", " \r\n").encode("utf-16")
+    )
+    found = takeback("expect", "e.toml", "--jobs", 1, "--json", code=code).json["expectations"]
+    assert [each["verdict"] for each in found] == ["holds"] * 3 + [verdict]
+    assert archive.open_session(folder, found[1]["example"]).position.state == 7
+
+
+@pytest.mark.parametrize(
+    ("more", "said"),
+    [
+        (
+            "measure = 'rounds'\nat_lest = 1",
+            "expectation 4: There is no key 'at_lest'. Did you mean 'at_least'",
+        ),
+        ("measure = 'rounds'", "needs a bound"),
+        ("above = 1", "either a measure or"),
+        ("measure = 'rounds'\nabove = 3\nbelow = 1", "below its lower"),
+        ("measure = 'rounds'\nabove = 1\ngames = -1", "games takes a whole number"),
+        ("measure = 'runds'\nabove = 1", "Did you mean 'rounds'"),
+        ("sql = 'SELECT 1, 2'\nabove = 1", "one number"),
+    ],
+)
+def test_a_bad_expectation_is_refused_with_its_place(more, said):
+    write_game()
+    Path("e.toml").write_text(f"{EXPECTATIONS}\n[[expect]]\n{more}")
+    message = refusal("expect", "e.toml", "-n", 2, "--jobs", 1)
+    assert "e.toml" in message
+    assert said in message
+
+
+@pytest.mark.parametrize(("game", "claims"), zip(FIVE, (7, 7, 3, 3, 4), strict=True))
+def test_every_claim_of_a_game_ships_as_an_expectation(game, claims):
+    found = takeback("expect", game, "-n", 2, "--jobs", 1, "--json", code=None).json["expectations"]
+    assert {int(each["name"][0]) for each in found} == set(range(1, claims + 1))

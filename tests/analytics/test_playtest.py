@@ -1,0 +1,172 @@
+"""Review, retest and report."""
+
+import html
+import re
+from pathlib import Path
+
+import pytest
+
+from running import refusal, takeback
+from sitting import AWKWARD, FIVE, moves, play_on, sit, write_game
+from takeback.analytics import prospects
+from takeback.analytics.prospects import Judge
+from takeback.analytics.review import Review
+from takeback.core import luck
+from takeback.events import marks
+
+# Take 3 or 0 points; wave, which does nothing; roll a d6 for 10 times its face; roll a die that
+# does nothing; and then a d6 for its face. The bot takes 3, so the start is worth 3 + 35 + 3.5.
+KNOWN = """
+    from takeback.core import *
+
+    players = 1
+    score_unit = "points"
+
+    class Take(Event):
+        n: int
+
+    class Rolled(Event):
+        n: int
+
+    def setup(rules, players):
+        return ()
+
+    def prompt(rules, state):
+        if len(state) == 5:
+            return Over("scored", scores=[state[0] + 10 * state[2] + state[4]])
+        return Choose(1, [Take(3), Take(0)]) if len(state) < 2 else roll(f"die {len(state)}", Rolled)
+
+    def reduce(rules, state, event):
+        return (*state, event.n)
+
+    bots = {"sensible": lambda rules, view, choice, rng: Take(3)}
+"""
+
+
+def known_game(folder, faces):
+    session = sit(folder, write_game(KNOWN), ["Ann"], dice=True)
+    for _ in range(2):
+        session.play(moves(session)[1])
+    for face in faces:
+        session.throw(luck.event_at(session.position.prompt, face - 1))
+    return session
+
+
+def test_review_finds_the_true_values_and_no_blunder_in_noise(folder):
+    session = known_game(folder, [6, 1, 1])
+    review = Review(session, session.cursor, Judge(session.game, 1), playouts=200)
+    list(review.run())
+    truths = [41.5, 38.5, 38.5, 63.5, 63.5, 61]
+    for (estimate,), truth in zip(review.points.values(), truths, strict=True):
+        assert abs(estimate.value - truth) <= 1.7 * (estimate.high - estimate.value)
+    found = [
+        (point.node.step, point.cause, point.change.estimate.value)
+        for point in review.turning_points
+    ]
+    assert found == [
+        (1, "choice", -3),
+        (3, "luck", pytest.approx(25, abs=1.7)),
+        (5, "luck", pytest.approx(-2.5, abs=0.2)),
+    ]
+    assert review.effect(review.turning_points[0]).startswith("cost Ann 3.00 points")
+    assert "the bot sensible" in review.method()
+
+
+def test_what_if_tells_moves_apart_only_where_they_differ(folder):
+    session = known_game(folder, [])
+    judge = Judge(session.game, 1)
+    *_, first = prospects.what_if(judge, session.at(session.line[0]), {}, 1, 100)
+    *_, second = prospects.what_if(judge, session.at(session.line[1]), {}, 1, 100)
+    assert first[0].prospects.value - first[1].prospects.value == pytest.approx(3)
+    assert [option.worse for option in (*first, *second)] == [False, True, False, False]
+
+
+def test_retest_shows_where_a_session_parts_and_sets_outcomes_beside_the_real_one(folder):
+    session = sit(folder, write_game(), ["Ann"])
+    for index in (0, 0, 1, 0):
+        session.play(moves(session)[index])
+    (found,) = takeback("retest", session.id, "--set", "most=1", "-n", 20, "--json").json[
+        "sessions"
+    ]
+    assert found["parts_at"] == session.line[3].id
+    assert "not one of the moves" in found["parting"]
+    length = next(row for row in found["outcomes"] if row["name"] == "last round")
+    assert (length["real"], length["now"]["value"]) == ("4", 5)
+    assert "All 4 events still apply" in takeback("retest", "counter.py", "-n", 2).words
+    write_game(a=("state + event.n", "state + 2 * event.n"))
+    assert "the game is over" in takeback("retest", "-n", 2).words
+    assert "'most'" in refusal("retest", "--set", "mast=1")
+
+
+def evening(folder, game, seats):
+    """Typed dice, three notes, a branch with a house rule, a title and a survey."""
+    session = sit(folder, game, seats, seed=6, dice=True)
+    for number, tag in enumerate(["confusing", "fun", "idea"]):
+        play_on(session, 6)
+        session.remark(marks.Note(str(number), "Ann", tag, f"note {number}"))
+    session.remark(marks.Dice(False))
+    session.advance()
+    fork = session.cursor
+    play_on(session)
+    session.remark(marks.Title("Thursday"))
+    session.remark(marks.Survey("Ann", 4, 2, None, "Shorter nights"))
+    session.go(fork)
+    name, option = next(
+        (n, o) for n, o in session.game.options.items() if o.type is int and not o.option.setup_only
+    )
+    session.house_rule(name, option.default + 1)
+    return play_on(session, 5), f"{name} = {option.default + 1}"
+
+
+@pytest.mark.parametrize("game", [*FIVE, "pig"])
+def test_an_evening_gives_a_review_a_retest_and_reports(folder, game):
+    session, rule = evening(folder, game, ["Ann", "Bob"])
+    review = takeback("review", "--playouts", 2, "--json").json
+    assert review["points"][-1]["step"] <= session.tree.main.step
+    assert "still apply" in takeback("retest", "-n", 2).words
+    takeback("report", session.id, "-o", "one.html", "--playouts", 2, "-n", 4)
+    page = html.unescape(Path("one.html").read_text("utf-8"))
+    for truth in (
+        "Thursday",
+        "3 notes: 1 confusing, 1 fun, 1 idea",
+        "note 2",
+        rule,
+        "Shorter nights",
+        "Most rewound",
+        "Slowest",
+    ):
+        assert truth in page
+    assert not re.search(r"(src|href)=\"(?!data:)|<script", page)
+
+    play_on(sit(folder, game, ["Cy", "Di"], **{rule.split()[0]: rule.split()[-1]}), 3)
+    takeback("report", game, "-o", "all.md", "-n", 4)
+    history = Path("all.md").read_text("utf-8").replace("\\", "")
+    assert "2 playtests under 2 rule sets" in history
+    assert f"→ {rule.split()[-1]}" in history
+
+
+def test_a_report_tells_the_true_result_and_keeps_people_apart_from_bots(folder):
+    play_on(sit(folder, write_game(), ["Ann"], most=1, goal=7))
+    takeback("report", "-o", "r.md", "-n", 10)
+    text = Path("r.md").read_text("utf-8")
+    assert "Ann played. Done: Ann wins." in text
+    assert "| rounds | 7 | 7.00 (7.00 to 7.00), 10 games |" in text
+
+
+def test_users_text_stays_text_in_reports(folder):
+    session = play_on(sit(folder, "pig", ["<b>$x^$", "_李雷|\x1b"], target=10))
+    session.remark(marks.Title("<script>alert(1)</script>"))
+    for number, text in enumerate(AWKWARD):
+        session.remark(marks.Note(str(number), text, "fun", text))
+    for name in ("r.html", "r.md"):
+        takeback("report", "-o", name, "--playouts", 2, "-n", 2)
+    page, markdown = (Path(name).read_text("utf-8") for name in ("r.html", "r.md"))
+    assert not re.search("<b>|<script|\x1b", page)
+
+    from markdown_it import MarkdownIt
+
+    rendered = MarkdownIt("commonmark").enable("table").render(markdown)
+    assert not re.search("<b>|<script|\x1b", rendered)
+    for text in AWKWARD:
+        assert text.replace("\x1b", "␛") in html.unescape(page)
+        assert text.replace("\x1b", "␛") in html.unescape(rendered)
