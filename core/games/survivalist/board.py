@@ -1,8 +1,10 @@
 """The map: reading and checking its text, and its geometry."""
 
-from collections.abc import Iterable, Mapping
+import csv
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
+from textwrap import dedent
 from typing import TypeAlias
 
 from takeback.core import Refused
@@ -29,6 +31,7 @@ GROUND = {
     "A": "armory",
     INFECTION: "Infection tile",
 }
+_CAPITALS = str.maketrans("bhsa", "BHSA")
 COMPASS = {"north": (-1, 0), "east": (0, 1), "south": (1, 0), "west": (0, -1)}
 
 
@@ -97,8 +100,7 @@ def bearing(start: Tile, end: Tile) -> str:
 @lru_cache(maxsize=16)
 def tidy(text: str) -> str:
     """A map's text in its one spelling. Rows count from the first line that is not blank."""
-    lines = (line.rstrip() for line in text.removeprefix("\ufeff").split("\n"))
-    rows = "\n".join(lines).strip("\n").split("\n")
+    rows = _rows(text)
     if rows == [""]:
         raise Refused("The map is empty.")
     _check_shape(rows)
@@ -111,6 +113,30 @@ def tidy(text: str) -> str:
     return tidied
 
 
+def _rows(text: str) -> list[str]:
+    """One character a tile, whether the map was typed tight, spaced out or in a spreadsheet."""
+    lines = _trimmed(text.removeprefix("\ufeff").replace("\xa0", " ").splitlines())
+    for separator in "\t;,":
+        if all(separator in line for line in lines if line):
+            lines = _trimmed(_from_cells(lines, separator))
+    if all(not line[1::2].strip() for line in lines):
+        lines = [line[::2] for line in lines]
+    return [line.translate(_CAPITALS) for line in lines]
+
+
+def _trimmed(lines: Iterable[str]) -> list[str]:
+    return dedent("\n".join(line.rstrip() for line in lines)).strip("\n").split("\n")
+
+
+def _from_cells(lines: list[str], separator: str) -> Iterator[str]:
+    for row, line in enumerate(lines, 1):
+        cells = [cell.strip() or " " for cell in next(csv.reader([line], delimiter=separator))]
+        for column, cell in enumerate(cells, 1):
+            if len(cell) > 1:
+                raise _fault((row, column), f"a cell holds one tile, not {cell[:20]!r}")
+        yield "".join(cells)
+
+
 def _check_shape(rows: list[str]) -> None:
     limit = f"a map has at most {MAX_SIDE} rows and {MAX_SIDE} columns"
     if len(rows) > MAX_SIDE:
@@ -120,9 +146,12 @@ def _check_shape(rows: list[str]) -> None:
     width = max(lengths, key=lengths.count)
     for row, line in enumerate(rows, 1):
         for column, mark in enumerate(line[:MAX_SIDE], 1):
-            if mark != NO_WAY and mark not in GROUND:
+            if mark not in (*GROUND, NO_WAY, " "):
                 known = " ".join((*GROUND, NO_WAY))
-                raise _fault((row, column), f"{mark!r} is not a tile; the tiles are {known}")
+                raise _fault((row, column), f"{mark!r} is not one of the tiles ({known})")
+        if " " in line or not line:
+            where = row, max(line.find(" "), 0) + 1
+            raise _fault(where, f"a blank is not a tile; write {NO_WAY} for no way")
         if len(line) > MAX_SIDE:
             raise _fault((row, MAX_SIDE + 1), limit)
         if len(line) != width:

@@ -27,19 +27,38 @@ def test_the_city_is_as_described():
     assert [board.to_safety[home] for home in board.homes] == [26] * 4
 
 
-def test_a_map_is_tidied():
-    assert tidy("\n  \n" + SMALL.replace("\n", "  \n") + "\n\n") == SMALL
-    assert tidy(SMALL.rstrip()) == SMALL
+def in_cells(separator, cell="{}", row="{}\n"):
+    return "".join(row.format(separator.join(map(cell.format, line))) for line in SMALL.split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n  \n" + SMALL.replace("\n", "  \n") + "\n\n",
+        SMALL.rstrip(),
+        SMALL.lower(),
+        in_cells("", row="    {}\r\n"),
+        in_cells(" "),
+        in_cells("\t"),
+        in_cells(";", cell='"{}"'),
+        ",,,\n" + in_cells(",", row=",{},,\n"),
+    ],
+)
+def test_a_map_is_read_however_it_was_typed_or_saved(text):
+    assert tidy(text) == SMALL
 
 
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
         (" \n\n", "empty"),
-        (SMALL.replace("H", "h"), "row 1, column 4: 'h' is not a tile"),
-        (SMALL.replace("A", " "), "row 5, column 7: ' ' is not a tile"),
+        (SMALL.replace("H", "x"), "row 1, column 4: 'x' is not one of the tiles"),
+        (SMALL.replace("H", ","), "row 1, column 4: ',' is not one of the tiles"),
+        (in_cells(",").replace("H", "H3"), "row 1, column 4: a cell holds one tile"),
+        (in_cells(",").replace("A", ""), "row 5, column 7: a blank is not a tile"),
+        (SMALL.replace("A", " "), "row 5, column 7: a blank is not a tile"),
         (SMALL.replace("1..", "1."), "row 1, column 10: this row is 9 wide"),
-        (SMALL.replace("B\n", "B\n\n"), "row 4, column 1: this row is 0 wide"),
+        (SMALL.replace("B\n", "B\n\n"), "row 4, column 1: a blank is not a tile"),
         (SMALL.replace("S", "2"), "row 5, column 9: there is already a home 2"),
         (SMALL.replace("3", "."), "no home 3"),
         (SMALL.replace("*", "."), "no Safe Zone"),
