@@ -1,8 +1,6 @@
 """How each move is offered: its square on the map, its path, and its odds."""
 
-from typing import Any
-
-from takeback.core import Event, Label, Names, Span
+from takeback.core import Edge, Event, Label, Names, Span, Square
 
 from . import events as e
 from .board import FAR, Tile, bearing, board_of
@@ -15,7 +13,7 @@ from .turn import move_bonus
 from .words import at, effect, ground, many
 
 
-def square(tile: Tile) -> tuple[int, int]:
+def square(tile: Tile) -> Square:
     return tile[0] - 1, tile[1] - 1
 
 
@@ -68,7 +66,9 @@ def label(rules: SurvivalistRules, view: State, move: Event, names: Names) -> La
 def _route(rules: SurvivalistRules, view: State, route: e.Route, names: Names) -> Label:
     board, seat, tile = board_of(rules.board), route.seat, route.tile
     player, landing = view.players[seat - 1], rules.hazards == "landing"
-    preview: dict[Any, Span] = {square(step): Span("", "info") for step in route.path[:-1]}
+    preview: dict[Square | Edge, Span] = {
+        square(step): Span("", "warn") for step in route.path[:-1]
+    }
     preview[square(tile)] = Span("", f"seat{seat}")
     text = f"Go {bearing(player.tile, tile) or 'round'} to {at(tile)}"
     if player.status == UNDEAD:

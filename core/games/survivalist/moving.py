@@ -118,7 +118,7 @@ def _leave(rules: SurvivalistRules, state: State, event: Leave) -> State:
 
 
 def _ask_carry(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
-    return Choose(task.seat, carries(rules, state, task), "Leave it on which tile?")
+    return Choose(task.seat, carries(rules, state, task), "Leave it where?")
 
 
 def _ask_put_down(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
@@ -150,7 +150,7 @@ def _finds_here(rules: SurvivalistRules, state: State, task: Task) -> list[Dropp
 def _ask_find(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     cards = dict.fromkeys(drop.card for drop in _finds_here(rules, state, task))
     moves = [*(Take(task.seat, card) for card in cards), Ignore(task.seat)]
-    return Choose(task.seat, moves, "Take a card that was left here?")
+    return Choose(task.seat, moves, "Take what was left here?")
 
 
 def _take(rules: SurvivalistRules, state: State, event: Take) -> State:

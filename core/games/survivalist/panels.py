@@ -22,11 +22,11 @@ from .state import SAFE, SURVIVOR, UNDEAD, Player, State, closed_until, viruses_
 from .turn import move_bonus
 from .words import ground, many, zombie_text
 
-_STREET = Cell(Span("· ", "dim"))
+_STREET = Cell("· ", "dim")
 _PLAIN = {
-    **dict.fromkeys(HOMES, Cell(Span("○ ", "dim"), note="home")),
-    "B": Cell(Span("+ ", "cold"), note="bridge tile: take the bridge, or keep to the ring"),
-    "=": Cell(Span("= ", "cold")),
+    **dict.fromkeys(HOMES, Cell("○ ", "dim", "home")),
+    "B": Cell(Span("+ ", "cold"), "cold", "bridge tile: take the bridge, or keep to the ring"),
+    "=": Cell(Span("= ", "cold"), "cold"),
     "*": Cell(Span("**", "good"), "good", "Safe Zone: step in to win"),
 }
 _WALL = Cell("  ")
@@ -42,6 +42,8 @@ _LEGEND: tuple[tuple[Span, str], ...] = (
     (Span("H×", "dim"), "contaminated"),
     (Span("!3", "warn"), "Infection tile"),
     (Span("**", "good"), "Safe Zone"),
+    (Span("·"), "street"),
+    (Span("=", "cold"), "bridge"),
     (Span("◆", "good"), "card"),
     (Span("^", "strong"), "trap"),
     (Span("◇", "good"), "no bites"),
@@ -99,7 +101,7 @@ def _cell(rules: SurvivalistRules, view: State, tile: Tile, bare: Cell, names: N
         cards, last = view.piles[board.pile_of[tile]], closed_until(view, tile)
         tone = "dim" if last or not cards else "warn" if mark == INFECTION else "info"
         text, under = Span(mark + ("×" if last else str(cards)), tone), Span(mark, tone)
-        fill = "info" if mark in BUILDINGS else "warn" if cards else ""
+        fill = "info" if mark in BUILDINGS else "warn" if cards else fill
         closed = f", contaminated through round {last}" if last else ""
         notes.append(f"{ground(rules, view, tile)}, {many(cards, 'card')}{closed}")
     elif bare.note:
@@ -114,10 +116,11 @@ def _cell(rules: SurvivalistRules, view: State, tile: Tile, bare: Cell, names: N
     if things:
         text = [*things, under][:2] if under.text == " " else [under, things[-1]]
     if zombies:
-        kind = Span("V" if viruses else "Z", "bad")
+        kind, fill = Span("V" if viruses else "Z", "bad"), "bad"
         text = [kind, things[-1] if things and zombies == 1 else Span(str(zombies), "bad")]
     if seats:
         first, *others = (Span(str(seat), f"seat{seat}") for seat in seats)
+        fill = first.tone
         if others:
             text = [first, others[0] if len(others) == 1 else Span("+", "strong")]
         elif zombies and view.players[seats[0] - 1].status == SURVIVOR:
@@ -140,9 +143,9 @@ def _players(rules: SurvivalistRules, view: State, names: Names) -> Table:
         most = max(rules.clock_max, player.clock)
         clock = Gauge("", player.clock, most, "bad" if player.infected else "good")
         rows.append([name, clock, f"◆{len(player.hand)}", _marks(rules, player)])
-    title = "Immunity clocks"
+    title = "Immunity clock, ◆ cards held"
     if view.virus_until:
-        title = f"Clocks · Virus through round {view.virus_until}"
+        title = f"Clock · Virus through round {view.virus_until}"
     return Table(title, (), rows)
 
 
@@ -177,11 +180,12 @@ def _tone(card: str) -> str:
 
 
 def _open_hands(view: State, viewer: int, names: Names) -> list[Panel]:
-    """The other hands, when the game is over or the designer has revealed all."""
+    """The other survivors' hands, when the designer has revealed all."""
     lines = [
         f"{names[seat]}: {', '.join(player.hand)}"
         for seat, player in enumerate(view.players, 1)
-        if seat != viewer and player.hand and player.hand[0] not in (ACTION_BACK, SCRAP_BACK)
+        if seat != viewer and player.status == SURVIVOR
+        if player.hand and player.hand[0] not in (ACTION_BACK, SCRAP_BACK)
     ]
     return [Text("Open hands", lines, extra=bool(viewer))] if lines else []
 

@@ -124,7 +124,7 @@ def _ask_tick(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     player = state.players[task.seat - 1]
     clock = max(0, player.clock - rules.clock_drop)
     if not clock and player.hand and not task.asked:
-        question = "The clock is about to run out"
+        question = "The clock is running out"
         return with_cards(rules, state, task, question, [], last=Accept(task.seat))
     return Happen(ClockDropped(task.seat, clock))
 

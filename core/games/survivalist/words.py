@@ -3,7 +3,7 @@
 from takeback.core import Event, Names
 
 from . import events as e
-from .board import GROUND, Tile, bearing, board_of
+from .board import BUILDINGS, GROUND, Tile, bearing, board_of
 from .cards import CLOCK, DANGERS, FIGHT, MOVE, SLOT, adds, card_text
 from .fights import needed
 from .hand import clock_after
@@ -27,7 +27,9 @@ def ground(rules: SurvivalistRules, view: State, tile: Tile) -> str:
 
 
 def spot(rules: SurvivalistRules, view: State, tile: Tile) -> str:
-    return f"the {ground(rules, view, tile)} at {at(tile)}"
+    """A tile's place, after what it is if that matters. The log is narrow."""
+    what = ground(rules, view, tile)
+    return f"{what} {at(tile)}" if board_of(rules.board).marks[tile] in BUILDINGS else at(tile)
 
 
 def describe(rules: SurvivalistRules, view: State, event: Event, names: Names) -> str | None:
@@ -43,13 +45,13 @@ def _turn(rules: SurvivalistRules, view: State, event: Event, names: Names) -> s
             return f"; {at(tile)}" if view.zombies else f"Zombies start at {at(tile)}"
         case e.ContestRolled(seat, total):
             again = " again" * bool(view.players[seat - 1].rolls)
-            purpose = "for turn order" if view.todo[0].cause == "order" else "against the spore"
+            purpose = "for order" if view.todo[0].cause == "order" else "for the spore"
             return f"{names[seat]} rolls{again} {purpose}: {total}"
         case e.OrderSet(seats):
             return "The turn order is " + ", ".join(names[seat] for seat in seats)
         case e.TurnBegan(seat):
             undead = view.players[seat - 1].status == UNDEAD
-            return f"{names[seat]} starts a turn{' as a zombie' * undead}"
+            return f"{names[seat]} is up{', as a zombie' * undead}"
         case e.TurnLost(seat):
             return f"{names[seat]} sits this turn out"
         case e.DrewScrap(seat, card):
@@ -60,15 +62,19 @@ def _turn(rules: SurvivalistRules, view: State, event: Event, names: Names) -> s
             told = f"the {deck} discards into a new draw pile"
             return f"; shuffles {told}" if deck == "Scrap" else f"The table shuffles {told}"
         case e.Roll(seat):
-            return f"{names[seat]} {'fights' if view.todo[0].kind == 'fight' else 'sets out'}"
+            return (
+                _fights(view, seat, names)
+                if view.todo[0].kind == "fight"
+                else f"{names[seat]} sets out"
+            )
         case e.MoveRolled(seat, total):
             bonus = move_bonus(rules, view.players[seat - 1])
-            steps = f" +{bonus}: {many(total + bonus, 'step')}" if bonus else ""
+            steps = f"+{bonus}" if bonus else ""
             if view.todo[0].asked:
                 return f"; rolls {total}{steps}"
-            return f"{names[seat]} rolls {total}{steps or ' to move'}"
+            return f"{names[seat]} rolls {total}{steps} to move"
         case e.ClockDropped(seat, clock):
-            return f"The infection spreads: {names[seat]}'s clock drops to {clock}"
+            return f"{names[seat]}'s clock drops to {clock}"
         case e.RoundEnded(number):
             return f"Round {number} ends"
     return None
@@ -79,13 +85,13 @@ def _move(rules: SurvivalistRules, view: State, event: Event, names: Names) -> s
         case e.Route():
             return f"{names[event.seat]} {_walk(rules, view, event)}"
         case e.Leave(seat):
-            return f"{names[seat]} decides to leave a card on the way"
+            return f"{names[seat]} will leave a card"
         case e.PutDown(_, card):
             return f"; leaves {card} there"
         case e.Take(seat, card):
             return f"{names[seat]} picks up {card}"
         case e.Ignore(seat):
-            return f"{names[seat]} lets what is on the tile lie"
+            return f"{names[seat]} takes nothing"
         case e.DrewAction(_, card):
             if card in DANGERS:
                 return f"; finds a Danger, {card}: {card_text(rules, card)}"
@@ -98,13 +104,11 @@ def _move(rules: SurvivalistRules, view: State, event: Event, names: Names) -> s
 def _walk(rules: SurvivalistRules, view: State, route: e.Route) -> str:
     start, leg = view.players[route.seat - 1].tile, first_leg(rules, view, route.seat, route.path)
     if not leg:
-        verb = "loots" if isinstance(route, e.Loot) else "stays on"
+        verb = "loots" if isinstance(route, e.Loot) else "stays at"
         return f"{verb} {spot(rules, view, start)}"
     way = bearing(start, leg[-1]) or "round"
-    told = f"goes {many(len(leg), 'step')} {way} to {spot(rules, view, leg[-1])}"
-    if leg != route.path:
-        return f"{told}, on the way to {at(route.tile)}"
-    return f"{told}, and stops to loot" if isinstance(route, e.Loot) else told
+    looting = isinstance(route, e.Loot) and leg == route.path
+    return f"goes {len(leg)} {way} to {'loot ' * looting}{spot(rules, view, leg[-1])}"
 
 
 def _cards(rules: SurvivalistRules, view: State, event: Event, names: Names) -> str | None:
@@ -114,9 +118,9 @@ def _cards(rules: SurvivalistRules, view: State, event: Event, names: Names) -> 
         case e.Discard(seat, card):
             return f"{names[seat]} discards {card}"
         case e.Shoot(_, tile):
-            return f"; kills a zombie on {spot(rules, view, tile)}"
+            return f"; kills a zombie at {spot(rules, view, tile)}"
         case e.Raze(_, tile):
-            return f"; turns {spot(rules, view, tile)} into street"
+            return f"; razes the Infection tile at {at(tile)}"
     return None
 
 
@@ -128,27 +132,26 @@ def effect(rules: SurvivalistRules, view: State, seat: int, card: str) -> str:
         parts.append(f"clock {player.clock} to {clock_after(rules, player.clock, card)}")
     if card in MOVE:
         early = any(later.kind == "roll" for later in view.todo) and view.turn == seat
-        when = "the coming roll" if early else "next turn's roll"
-        parts.append(f"+{adds(rules, MOVE, card)} on {when}")
+        parts.append(f"move +{adds(rules, MOVE, card)}{'' if early else ' next turn'}")
     if card in FIGHT:
-        parts.append(f"+{adds(rules, FIGHT, card)} in this fight")
+        parts.append(f"fight +{adds(rules, FIGHT, card)}")
     match card:
         case "Luck" if task.kind == "move":
-            return f"{many(task.count + rules.luck_bonus, 'step')} to go"
+            return f"{many(task.count + rules.luck_bonus, 'step')}, not {task.count}"
         case "Luck":
             return f"the roll counts as {task.count + rules.luck_bonus}"
         case "Tank":
-            parts.append("this turn, no bites and zombies are crushed")
+            parts.append("crushes, no bites this turn")
         case "Boat":
             parts.append(f"{many((player.boat_uses or rules.boat_uses) - 1, 'use')} left")
         case "Anti-Virus":
             turns = rules.anti_virus_turns
-            span = "own turn" if turns == 1 else many(turns, "own turn")
-            return f"no bites to the end of the next {span}"
+            span = "turn" if turns == 1 else many(turns, "turn")
+            return f"no bites through the next {span}"
         case "Sniper Rifle":
-            return f"a shot of up to {many(rules.sniper_range, 'tile')} along a row or column"
+            return f"one shot in line, range {rules.sniper_range}"
         case "RPG":
-            return "a rocket for one zombie and one Infection tile"
+            return "one zombie, one Infection tile"
         case "Trap":
             return f"the next zombie to enter {at(player.tile)} dies"
     return ", ".join(parts) or card_text(rules, card)
@@ -158,34 +161,33 @@ def _fight(rules: SurvivalistRules, view: State, event: Event, names: Names) -> 
     match event:
         case e.FightRolled(seat, total):
             task = view.todo[0]
-            zombies = many(view.zombies.count(view.players[seat - 1].tile), "zombie")
-            bonus = f" +{task.count}" if task.count else ""
-            rolled = f"rolls {total}{bonus}, needing {needed(rules, view, seat)}"
-            if task.asked:
-                return f"; {rolled} against {zombies}"
-            return f"{names[seat]} fights {zombies} and {rolled}"
+            bonus = f"+{task.count}" if task.count else ""
+            rolled = f"; rolls {total}{bonus}, needs {needed(rules, view, seat)}"
+            return rolled if task.asked else _fights(view, seat, names) + rolled
         case e.FightWon(seat, zombies):
-            return f"{names[seat]} wins the fight and kills {many(zombies, 'zombie')}"
+            return f"{names[seat]} kills {many(zombies, 'zombie')}"
         case e.Crushed(seat, tile, zombies):
             return f"{names[seat]}'s Tank crushes {many(zombies, 'zombie')} at {at(tile)}"
         case e.Accept(seat):
-            deeds = {"verdict": "lets the roll stand", "tick": "lets the clock run out"}
+            deeds = {"verdict": "loses the fight", "tick": "lets the clock run out"}
             return f"{names[seat]} {deeds.get(view.todo[0].kind, 'braces for the bite')}"
         case e.Pounce(seat, victim):
             return f"{names[seat]} pounces on {names[victim]}"
-        case e.Bitten(seat, by, cost):
+        case e.Bitten(seat, _, cost):
             player = view.players[seat - 1]
-            how = "loses the fight and is bitten" if by == "zombies" else "is bitten"
             results = [] if player.infected else ["infected"]
-            results += [f"the clock drops to {max(0, player.clock - cost)}"] if cost else []
-            return f"{names[seat]} {how}: {', and '.join(results) or 'no worse for it'}"
+            results += [f"clock {max(0, player.clock - cost)}"] if cost else []
+            return f"{names[seat]} is bitten: {', '.join(results) or 'no harm'}"
         case e.Spared(seat, card):
             return f"{names[seat]}'s {card} stops a bite"
         case e.Turned(seat):
-            hand = view.players[seat - 1].hand
-            dropping = f", discarding {many(len(hand), 'card')}" if hand else ""
-            return f"{names[seat]} has lost, and becomes a zombie{dropping}"
+            return f"{names[seat]} loses, and is a zombie"
     return None
+
+
+def _fights(view: State, seat: int, names: Names) -> str:
+    zombies = view.zombies.count(view.players[seat - 1].tile)
+    return f"{names[seat]} fights {many(zombies, 'zombie')}"
 
 
 def _zombies(rules: SurvivalistRules, view: State, event: Event, names: Names) -> str | None:
@@ -196,10 +198,10 @@ def _zombies(rules: SurvivalistRules, view: State, event: Event, names: Names) -
                 told = "no effect"
             elif card == "Horde" and not view.spare:
                 told = "no pieces are left"
-            drawn = f"{names[seat]} turns up" if seat else "The round's Zombie card is"
+            drawn = f"{names[seat]} turns up" if seat else "The round brings"
             return f"{drawn} {card}: {told}"
         case e.PlaceVirus(seat, tile):
-            return f"{names[seat]} puts the Virus under a zombie on {spot(rules, view, tile)}"
+            return f"{names[seat]} puts the Virus at {at(tile)}"
         case e.VirusFaded():
             return "The Virus on all zombies fades"
         case e.PlaceHorde(seat, tile):
@@ -207,17 +209,17 @@ def _zombies(rules: SurvivalistRules, view: State, event: Event, names: Names) -
         case e.HordeAimed(tile):
             return f"The Horde makes for {spot(rules, view, tile)}"
         case e.Summoned(tile, trapped):
-            return f"; a zombie appears at {at(tile)}{' and dies in the Trap' * trapped}"
+            told = "; one more" if tile in view.zombies else "; one comes"
+            return f"{told}, and dies in the Trap" if trapped else told
         case e.Overflowed(tile):
-            outcome = f"one goes on to {at(tile)}" if tile else "one does not come"
-            return f"; the tile is full, so {outcome}"
+            return f"; full, so on to {at(tile)}" if tile else "; no room for more"
         case e.Contaminate(seat, tile):
             last = view.round + rules.contaminate_rounds
-            return f"{names[seat]} closes {spot(rules, view, tile)} until round {last} is over"
+            return f"{names[seat]} closes {spot(rules, view, tile)} through round {last}"
         case e.Spored(seat):
-            return f"{names[seat]} breathes the spores and will lose {_turns(rules)}"
+            return f"{names[seat]} will lose {_turns(rules)}"
         case e.Veered(tile, direction):
-            return f"Torn between two ways, the zombies at {at(tile)} turn {direction}"
+            return f"Zombies at {at(tile)} turn {direction}"
         case e.Marched():
             return _march(view, event, names)
     return None

@@ -109,7 +109,7 @@ def virus_takes(rules: SurvivalistRules, state: State) -> bool:
 def _ask_virus(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     tiles = reversed(nearest_first(rules, state, task.seat, set(state.zombies)))
     moves: list[Event] = [PlaceVirus(task.seat, tile) for tile in tiles]
-    return one_of(task.seat, moves, "Put the Virus under which zombie?")
+    return one_of(task.seat, moves, "Virus: which zombie?")
 
 
 def _place_virus(rules: SurvivalistRules, state: State, event: PlaceVirus) -> State:
@@ -129,7 +129,7 @@ def _faded(rules: SurvivalistRules, state: State, event: VirusFaded) -> State:
 
 def _ask_horde(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     moves = _horde_moves(rules.board, task.seat, state.players[task.seat - 1].tile)
-    return Choose(task.seat, moves, "Put the Horde on which tile?")
+    return Choose(task.seat, moves, "Horde: which tile?")
 
 
 @lru_cache(maxsize=128)
@@ -161,7 +161,7 @@ def _aimed(rules: SurvivalistRules, state: State, event: HordeAimed) -> State:
 def _ask_contaminate(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     tiles = reversed(nearest_first(rules, state, task.seat, set(board_of(rules.board).buildings)))
     moves: list[Event] = [Contaminate(task.seat, tile) for tile in tiles]
-    return one_of(task.seat, moves, "Contaminate which building?")
+    return one_of(task.seat, moves, "Close which building?")
 
 
 def _contaminate(rules: SurvivalistRules, state: State, event: Contaminate) -> State:

@@ -232,7 +232,7 @@ def test_what_a_bite_costs(infected, under, on_all, cost):
 def test_the_clock_can_be_raised_before_a_bite_and_before_it_runs_out():
     p = play(ill(table(zombies=[(1, 2)]), "Bandage", "Bandage", clock=1), ROLL, 2)
     p = play(to(p, (1, 2)), 2, card("Bandage"), ACCEPT)
-    assert p.prompt.question == "The clock is about to run out"
+    assert p.prompt.question == "The clock is running out"
     assert p.prompt.moves[-1] == ACCEPT
     assert me(play(p, card("Bandage"))).clock == 1
     turned = play(p, ACCEPT)
@@ -517,3 +517,10 @@ def test_a_useless_hand_is_asked_like_a_useful_one():
     ]
     assert all(isinstance(fight, Choose) for fight in fights)
     assert fights[0].question == fights[1].question
+
+
+def test_every_way_is_shaded_and_nothing_else_is():
+    p = table(2, zombies=[(1, 2)])
+    city = p.game.panels(p.rules, p.view(1), 1, NAMES)[0]
+    shaded = [[bool(cell.fill) for cell in row] for row in city.rows]
+    assert shaded == [[mark != "#" for mark in line] for line in STREETS.split()]
