@@ -17,6 +17,7 @@ seat_names = ("Ada", "Boris", "Chen", "Dara")
 round_name = "Day"
 score_unit = "days"
 max_rounds = 200
+search_rounds = 1
 
 __all__ = [
     "WinterRules",
@@ -40,6 +41,7 @@ __all__ = [
     "round_name",
     "round_of",
     "score_unit",
+    "search_rounds",
     "seat_names",
     "setup",
     "standings",

@@ -1,5 +1,6 @@
 """The numbers that a game leaves behind, and ready questions about them."""
 
+from .needs import days_left
 from .options import WinterRules
 from .state import AILMENTS, CAUSES, RESOURCES, Goods, State
 
@@ -85,10 +86,12 @@ def figures(rules: WinterRules, state: State) -> Numbers:
 
 
 def standings(rules: WinterRules, state: State) -> list[float]:
-    """The same for all: the days so far, plus the share of the household's health that is left."""
-    left = sum([max(0, rules.base_health - c.ailments) for c in state.living])
-    seats = len(state.characters)
-    return [state.days + left / (seats * rules.base_health)] * seats
+    """The same for all: the days so far, and a guess at those to come, and one for each life.
+
+    A death costs `sensible` only about half a day, which the dice drown in a short search. Without
+    the lives, `search` sacrifices the healthy by mistake.
+    """
+    return [state.days + days_left(rules, state) + len(state.living)] * len(state.characters)
 
 
 _GAMES = """\

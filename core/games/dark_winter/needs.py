@@ -54,3 +54,19 @@ def famine(rules: WinterRules, view: State) -> bool:
     return view.store.food < rules.cook_food * len(living) and any(
         2 * c.hunger > rules.ailment_limit for c in living
     )
+
+
+def days_left(rules: WinterRules, view: State) -> float:
+    """A guess at how many more nights somebody will see, for `search` to stop on.
+
+    The weights are a least-squares fit to games of `sensible` under the final rules, where the
+    guess is typically a day and a half out. A hoard counts only as far as it can soon be used.
+    """
+    margins = [max(0, margin(rules, view, c)) for c in view.living]
+    if not any(margins):
+        return 0
+    has = view.store + view.packs
+    health = 0.3 * max(margins) + 0.13 * sum(margins)
+    food = 0.12 * min(has.food / len(margins), 4)
+    goods = 0.47 * min(has.wood, 6) + 0.18 * min(has.alcohol, 6) + 0.03 * min(has.medicine, 6)
+    return max(0, health + food + goods - 0.8)

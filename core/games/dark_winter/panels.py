@@ -176,10 +176,12 @@ def _activities(rules: WinterRules) -> Panel:
     rows: list[list[Line]] = []
     for activity, price in prices(rules, 1).items():
         cost = str(price).replace(" food", " food each") if activity is COOK else str(price)
+        if effort(rules, activity) != rules.activity_stamina:
+            cost += f", {effort(rules, activity)} stamina"
         does = Span(effect(rules, activity), "dim" if activity is SACRIFICE else "")
         name = Span(type(activity).__name__, "strong")
-        rows.append([name, str(effort(rules, activity)), cost, does])
-    return Table("At home", ("", "stamina", "price", "effect"), rows, extra=True)
+        rows.append([name, cost, does])
+    return Table(f"At home, for {rules.activity_stamina} stamina each", (), rows, extra=True)
 
 
 def _diary(view: State, names: Names) -> Panel:

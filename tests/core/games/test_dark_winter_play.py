@@ -10,11 +10,11 @@ import duckdb
 import pytest
 
 from playing import simulate, start, walk
-from takeback.core import Choose, Gauge, Happen, Over, Span, Text, library
+from takeback.core import Choose, Gauge, Happen, Over, Span, Text, library, replace
 from takeback.core.codec import HouseRule, data_of, kind_of
 from takeback.core.figures import round_figures
 from takeback.core.games.dark_winter import events as e
-from takeback.core.games.dark_winter.state import AILMENTS, CAUSES, RESOURCES
+from takeback.core.games.dark_winter.state import AILMENTS, CAUSES, RESOURCES, Goods, die
 
 GAME = library.load("dark-winter")
 NAMES = ("The table", "Anastasia the First", "Bob", "Cy", "Di")
@@ -204,3 +204,14 @@ def test_the_ready_questions_keep_groups_apart_and_skip_branches_and_house_rules
         assert sum(row[4] for row in deaths if row[:2] == group) == 4
         assert sum(row[4] for row in first_nights if row[:2] == group) == 1
         assert (*group, 4, 5, 4) in [row[:5] for row in stamina]
+
+
+def test_standings_rise_with_the_store_and_with_each_life_and_end_at_the_score():
+    table = start("dark-winter")
+    game, rules, state = table.game, table.rules, table.state
+    stocked = replace(state, store=Goods(4, 2, 2, 0))
+    bereaved = replace(die(stocked, 4, "sacrifice"), store=Goods(8, 2, 2, 0))
+    assert game.standings(rules, stocked)[0] > game.standings(rules, state)[0]
+    assert game.standings(rules, stocked)[0] > game.standings(rules, bereaved)[0] + 1
+    *_, end = walk(table)
+    assert tuple(game.standings(rules, end.state)) == end.prompt.scores
