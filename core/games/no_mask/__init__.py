@@ -1,5 +1,6 @@
 """Roll through two weeks as an unmasked carrier, and see what a 1% death rate adds up to."""
 
+from .bots import bots
 from .flow import phase, prompt, reduce, round_of, setup
 from .measures import figures, measure_help, measures, questions, standings
 from .options import NoMaskRules, presets
@@ -14,10 +15,11 @@ default_players = 3
 seat_names = ("Control", *(f"Carrier {n}" for n in range(1, max(players))))
 version = 1
 round_name = "Day"
-score_unit = "lives"
+score_unit = "net lives"
 
 __all__ = [
     "NoMaskRules",
+    "bots",
     "content_note",
     "default_players",
     "describe",

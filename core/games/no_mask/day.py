@@ -46,7 +46,7 @@ def ask_contact_roll(rules: NoMaskRules, state: State) -> Chance:
 @cache
 def _percentile(event: type[OwnRoll | ContactRoll], day: int, seat: int, sides: int) -> Chance:
     who = "the carrier" if event is OwnRoll else "somebody exposed"
-    question = f"Percentile roll for {who} ({str(sides)[1:]} is {sides})"
+    question = f"Roll for {who}"
     return roll(f"day {day}, seat {seat}, {who}", partial(event, seat), sides, 1, question, seat)
 
 

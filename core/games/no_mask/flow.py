@@ -55,6 +55,6 @@ def round_of(rules: NoMaskRules, state: State) -> int:
 
 def phase(rules: NoMaskRules, view: State) -> str:
     if not view.day:
-        return "set-up"
+        return ""
     kind = day.kind_of_day(rules, view.day)
     return "" if kind == day.ORDINARY else kind

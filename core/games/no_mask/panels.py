@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from textwrap import shorten
 
-from takeback.core import Line, Names, Panel, Span, Table, Text
+from takeback.core import Line, Names, Panel, Span, Table, Text, replace
 
 from .day import DAY_IN, ERRANDS, kind_of_day
 from .notation import write_numbers
@@ -66,6 +66,8 @@ def _calendar(rules: NoMaskRules, view: State, names: Names, extra: bool = False
             ]
         )
     headings = [f"{day}{_DAY_MARKS.get(kind_of_day(rules, day), '')}" for day in days]
+    # Padded, so that the columns stay put as the days fill in.
+    headings = [heading.ljust(width) for heading in headings]
     title = "People exposed each day · † a death · × the carrier died"
     title += " · i in · e errands" if rules.routine_days else ""
     return Table(title, ["Day", *headings, "All", "Dead"], rows, extra)
@@ -144,14 +146,16 @@ def _rolls(rolls: Sequence[int], fatal: Sequence[int]) -> Line:
 
 
 def _odds(rules: NoMaskRules, view: State) -> Table:
-    exact = odds(rules, len(view.carriers))
+    """How the risk adds up: by the first night, by tonight, and by the last."""
+    days = sorted({1, max(1, view.day), rules.days})
+    exact = [odds(replace(rules, days=day), len(view.carriers)) for day in days]
     rows = [
-        ["One roll kills", percent(exact.per_roll)],
-        [f"A carrier dies by day {rules.days}", percent(exact.carrier_dies)],
-        ["One who lives costs a life", percent(exact.survivor_costs_a_life)],
-        ["Nobody at all dies", percent(exact.nobody_dies)],
+        ["A carrier dies", *(percent(each.carrier_dies) for each in exact)],
+        ["One who lives costs a life", *(percent(each.survivor_costs_a_life) for each in exact)],
+        ["Nobody at all dies", *(percent(each.nobody_dies) for each in exact)],
     ]
-    return Table("Exact odds", (), rows, extra=True)
+    title = f"Exact odds, from the start · one roll kills {percent(exact[0].per_roll)}"
+    return Table(title, ["", *(f"by day {day}" for day in days)], rows, extra=True)
 
 
 def _tally(rules: NoMaskRules, view: State) -> Table:

@@ -310,3 +310,19 @@ def test_any_options_give_a_sound_game_that_fits_the_smallest_screen(players):
         for name in ("carrier_deaths", "exposed", "contact_deaths"):
             assert counted[name] == sum(counted[name, seat] for seat in range(2, players + 1))
         assert counted["contact_deaths"] <= counted["exposed"]
+
+
+@pytest.mark.parametrize(
+    ("bot", "numbers"), [("lowest", (1, 2, 3, 4, 5)), ("highest", (996, 997, 998, 999, 1000))]
+)
+def test_a_control_of_fixed_habit_picks_one_end_for_every_carrier(bot, numbers):
+    table = start("no-mask", 3, "half-percent", numbers_per_carrier=True, days=1)
+    *_, end = walk(table, bot)
+    assert end.state.numbers == (numbers, numbers)
+
+
+def test_the_odds_are_shown_by_the_first_night_by_tonight_and_by_the_last():
+    table = next(p for p in walk(start("no-mask", 3), "lowest") if p.round == 2)
+    shown = table.game.panels(table.rules, table.state, 1, ("", "Ann", "Bob", "Cy"))
+    exact = next(panel for panel in shown if panel.title.startswith("Exact odds"))
+    assert list(exact.rows[0]) == ["A carrier dies", "1%", "1.99%", "13.13%"]
