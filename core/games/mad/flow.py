@@ -129,4 +129,6 @@ def round_of(rules: MadRules, state: State) -> int:
 
 
 def phase(rules: MadRules, view: State) -> str:
+    if len(view.living) < 2:
+        return ""
     return "Trade" if view.offers else _STEPS[view.step][0]

@@ -81,11 +81,16 @@ def _nations(rules: MadRules, view: State, names: Names) -> Table:
 def _world(rules: MadRules, view: State) -> Text:
     factory, nuclear = prices(rules, view)
     tone = "bad" if view.winters + 1 >= rules.winters_to_end else "cold"
+    winters = Gauge("Winters", view.winters, rules.winters_to_end, tone)
+    if view.winters >= rules.winters_to_end:
+        return Text("World", [winters, Span("Nuclear winter", "bad")])
+    if len(view.living) < 2:
+        return Text("World", [winters, "The war is over"])
     lines: list[Line] = [
-        Gauge("Winters", view.winters, rules.winters_to_end, tone),
+        winters,
         Span("A strike this round", "bad") if view.struck else Span("No strike this round", "dim"),
         f"Winter card next: {winter_odds(rules, view):.0%}",
-        f"Factory {factory}, Nuclear {nuclear}",
+        f"Factory {factory} gold, Nuclear {nuclear}",
     ]
     if view.crisis:
         lines.append(Span(f"Crisis: prices ×{rules.crisis_price_factor}", "warn"))
@@ -112,7 +117,7 @@ def _affair(rules: MadRules, view: State, names: Names) -> Text | None:
         voters = len(view.living)
         needed = votes_needed(rules, view)
         lines = [
-            f"{voters - len(waiting)} of {voters} have voted; {needed} in favour disarm everyone",
+            f"{voters - len(waiting)} of {voters} have voted. Ayes needed to disarm: {needed}",
             f"To vote: {listing((names[seat] for seat in waiting), 'nobody')}",
         ]
         return Text(f"Vote: {TREATY}", lines)
@@ -166,12 +171,12 @@ def _targets(rules: MadRules, view: State, names: Names) -> Table:
         if other != seat and other in view.living
     ]
     columns = ("", "Loses", "Can answer", "With")
-    return Table(f"A strike by {names[seat]}", columns, rows, extra=True)
+    return Table(f"If {names[seat]} strikes", columns, rows, extra=True)
 
 
 def _deck(rules: MadRules, view: State) -> Table:
     effects = {
-        WINTER: f"stays after a strike; {rules.winters_to_end} end all",
+        WINTER: "stays if anybody struck this round",
         TREATY: "a vote to disarm everyone",
         CRISIS: crisis_effect(rules),
         BOOM: f"{rules.boom_population} Population is auctioned",

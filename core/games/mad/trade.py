@@ -78,8 +78,11 @@ def _fields(rules: MadRules, view: State, seat: int, names: Names) -> Sequence[F
     for good, name, held in zip(GOODS, GOODS_NAMES, tradable(view, seat), strict=True):
         fields.append(Field(f"give_{good}", f"Give {name}", 0, high=held, help=f"up to {held}"))
     for index, (good, name) in enumerate(zip(GOODS, GOODS_NAMES, strict=True)):
-        most = max(tradable(view, partner)[index] for partner in partners)
-        fields.append(Field(f"ask_{good}", f"Ask for {name}", 0, high=most))
+        # On a small screen the form hides the table of nations.
+        theirs = {partner: tradable(view, partner)[index] for partner in partners}
+        holdings = ", ".join(f"{names[partner]} has {held}" for partner, held in theirs.items())
+        most = max(theirs.values())
+        fields.append(Field(f"ask_{good}", f"Ask for {name}", 0, high=most, help=holdings))
     return fields
 
 

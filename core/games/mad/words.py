@@ -85,15 +85,15 @@ def _describe_turn(rules: MadRules, view: State, event: Event, who: str, names: 
             want = "unpaid" if view.step == UPKEEP else "unstaffed"
             return f"{who} gives up an {want} {event.card}"
         case e.Collect():
-            return f"{who} collects {event.gold} gold"
+            return f"{_carrying_on(view, who)} collects {event.gold} gold"
         case e.PayUpkeep():
-            return f"{who} pays {event.gold} gold of upkeep"
+            return f"{_carrying_on(view, who)} pays {event.gold} in upkeep"
         case e.HoldFire():
             return f"{who} holds fire"
         case e.Strike():
             return f"{who} strikes {names[event.target]} with power {event.power}"
         case e.Lose():
-            return f"; {count(event.count, event.card)} destroyed"
+            return f"; −{count(event.count, event.card)}"
         case e.StrikeBack():
             return f"{who} strikes back at {names[event.target]} with power {event.power}"
         case e.StandDown():
@@ -109,6 +109,11 @@ def _describe_turn(rules: MadRules, view: State, event: Event, who: str, names: 
     return ""
 
 
+def _carrying_on(view: State, who: str) -> str:
+    """Maintenance shares a line, unless a trade may have put another nation's name before it."""
+    return who if view.offered else ";"
+
+
 def _describe_trade(view: State, event: Event, who: str, names: Names) -> str:
     match event:
         case e.Offer() if not any(asked(event)):
@@ -118,6 +123,10 @@ def _describe_trade(view: State, event: Event, who: str, names: Names) -> str:
         case e.Offer():
             terms = f"{goods(given(event))} for {goods(asked(event))}"
             return f"{who} offers {names[event.partner]} {terms}"
+        case e.Accept() if not any(asked(view.offers[-1])):
+            return f"{who} accepts {goods(given(view.offers[-1]))} from {names[event.partner]}"
+        case e.Accept() if not any(given(view.offers[-1])):
+            return f"{who} agrees, and gives {names[event.partner]} {goods(asked(view.offers[-1]))}"
         case e.Accept():
             got, paid = goods(given(view.offers[-1])), goods(asked(view.offers[-1]))
             return f"{who} accepts, and gets {got} from {names[event.partner]} for {paid}"
@@ -182,8 +191,7 @@ def label(rules: MadRules, view: State, move: Event, names: Names) -> Label | No
             saved = f"−{rules.nuclear_power} power, saves {rules.nuclear_upkeep} gold a turn"
             return Label("Give up a Nuclear", saved)
         case e.HoldFire():
-            calm = "; with no strike this round, no winter stays"
-            return Label("Hold fire", "go on to buy" + ("" if view.struck else calm))
+            return Label("Hold fire", "go on to buy" if view.struck else "peace risks no winter")
         case e.Strike():
             target = view.nations[move.target - 1]
             detail = f"{_damage(target, move.power)}; {risk(rules, target, move.power)}"
@@ -222,9 +230,9 @@ def label(rules: MadRules, view: State, move: Event, names: Names) -> Label | No
         case e.Vote():
             return Label("Vote against", "if it fails, everyone keeps their Nuclears")
         case e.Bid():
-            return Label(f"Bid {move.gold}", f"leaves {nation.gold - move.gold} gold if it wins")
+            return Label(f"Bid {move.gold}", f"would leave you {nation.gold - move.gold}")
         case e.Pass():
-            return Label("Pass", "leave this auction for good")
+            return Label("Pass", "and bid no more")
     return None
 
 

@@ -393,3 +393,26 @@ def test_bidding_starts_again_if_the_top_bidder_goes_out():
     position = play(before_event(RICH, RICH, RICH), "Baby Boom", e.Bid(1, 6))
     position = trade(position, e.Offer(1, 3, give_population=2, give_factories=2))
     assert position.prompt.moves[0] == e.Bid(2, 2)
+
+
+def told(position, event):
+    return position.game.describe(position.rules, position.state, event, NAMES, TABLE)
+
+
+def test_maintenance_shares_a_line_unless_a_trade_may_have_come_between():
+    position = table(PLAIN, PLAIN)
+    assert told(position, e.Collect(1, 2)) == "; collects 2 gold"
+    assert told(given(position, offered=(2,)), e.Collect(1, 2)) == "Ann collects 2 gold"
+
+
+def test_a_gift_is_told_as_one():
+    gift = play(table(RICH, RICH), e.Offer(1, 2, give_gold=3), seat=1)
+    assert told(gift, e.Accept(2, 1)) == "Bob accepts 3 gold from Ann"
+    plea = play(table(RICH, RICH), e.Offer(1, 2, ask_gold=3), seat=1)
+    assert told(plea, e.Accept(2, 1)) == "Bob agrees, and gives Ann 3 gold"
+
+
+def test_the_trade_form_says_what_each_partner_holds():
+    position = table(PLAIN, RICH, PLAIN)
+    fields = {field.name: field for field in TRADE.fields(position.rules, position.state, 1, NAMES)}
+    assert fields["ask_gold"].help == "Bob has 10, Cy has 0"
