@@ -105,7 +105,7 @@ def free_squares(rules: WeatherRules, state: State, thing: str) -> list[int]:
     taken = {mass.square for mass in state.masses}
     if thing == LAKE:
         taken.update(state.lakes)
-    return [square for square in board_of(rules).inner if square not in taken]
+    return [square for square in board_of(rules).downwards if square not in taken]
 
 
 def ask_where(rules: WeatherRules, state: State) -> Choose:

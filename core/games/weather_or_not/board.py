@@ -41,6 +41,8 @@ class Board:
         self.size = size
         self.border = tuple(s for s in squares if s // 10 in ends or s % 10 in ends)
         self.inner = tuple(s for s in squares if s not in self.border)
+        self.downwards = tuple(sorted(self.inner, key=lambda s: (s // 10, -s)))
+        """The inner squares, so that going down a list of them goes down the board."""
         self.is_inner = frozenset(self.inner).__contains__
         self.goals_anywhere = goal_spots == len(self.border)
 

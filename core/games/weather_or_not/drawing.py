@@ -1,6 +1,7 @@
 """The glyphs, and the board as a grid. Panels and the previews of moves share them."""
 
-from takeback.core import Cell, Grid, Names, Span
+from takeback.core import Cell, Grid, Names, Span, Square
+from takeback.core import Edge as GridEdge
 
 from .board import COLUMNS, Board, Edge, name_of
 from .state import COLD, LAKE, MOUNTAIN, RAIN, SEATS, SNOW, THUNDERSTORM, WARM, Mass, State
@@ -21,12 +22,12 @@ BLANK = Span(" ")
 CELL_WIDTH = 3
 
 
-def cell_of(board: Board, square: int) -> tuple[int, int]:
+def cell_of(board: Board, square: int) -> Square:
     """The grid's row and column. Row 1 is at the bottom, as in chess."""
     return board.size - square % 10, square // 10 - 1
 
 
-def line_of(board: Board, edge: Edge) -> tuple[tuple[int, int], tuple[int, int]]:
+def line_of(board: Board, edge: Edge) -> GridEdge:
     return cell_of(board, edge[0]), cell_of(board, edge[1])
 
 

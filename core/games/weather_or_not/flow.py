@@ -47,12 +47,17 @@ def prompt(rules: WeatherRules, state: State) -> Prompt:
     first, second = state.players
     if state.stage == "out of time":
         return _over("out-of-time", first.score, second.score)
-    if 0 < rules.target <= max(first.score, second.score):
+    if _target_reached(rules, state):
         return _over("target-reached", first.score, second.score)
     asked = _ASK[state.stage](rules, state)
     if rules.clock_seconds and isinstance(asked, Choose):
         return clock.timed(rules, state, asked)
     return asked
+
+
+def _target_reached(rules: WeatherRules, state: State) -> bool:
+    first, second = state.players
+    return 0 < rules.target <= max(first.score, second.score)
 
 
 def _over(ending: str, first: int, second: int) -> Over:
@@ -69,4 +74,4 @@ def round_of(rules: WeatherRules, state: State) -> int:
 
 
 def phase(rules: WeatherRules, view: State) -> str:
-    return view.stage
+    return "" if _target_reached(rules, view) else view.stage.capitalize()

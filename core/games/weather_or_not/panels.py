@@ -36,12 +36,16 @@ def panels(rules: WeatherRules, view: State, seat: int, names: Names) -> list[Pa
     ]
 
 
+def _name(seat: int, names: Names) -> Line:
+    return [PAWNS[seat], Span(f"{seat} {names[seat][:NAME_WIDTH]}", f"seat{seat}")]
+
+
 def _players(rules: WeatherRules, view: State, names: Names) -> Table:
     things = [thing for thing in THINGS if thing != MOUNTAIN or rules.mountains]
     rows: list[list[Line]] = [
         [
-            [PAWNS[seat], Span(f"{seat} {names[seat][:NAME_WIDTH]}", f"seat{seat}")],
-            Span(str(player.score), "strong"),
+            _name(seat, names),
+            Span(str(player.score).replace("-", "−"), "strong"),
             *(str(player.holds(thing) or "·") for thing in things),
             minutes(ms_left(rules, player))
             if rules.clock_seconds
@@ -76,25 +80,25 @@ def _reference(rules: WeatherRules) -> Table:
 
 def _key(rules: WeatherRules) -> Text:
     goal = f" goals {signed(rules.goal_points)}"
-    mountain: list[str | Span] = ["  ", GLYPHS[MOUNTAIN], " mountain"] if rules.mountains else []
+    mountain: list[str | Span] = [" ", GLYPHS[MOUNTAIN], " mountain"] if rules.mountains else []
+    hidden_lake = [PAWNS[1], Span("w", "warm"), Span("1", "seat1")]
     return Text(
         "Key",
         [
             [*PAWNS.values(), " pawns (", BOTH_PAWNS, " both)  ", *GOALS.values(), goal],
             [GLYPHS[COLD], "1 cold, ", GLYPHS[WARM], "2 warm, with the owner"],
-            [GLYPHS[LAKE], " lake (or small c, w)", *mountain],
+            [GLYPHS[LAKE], " lake (", *hidden_lake, " hides one)", *mountain],
         ],
     )
 
 
 def _points(rules: WeatherRules, view: State, names: Names) -> Table:
     counted = measures(rules, view)
-    rows = [
-        [f"Points from {source}", *(signed(int(counted[f"points_{source}", s])) for s in SEATS)]
-        for source in ("goals", *WEATHERS)
+    rows: list[list[Line]] = [
+        [
+            _name(seat, names),
+            *(signed(int(counted[f"points_{source}", seat])) for source in ("goals", *WEATHERS)),
+        ]
+        for seat in SEATS
     ]
-    rows += [
-        [f"{weather.capitalize()} made", *(str(counted[f"{weather}_made", s]) for s in SEATS)]
-        for weather in WEATHERS
-    ]
-    return Table("So far", ["", *(names[s][:NAME_WIDTH] for s in SEATS)], rows, extra=True)
+    return Table("Points so far", ("", "Goals", "Snow", "Rain", "Storms"), rows, extra=True)

@@ -4,7 +4,7 @@ from takeback.core import Event, Label, Names, Span
 
 from . import events as e
 from .board import DIAGONALS, DIRECTIONS, Board, Edge, board_of, edge_between, edge_name, name_of
-from .drawing import GLYPHS, PAWNS, cell_of, line_of
+from .drawing import GLYPHS, cell_of, line_of
 from .measures import measures
 from .options import WeatherRules
 from .routes import distances
@@ -45,9 +45,9 @@ _COLLIDING = {
     EVAPORATION: (WARM, "warm air over the lake"),
 }
 _USES = {
-    COLD: "push it onto warm air for a thunderstorm, or snow",
-    WARM: "push it onto cold air for rain; a lake needs one too",
-    LAKE: "cold air pushed onto its warm mass makes snow",
+    COLD: "for a thunderstorm, or snow",
+    WARM: "all weather needs warm air",
+    LAKE: "for snow; placed with a warm mass",
     MOUNTAIN: "removes the weather on one edge",
 }
 
@@ -101,8 +101,8 @@ def describe(rules: WeatherRules, view: State, event: Event, names: Names) -> st
         case e.Elapse(seat, ms):
             left = minutes(ms_left(rules, view.players[seat - 1]) - ms)
             took = f"{ms / 1000:.1f} s ({left} left)"
-            # Time spent on where to place must not come between the two halves of that line.
-            return f"; thinks {took}" if view.stage == "placing" else f"{names[seat]} thinks {took}"
+            # Only before the step is there no line of this player's to carry on.
+            return f"{names[seat]} thinks {took}" if view.stage == "move" else f"; thinks {took}"
         case e.TimeOut(seat, points):
             return f"{names[seat]} runs out of time: {scores(seat, points)}"
     return None
@@ -121,7 +121,7 @@ def label(rules: WeatherRules, view: State, move: Event, names: Names) -> Label 
         case e.Take(_, thing):
             return Label(f"Take {_A[thing]}", _USES[thing])
         case e.Place(_, thing):
-            text = "Place a lake + warm mass" if thing == LAKE else f"Place {_A[thing]}"
+            text = "Place lake + warm mass" if thing == LAKE else f"Place {_A[thing]}"
             return Label(text, "then pick an inner square that has no mass")
         case e.Put(seat, thing, square):
             cell, lake = cell_of(board, square), thing == LAKE or square in view.lakes
@@ -163,7 +163,7 @@ def _step(rules: WeatherRules, board: Board, view: State, move: e.Step) -> Label
         detail = f"{distances(board, player.goal)[square]:.0f} from the goal"
     if marker := view.weather_on(edge_between(player.pawn, square)):
         detail = f"crosses {_A[marker.kind]}: {signed(rules.points_for(marker.kind))}; {detail}"
-    return Label(f"{way.capitalize()} to {name_of(square)}", detail, cell, {cell: PAWNS[move.seat]})
+    return Label(f"{way.capitalize()} to {name_of(square)}", detail, cell)
 
 
 def _collision(rules: WeatherRules, board: Board, view: State, move: e.Collide) -> Label:

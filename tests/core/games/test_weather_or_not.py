@@ -349,3 +349,25 @@ def test_sensible_walks_round_a_storm_or_levels_it():
     assert bot(walking.rules, walking.state, walking.prompt, Random(0)).square in (33, 35)
     move = bot(levelling.rules, levelling.state, levelling.prompt, Random(0))
     assert move == PlaceMountain(1, "thunderstorm", (34, 44))
+
+
+def test_squares_to_place_on_are_listed_down_the_board():
+    position = play(table(player={"hand": (1, 0, 0, 0)}), Place(1, "cold"))
+    assert [move.square for move in position.prompt.moves[:7]] == [27, 26, 25, 24, 23, 22, 37]
+
+
+def test_rain_takes_five_actions_and_a_mountain_undoes_it_in_two():
+    position = table(mountains=True)
+    rain = [
+        [Take(1, "cold")],
+        [Take(1, "warm")],
+        [Place(1, "cold"), Put(1, "cold", 52)],
+        [Place(1, "warm"), Put(1, "warm", 42)],
+        [Collide(1, "rain", 42, 52)],
+    ]
+    for action in rain:
+        position = given(play(position, *action), seat=1, stage="action")
+    assert position.state.weather == (Weather((42, 52), "rain", 1),)
+    for move in (Take(2, "mountain"), PlaceMountain(2, "rain", (42, 52))):
+        position = play(given(position, seat=2, stage="action"), move)
+    assert position.state.weather == ()
