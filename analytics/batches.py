@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from random import Random
 from typing import Any
 
@@ -42,7 +42,7 @@ def play_batch(
     decisions: list[Counter[Any]] = [Counter() for _ in seatings]
     kinds: set[type[Event]] = set()
     rng = Random()
-    for index in indices:
+    for index in takewhile(lambda _: not stopped(), indices):
         turn, seed = index % len(seatings), job.seed_of(index)
         playout = Playout(game, rules, players, None)
         rng.seed(seed)

@@ -8,7 +8,7 @@ from takeback.analytics import stats
 from takeback.analytics.document import Block, Heading, Paragraph, Quote, Table
 from takeback.core import telling
 from takeback.core.session import Session
-from takeback.core.spelling import count, words
+from takeback.core.spelling import count
 from takeback.events.records import HUMAN, Mark
 from takeback.events.tree import Node, Tree
 
@@ -117,7 +117,7 @@ def unused_moves(sessions: Sequence[Session]) -> Iterator[Block]:
     if entries:
         taken = {entry.move for entry in entries}
         offered = Counter(move for entry in entries for move in entry.offered if move not in taken)
-        unused = ", ".join(f"{words(move)} ({n})" for move, n in offered.most_common(30))
+        unused = ", ".join(f"{move} ({n})" for move, n in offered.most_common(30))
         yield Heading("Unused moves")
         yield Paragraph(
             f"Offered to people, so many times, and chosen on no line: {unused}."

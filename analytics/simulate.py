@@ -14,7 +14,7 @@ from takeback.analytics.metrics import COMEBACK, LEAD_CHANGES, ROUNDS, SCORE, WI
 from takeback.analytics.runs import Run
 from takeback.core.choosing import name_rules
 from takeback.core.game import Game
-from takeback.core.spelling import count, words
+from takeback.core.spelling import count
 
 MOST_BARS = 14
 MOST_MOVES = 40
@@ -184,7 +184,7 @@ class _Summary:
             ("Never happened", self.never_happened),
         ]
         yield Heading("What never happened")
-        yield from (Paragraph(f"{what}: {', '.join(map(words, it))}.") for what, it in never if it)
+        yield from (Paragraph(f"{what}: {', '.join(it)}.") for what, it in never if it)
         if not self.never_chosen and not self.never_happened:
             yield Paragraph("Nothing: every move was made, and every kind of event occurred.")
 

@@ -10,6 +10,8 @@ from msgspec import Struct
 ALPHA = 0.05
 FEW_DIFFERENCES = 30
 """With fewer pairs that differ than this, a t-test alone is not trusted."""
+FEW_ALIKE = 20
+"""Fewer games than this that all came out alike give no interval, rather than one of no width."""
 
 
 def _scipy() -> Any:
@@ -53,10 +55,10 @@ def mean(values: Iterable[float] | Mapping[float, int], alpha: float = ALPHA) ->
 def _t_interval(counted: Counter[float], alpha: float) -> tuple[Estimate, float]:
     count = counted.total()
     centre = math.fsum(value * times for value, times in counted.items()) / count
-    if count < 2:
+    if len(counted) == 1 and count < FEW_ALIKE:
         return Estimate(centre, None, None, count), 0.0
     squares = math.fsum((value - centre) ** 2 * times for value, times in counted.items())
-    spread = math.sqrt(squares / (count - 1))
+    spread = math.sqrt(squares / (count - 1)) if len(counted) > 1 else 0.0
     reach = float(_scipy().t.isf(alpha / 2, count - 1)) * spread / math.sqrt(count)
     return Estimate(centre, centre - reach, centre + reach, count), spread
 
@@ -84,10 +86,11 @@ def paired(a: Sequence[float], b: Sequence[float], alpha: float = ALPHA) -> Diff
         p = 2 * float(stats.t.sf(abs(estimate.value) * math.sqrt(count) / spread, count - 1))
     if differing < FEW_DIFFERENCES or set(gaps) <= {-1, 0, 1}:
         p = max(p, float(stats.binomtest(up, differing).pvalue) if differing else 1.0)
-    if not differing and {*a} <= {0, 1}:
-        # Never seen to differ is not never differing.
-        reach = rate(0, count, alpha).high or 0
-        estimate = Estimate(0, -reach, reach, count)
+    if differing < FEW_DIFFERENCES and {*a, *b} <= {0, 1}:
+        # Too few for a t interval: the exact rates of gains and of losses bound it instead.
+        gains, losses = (rate(times, count, alpha / 2) for times in (up, differing - up))
+        low, high = (gains.low or 0) - (losses.high or 0), (gains.high or 0) - (losses.low or 0)
+        estimate = Estimate(estimate.value, low, high, count)
     return Difference(math.fsum(a) / count, math.fsum(b) / count, estimate, p, spread)
 
 

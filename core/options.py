@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin, get
 import msgspec
 from msgspec import Struct
 
-from takeback.core.spelling import match, plain
+from takeback.core.spelling import count, match, plain
 from takeback.events.errors import Refused, shorten
 
 Value: TypeAlias = bool | int | float | str
@@ -108,7 +108,7 @@ def show(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     text = str(value)
-    return f"({len(text.splitlines())} lines of text)" if "\n" in text else shorten(text)
+    return f"({count(len(text.splitlines()), 'line')} of text)" if "\n" in text else shorten(text)
 
 
 @cache

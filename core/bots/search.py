@@ -10,7 +10,7 @@ with availability counts (Cowling, Powley and Whitehouse, 2012).
 import math
 from collections.abc import Callable, Sequence
 from random import Random
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any
 
 from takeback.core.contract import Chance, Choose, Event, Over
@@ -66,10 +66,17 @@ class Search:
                 world = int(rng.random() * 2**53)
                 for move in moves:
                     worths[move].append(tree.try_move(move, world))
-            # The sort is stable, so the playout bot's own move wins a tie.
             moves.sort(key=lambda move: -fmean(worths[move]))
+            if tree.guided and habit in moves and not _beats(worths[moves[0]], worths[habit]):
+                moves.sort(key=lambda move: move != habit)
             del moves[(len(moves) + 1) // 2 :]
         return moves[0]
+
+
+def _beats(ours: Sequence[float], theirs: Sequence[float]) -> bool:
+    """By more than a standard error: a game's own bot is not to be overruled by noise."""
+    gaps = [a - b for a, b in zip(ours, theirs, strict=True)]
+    return len(gaps) > 1 and fmean(gaps) > stdev(gaps) / math.sqrt(len(gaps))
 
 
 class _Tree:

@@ -44,7 +44,7 @@ KNOWN = """
 
 
 def known_game(folder, faces):
-    session = sit(folder, write_game(KNOWN), ["Ann"], dice=True)
+    session = sit(folder, write_game(KNOWN), ["Ann"], table_dice=True)
     for _ in range(2):
         session.play(moves(session)[1])
     for face in faces:
@@ -100,7 +100,7 @@ def test_retest_shows_where_a_session_parts_and_sets_outcomes_beside_the_real_on
 
 def evening(folder, game, seats):
     """Typed dice, three notes, a branch with a house rule, a title and a survey."""
-    session = sit(folder, game, seats, seed=6, dice=True)
+    session = sit(folder, game, seats, seed=6, table_dice=True)
     for number, tag in enumerate(["confusing", "fun", "idea"]):
         play_on(session, 6)
         session.remark(marks.Note(str(number), "Ann", tag, f"note {number}"))
@@ -147,10 +147,10 @@ def test_an_evening_gives_a_review_a_retest_and_reports(folder, game):
 
 def test_a_report_tells_the_true_result_and_keeps_people_apart_from_bots(folder):
     play_on(sit(folder, write_game(), ["Ann"], most=1, goal=7))
-    takeback("report", "-o", "r.md", "-n", 10)
+    takeback("report", "-o", "r.md", "-n", 20)
     text = Path("r.md").read_text("utf-8")
     assert "Ann played. Done: Ann wins." in text
-    assert "| rounds | 7 | 7.00 (7.00 to 7.00), 10 games |" in text
+    assert "| rounds | 7 | 7.00 (7.00 to 7.00), 20 games |" in text
 
 
 def test_users_text_stays_text_in_reports(folder):

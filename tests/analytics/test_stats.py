@@ -63,7 +63,8 @@ def test_intervals_and_tests_agree_with_scipys_own():
 def test_a_few_differing_pairs_are_not_enough():
     assert stats.paired([0] * 4, [3] * 4).p == 2 / 2**4
     assert stats.paired([0, 1] * 50, [0, 1] * 50).estimate.high > 0
-    assert stats.mean([2.5]).low is None
+    assert stats.mean([2.5] * 3).low is None
+    assert stats.paired([1] * 3, [0] * 3).estimate.high > 0
 
 
 def test_holm_steps_down_and_stops_at_the_first_that_fails():

@@ -139,7 +139,7 @@ def test_stepping_goes_by_move_and_by_round(folder):
 
 
 def test_typed_rolls_are_asked_for_refereed_and_marked(folder):
-    session = sit(folder, dice=True)
+    session = sit(folder, table_dice=True)
     session.play(Roll())
     with pytest.raises(Refused, match="cannot come up"):
         session.throw(Rolled(7))
@@ -157,7 +157,7 @@ def test_typed_rolls_are_asked_for_refereed_and_marked(folder):
 
 def test_a_typed_roll_stands_when_its_line_is_followed_with_the_apps_dice(folder):
     for face in (2, 3):  # The app's own roll cannot be both.
-        session = sit(folder, dice=True)
+        session = sit(folder, table_dice=True)
         session.play(Roll())
         session.throw(Rolled(face))
         session.remark(marks.Dice(False))

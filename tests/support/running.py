@@ -91,11 +91,11 @@ def wait_until(holds):
 class Terminal:
     """The real app in a process of its own, on a pseudo-terminal."""
 
-    def __init__(self, *arguments, command=COMMAND):
+    def __init__(self, *arguments, command=COMMAND, size=(100, 30)):
         import pty
 
         self.screen, theirs = pty.openpty()
-        size = {"COLUMNS": "100", "LINES": "30", "TERM": "xterm-256color"}
+        size = {"COLUMNS": str(size[0]), "LINES": str(size[1]), "TERM": "xterm-256color"}
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
         self.process = subprocess.Popen(
             [*command, *map(str, arguments)],

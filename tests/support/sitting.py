@@ -56,11 +56,13 @@ def write_game(source=COUNTER, name="counter", **swaps):
     return path
 
 
-def sit(folder, game="pig", seats=("Ann", "Bob"), seed=1, preset=None, dice=False, **options):
+def sit(folder, game="pig", seats=("Ann", "Bob"), seed=1, preset=None, table_dice=False, **options):
     """A new session, dealt up to its first decision."""
     game = library.load(game) if game in ALL else trust.load_given(str(game))
     rules = changed(game.preset(preset), options)
-    session = Session.begin(folder, game, rules, choose_seats(game, len(seats), seats), seed, dice)
+    session = Session.begin(
+        folder, game, rules, choose_seats(game, len(seats), seats), seed, table_dice
+    )
     session.advance()
     return session
 

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from takeback.core import luck, telling
 from takeback.core.contract import TABLE, Chance, Choose, Event, Form, Label, Over
 from takeback.core.defaults import say
-from takeback.core.spelling import words
 from takeback.tui.table.dice import Dice
 from takeback.tui.table.moves import Item, Question
 
@@ -126,7 +125,7 @@ def _roll(table: "TableScreen", chance: Chance) -> Question:
     with position.game.blamed():
         for index in luck.possible(chance):
             event, face = luck.event_at(chance, index), chance.outcomes[index]
-            label = Label(words(face).capitalize() if isinstance(face, str) else say(face))
+            label = Label(face[:1].upper() + face[1:] if isinstance(face, str) else say(face))
             if not isinstance(face, str):
                 told = position.game.describe(
                     position.rules, position.view(chance.seat), event, table.names, chance.seat

@@ -39,8 +39,9 @@ class BoardView(Canvas, can_focus=True):
         aim = item.label.cell if item and item.act else None
         lines = board.lines(0, self.moves.squares, aim, item.label.preview if item else None)
         if self.is_framed:
-            self._origin = (2, 1)
-            lines += [Text()] * (height - 2 - len(lines))
+            spare = height - 2 - len(lines)
+            self._origin = (2, 1 + spare // 2)
+            lines = [*[Text()] * (spare // 2), *lines, *[Text()] * (spare - spare // 2)]
             return framed("▸ " * self.has_focus + board.grid.title, lines, width, self.ink)
         row, column = aim or (0, 0)
         centre = (

@@ -84,8 +84,7 @@ def ending(table: "TableScreen") -> None:
     buttons = {
         "Close": lambda: None,
         "Review": partial(table.action_errand, "review"),
-        "Survey": partial(table.action_errand, "survey"),
-        "Leave": table.app.pop_screen,
+        "Survey (i)": partial(table.action_errand, "survey"),
     }
     table.app.push_screen(Ending(table, f"{game.title}: the end", Group(*told), buttons))
 

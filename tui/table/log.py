@@ -14,7 +14,7 @@ from takeback.tui.drawing.ink import fitted, plain, wrapped
 from takeback.tui.table.secrecy import Onlookers
 from takeback.tui.widgets.canvas import Canvas
 
-LONGEST_PASSAGE = 60
+LONGEST_PASSAGE = 500
 """Events. A longer run of continued sentences is broken up."""
 
 Row = tuple[Text, int]
@@ -133,6 +133,7 @@ class LogView(Canvas, can_focus=True):
             origin = node.entry.origin if node.entry else "rule"
             style = ink.seat(node.entry.seat) if node.entry and origin == "player" else ""
             told = shorten(self._sentence(node.step, viewer), self.longest)
+            told = told if text else told.replace(telling.CONTINUES, "… ", told[0] == ";")
             text.append_text(plain(told, ink.tone("dim") if node.step > cursor else style))
             text.append("*" * bool(node.entry and node.entry.typed), ink.tone("accent"))
         forks = any(node.parent and len(node.parent.children) > 1 for node in nodes)

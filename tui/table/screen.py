@@ -1,5 +1,6 @@
 """The table's screen: it turns keys into changes of the session, and then draws it again."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -27,6 +28,9 @@ from takeback.tui.table.stopwatch import Stopwatch
 from takeback.tui.widgets.base import WIDE, app_of, in_background, refusals_shown
 from takeback.tui.widgets.dialogs import Dialog, MessageDialog
 
+HABIT_SECONDS = 0.7
+"""An Enter so soon after a typed roll that needed none belongs to it, and rolls nothing."""
+
 
 class TableScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = list(keys.BINDINGS)
@@ -43,6 +47,7 @@ class TableScreen(Screen[None]):
         self.looking = session.in_past
         """Somebody is looking at the past, so the bots wait."""
         self.typed = ""
+        self._completed: tuple[Node | None, float] = (None, 0.0)
         self._asked: object = None
         self._announced: object = session.cursor.id if session.cursor.ended else None
         self._stamp = self.sources.stamp(session)
@@ -171,6 +176,14 @@ class TableScreen(Screen[None]):
         errands.fill_in(self, form, seats)
 
     def throw(self, event: Event | None) -> None:
+        node, when = self._completed
+        self._completed = (None, 0.0)
+        if (
+            event is None
+            and node is self.session.cursor
+            and time.monotonic() - when < HABIT_SECONDS
+        ):
+            return
         self.change(partial(self.session.throw, event))
 
     def throw_typed(self) -> None:
@@ -186,7 +199,11 @@ class TableScreen(Screen[None]):
         elif len(event.key) == 1 and event.key in "0123456789":
             if dice := asking.dice_of(self):
                 self.typed += event.key
-                self.throw_typed() if dice.is_complete(self.typed) else self.show()
+                if dice.is_complete(self.typed):
+                    self.throw_typed()
+                    self._completed = (self.session.cursor, time.monotonic())
+                else:
+                    self.show()
             elif event.key != "0":
                 self.stage.moves.pick_number(int(event.key))
 

@@ -115,7 +115,7 @@ class PickDialog(Dialog):
 
 
 class MessageDialog(Dialog):
-    """The first button has the focus. A button's first letter presses it too."""
+    """The first button has the focus. A button's first letter, or one in brackets, presses it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "app.focus_previous", show=False),
@@ -142,9 +142,9 @@ class MessageDialog(Dialog):
             yield Static(self.message)
         with Horizontal(classes="buttons"):
             for name in self.buttons:
-                yield Button(
-                    Text.assemble((name[0], "underline"), name[1:]), name=name, compact=True
-                )
+                label = Text(name)
+                label.stylize("underline", _key_at(name), _key_at(name) + 1)
+                yield Button(label, name=name, compact=True)
 
     def action_scroll(self, by: int) -> None:
         self.query_one(VerticalScroll).scroll_relative(y=by, animate=False)
@@ -154,6 +154,10 @@ class MessageDialog(Dialog):
 
     def on_key(self, event: events.Key) -> None:
         for name, action in self.buttons.items():
-            if event.character == name[0].lower():
+            if event.character == name[_key_at(name)].lower():
                 event.stop()
                 self.close_and(action)
+
+
+def _key_at(name: str) -> int:
+    return name.find("(") + 1

@@ -1,0 +1,38 @@
+"""`make bench`: each figure beside its target, as ratios within this one run.
+
+`make bench ARGS="screen engine"` runs only those parts. It needs a Unix system.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+
+import engine
+import screen
+import storage
+
+PARTS = {
+    "screen": screen.run,
+    "engine": engine.run,
+    "storage": storage.run,
+    "questions": storage.questions,
+}
+
+
+def report(what, value, unit="", at_most=None, at_least=None):
+    target = f"at most {at_most}" if at_most else f"at least {at_least}" if at_least else ""
+    met = value <= at_most if at_most else value >= at_least if at_least else None
+    verdict = {True: "met", False: "MISSED", None: ""}[met]
+    figure = f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+    print(f"{what:<62}{figure:>11} {unit:<8}{target:<14}{verdict}", flush=True)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or PARTS:
+        with tempfile.TemporaryDirectory() as place:
+            os.environ |= {"TAKEBACK_DATA": f"{place}/data", "TAKEBACK_CONFIG": f"{place}/config"}
+            print(f"\n{name}")
+            PARTS[name](Path(place), report)

@@ -1,0 +1,130 @@
+"""What a release promises: its public surface stays, and what it stored still opens.
+
+`formats/v1` was written by the first release and must never be made again. `surface.txt` may
+gain lines, but never lose one.
+"""
+
+import gzip
+import inspect
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import click
+import pytest
+
+from running import takeback
+from sitting import ALL, FIVE, ROOT, play_on, rows
+from takeback import core as contract
+from takeback.analytics import archive, schema
+from takeback.core import library
+from takeback.tui import cli
+
+SAMPLES = ROOT / "tests/formats/v1"
+
+
+def surface():
+    for name in contract.__all__:
+        thing = getattr(contract, name)
+        yield f"python {name}"
+        if hasattr(thing, "__struct_fields__") or inspect.isfunction(thing):
+            for place, (argument, p) in enumerate(inspect.signature(thing).parameters.items(), 1):
+                yield f"python {name} argument {place}: {argument}{'' if p.default is p.empty else ' (optional)'}"
+    for name in re.findall(r'given\(\s*"(\w+)"', (ROOT / "core/game.py").read_text("utf-8")):
+        yield f"game {name}"
+    context = click.Context(cli.takeback)
+    for name in cli.takeback.list_commands(context):
+        for parameter in cli.takeback.get_command(context, name).params:
+            yield from (
+                f"command {name} {flag}" for flag in (*parameter.opts, *parameter.secondary_opts)
+            )
+    for relation in schema.public():
+        yield from (
+            f"sql {relation.name}.{column.name} {column.type}" for column in relation.columns
+        )
+    for game in map(library.load, ALL):
+        kinds = {
+            "option": game.options,
+            "preset": game.presets,
+            "bot": game.bots,
+            "event": game.events,
+        }
+        yield from (f"{game.id} {kind} {name}" for kind, names in kinds.items() for name in names)
+
+
+def test_the_public_surface_is_the_pinned_one(snapshot):
+    snapshot.snapshot_dir = ROOT / "tests/formats"
+    snapshot.assert_match("".join(f"{line}\n" for line in dict.fromkeys(surface())), "surface.txt")
+
+
+def test_the_manual_names_the_whole_public_surface():
+    page = (ROOT / "docs/contract.md").read_text("utf-8")
+    hooks = [line.split()[1] for line in surface() if line.startswith("game ")]
+    assert [
+        name for name in [*contract.__all__, *hooks] if not re.search(rf"`{name}\b", page)
+    ] == []
+
+
+@pytest.mark.parametrize("game", ALL)
+def test_a_version_1_journal_opens_whole(folder, game):
+    sample = SAMPLES / f"{game}.jsonl"
+    records = len(sample.read_bytes().splitlines()) - 1
+    session = archive.open_session(folder, str(sample))
+    assert len(session.tree.records) == records
+    assert session.tree.main.ended
+    assert (len(session.tree.lines), len(session.tree.notes), session.tree.title) == (
+        2,
+        1,
+        "Sample",
+    )
+    assert rows(
+        folder, "SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM records)"
+    ) == [(records,)]
+    play_on(session, 1)
+
+
+def test_a_version_1_data_folder_opens_whole(folder):
+    shutil.copytree(SAMPLES / "runs", folder.runs)
+    folder.database.write_bytes(gzip.decompress((SAMPLES / "playtests.duckdb.gz").read_bytes()))
+    sessions = rows(folder, "SELECT session_id, count(*) FROM events GROUP BY 1")
+    assert len(sessions) == len(ALL) + 3
+    for session_id, events in sessions:
+        assert len(archive.borrow(folder, session_id).tree.nodes) == events + 1
+    (run,) = takeback("runs", "--json").json
+    assert "3 simulated games" in takeback("runs", run["run_id"]).out
+
+
+def test_a_version_1_rule_file_still_means_the_same():
+    rules = takeback(
+        "simulate", "dark-winter", "--rules", SAMPLES / "rules.toml", "-n", 1, "--json"
+    ).json["rules"]
+    assert (rules["repair_wood"], rules["start_food"]) == (2, 4)
+
+
+def test_the_wheel_has_one_top_level_name_and_all_that_it_needs(tmp_path):
+    source = tmp_path / "source"
+    shutil.copytree(
+        ROOT,
+        source,
+        ignore=shutil.ignore_patterns(".*", "tests", "docs", "sessions", "build", "*.egg-info"),
+    )
+    build = [
+        sys.executable,
+        "-m",
+        "pip",
+        "wheel",
+        "-q",
+        "--no-deps",
+        "--no-build-isolation",
+        source,
+    ]
+    subprocess.run(build, check=True)
+    names = set(zipfile.ZipFile(next(Path().glob("*.whl"))).namelist())
+    assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"takeback"}
+    for top in ("events", "core", "analytics", "tui"):
+        shipped = (p for p in (source / top).rglob("*.*") if p.is_file() and p.suffix != ".pyc")
+        assert {f"takeback/{path.relative_to(source).as_posix()}" for path in shipped} <= names
+    assert all(f"takeback/core/games/{game.replace('-', '_')}/manual.md" in names for game in FIVE)
