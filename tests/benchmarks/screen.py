@@ -5,7 +5,7 @@ import time
 from statistics import median, quantiles
 
 from running import Terminal
-from sitting import play_on, sit
+from sitting import moves, play_on, sit
 from takeback.events.folder import Folder
 
 EMPTY = """
@@ -53,7 +53,11 @@ def run(place, report):
     def prepare(game, seats, events, **options):
         session = sit(folder, game, seats, **options)
         while session.cursor.step < events:
-            play_on(session, 1, "random" if options else None, session.cursor.step)
+            if options:  # Aimless moves, past the round at which a simulation would stop.
+                session.play(moves(session)[-1 if session.cursor.step % 3 else 0])
+            else:
+                play_on(session, 1)
+            assert not session.cursor.ended
         session.close()
 
     rewinds = ("[" * 10 + "]" * 10) * 5

@@ -85,7 +85,7 @@ def test_one_person_gets_no_hand_over_and_sees_a_bots_secrets_only_by_the_logged
 
 
 def test_a_vote_is_handed_over_and_nothing_else_in_that_game_is(folder):
-    session = sit(folder, "mad", ["Ann", "Bob", "Cy"], seed=1)
+    session = sit(folder, "mad", ["Ann", "Bob", "Cy"], seed=1, treaty_cards=30)
     while not session.position.prompt.secret:
         assert all(
             session.position.view(seat) == session.position.view(TABLE) for seat in (1, 2, 3)

@@ -109,10 +109,10 @@ def test_a_move_that_is_not_allowed_says_why_and_a_sacrifice_asks_first(folder):
         before = session.cursor
         await app.click(reason)
         assert reason in app.toasts
-        await app.click("Sacrifice")
+        await app.click("Ann dies")
         await app.press("enter")
         assert session.cursor is before
-        await app.click("Sacrifice")
+        await app.click("Ann dies")
         await app.press("y")
         assert session.cursor.ended
 

@@ -1,12 +1,14 @@
 """A board as lines of text, and the way back from a point on the screen to a square."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any
 
+from rich.style import Style
 from rich.text import Text
 
-from takeback.core.panels import Cell, Grid, Span, Square
-from takeback.tui.drawing.ink import Ink, fitted, plain
+from takeback.core.panels import Cell, Grid, Line, Span, Square
+from takeback.tui.drawing.ink import Ink, fitted, joined, plain
 from takeback.tui.drawing.panels import draw_line
 
 
@@ -20,11 +22,11 @@ class Board:
         self.grid, self.ink = grid, ink
         self.before = before if isinstance(before, Grid) else grid
         self.cells = _cells(grid)
-        self._texts: dict[str, Text] = {}
         self.gap = int(grid.edges is not None)
         self.columns = max(map(len, self.cells), default=0)
         self.margin = max((len(str(name)) + 1 for name in grid.row_names), default=0)
-        widest = max((self._text(cell).cell_len for row in self.cells for cell in row), default=1)
+        texts = {_frozen(cell.text) for row in self.cells for cell in row}
+        widest = max((draw_line(text, ink).cell_len for text in texts), default=1)
         self.cell = max(min(widest, 12), 3 * self.gap, 1), 1
         wide, _ = self.cell
         for larger in ((wide + 2, 1), (wide + 4, 3)) if self.gap else ():
@@ -37,12 +39,6 @@ class Board:
         return width, bool(self.grid.column_names) + len(self.cells) * (
             cell[1] + self.gap
         ) - self.gap
-
-    def _text(self, cell: Cell) -> Text:
-        key = repr(cell.text)
-        if key not in self._texts:
-            self._texts[key] = draw_line(cell.text, self.ink)
-        return self._texts[key]
 
     def square_at(self, x: int, y: int) -> Square | None:
         row = (y - bool(self.grid.column_names)) // (self.cell[1] + self.gap)
@@ -57,59 +53,70 @@ class Board:
         aim: Square | None = None,
         preview: Mapping[Any, Span] | None = None,
     ) -> list[Text]:
-        ink, (wide, tall), preview = self.ink, self.cell, preview or {}
-        olds, dim, found = _cells(self.before), ink.tone("dim"), []
+        (wide, tall), preview, olds = self.cell, preview or {}, _cells(self.before)
+        dim, margin, found = self.ink.tone("dim"), Text(" " * self.margin), []
+        cross = Text("┼", self.ink.tone("rule"))
         if self.grid.column_names:
-            names = (fitted(plain(str(n).center(wide)), wide) for n in self.grid.column_names)
-            found.append(
-                Text.assemble(" " * self.margin, Text(" " * self.gap).join(names), style=dim)
-            )
+            names = (fitted(plain(str(n).center(wide), dim), wide) for n in self.grid.column_names)
+            found.append(joined([margin, joined(names, " " * self.gap)]))
         for r, row in enumerate(self.cells):
             if r and self.gap:
                 edges = (
                     self._edge((r - 1, c), (r, c), "─" * wide, preview) for c in range(len(row))
                 )
-                found.append(
-                    Text.assemble(" " * self.margin, Text("┼", ink.tone("rule")).join(edges))
-                )
+                found.append(joined([margin, *[part for e in edges for part in (cross, e)][1:]]))
             for y in range(tall):
                 middle = y == tall // 2
                 name = self.grid.row_names[r] if middle and r < len(self.grid.row_names) else ""
-                line = Text.assemble(fitted(plain(name, dim), self.margin))
+                parts = [fitted(plain(name, dim), self.margin)]
                 for c, cell in enumerate(row):
                     if c and self.gap:
-                        line.append_text(self._edge((r, c - 1), (r, c), "│", preview, middle))
-                    over = preview.get((r, c))
-                    text = draw_line(over, ink) if over and over.text else self._text(cell)
-                    start = len(line)
-                    pad = (wide - text.cell_len) // 2 * self.gap
-                    line.append_text(fitted(Text.assemble(" " * pad, text if middle else ""), wide))
-                    old = olds[r][c] if r < len(olds) and c < len(olds[r]) else cell
-                    if (r, c) == aim:
-                        line.stylize(ink.aimed, start)
-                    elif (r, c) in lit:
-                        line.stylize(ink.lit, start)
-                    elif over:
-                        line.stylize(ink.fill(over.tone or "accent", 0.3), start)
-                    else:
-                        line.stylize(
-                            ink.changed if old.text != cell.text else ink.fill(cell.fill), start
+                        parts.append(
+                            self._edge((r, c - 1), (r, c), "│", preview if middle else None)
                         )
-                found.append(line)
+                    over = preview.get((r, c))
+                    old = olds[r][c] if r < len(olds) and c < len(olds[r]) else cell
+                    if (r, c) == aim or (r, c) in lit:
+                        style = self.ink.aimed if (r, c) == aim else self.ink.lit
+                    elif over:
+                        style = self.ink.fill(over.tone or "accent", 0.3)
+                    else:
+                        style = (
+                            self.ink.fill(cell.fill) if old.text == cell.text else self.ink.changed
+                        )
+                    shown = over if over and over.text else cell.text
+                    parts.append(
+                        _square(_frozen(shown) if middle else "", style, wide, self.gap, self.ink)
+                    )
+                found.append(joined(parts))
         return found
 
-    def _edge(
-        self, a: Square, b: Square, bare: str, preview: Mapping[Any, Span], shown: bool = True
-    ) -> Text:
+    def _edge(self, a: Square, b: Square, bare: str, preview: Mapping[Any, Span] | None) -> Text:
+        """With no `preview`, not even an empty one, it is a stretch that never has a marker."""
+
         def on(edges: Mapping[Any, Span] | None) -> Span | None:
             return (edges.get((a, b)) or edges.get((b, a))) if edges else None
 
-        marker = on(preview) or on(self.grid.edges)
-        if marker is None or not shown:
-            return Text(bare, self.ink.tone("rule"))
-        style = self.ink.tone(marker.tone) + self.ink.tone("strong")
-        style += self.ink.changed if marker != on(self.before.edges) else None
-        return fitted(plain(marker.text[:1] * len(bare), style), len(bare))
+        marker = None if preview is None else on(preview) or on(self.grid.edges)
+        if marker is None:
+            return _square(Span(bare, "rule"), Style.null(), len(bare), 0, self.ink)
+        style = self.ink.tone("strong") if marker == on(self.before.edges) else self.ink.changed
+        return _square(
+            Span(marker.text[:1] * len(bare), marker.tone), style, len(bare), 0, self.ink
+        )
+
+
+def _frozen(line: Line) -> Any:
+    return tuple(line) if isinstance(line, list) else line
+
+
+@lru_cache(maxsize=4096)
+def _square(line: Any, style: Style, wide: int, centred: int, ink: Ink) -> Text:
+    """A board has hundreds of squares, and few kinds of them."""
+    text = draw_line(line, ink)
+    square = fitted(Text.assemble(" " * ((wide - text.cell_len) // 2 * centred), text), wide)
+    square.stylize(style)
+    return square
 
 
 def _cells(grid: Grid) -> list[list[Cell]]:

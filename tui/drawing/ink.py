@@ -1,10 +1,12 @@
 """Tones as colours, and the one way in which data becomes text on the screen."""
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import TypeAlias
 
 from rich.console import Console
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
 from takeback.core.printable import printable
 
@@ -36,16 +38,48 @@ def plain(value: object, style: Style | str = "", lines: bool = False) -> Text:
     return Text(printable(value, lines), style)
 
 
+Look: TypeAlias = tuple[str, Style | str, tuple[Span, ...]]
+
+
+def look_of(text: Text) -> Look:
+    """Equal for texts that look the same. From one move to the next, most lines do."""
+    return text.plain, text.style, tuple(text.spans)
+
+
 def wrapped(text: Text, width: int) -> list[Text]:
     if text.cell_len <= width and "\n" not in text.plain:
         return [text]
-    return list(text.wrap(_WRAPPER, max(width, 2), overflow="fold"))
+    return [line.copy() for line in _wrapped(look_of(text), max(width, 2))]
+
+
+@lru_cache(maxsize=1024)
+def _wrapped(look: Look, width: int) -> list[Text]:
+    text = Text(look[0], look[1], spans=list(look[2]))
+    return list(text.wrap(_WRAPPER, width, overflow="fold"))
+
+
+def joined(parts: Iterable[Text], gap: str = "") -> Text:
+    """What `Text.join` gives, several times as fast: a drawing joins thousands of pieces."""
+    plains: list[str] = []
+    spans: list[Span] = []
+    at = 0
+    for part in parts:
+        plains.append(words := part.plain)
+        if part.style:
+            spans.append(Span(at, at + len(words), part.style))
+        if part.spans:
+            spans += [Span(start + at, end + at, style) for start, end, style in part.spans]
+        at += len(words) + len(gap)
+    return Text(gap.join(plains), spans=spans)
 
 
 def fitted(text: Text, width: int) -> Text:
-    """Exactly `width` cells: padded, or cut with an ellipsis."""
-    line = Text.assemble(text)
-    line.truncate(max(width, 0), overflow="ellipsis", pad=True)
+    """A copy of exactly `width` cells: padded, or cut with an ellipsis."""
+    line, spare = joined([text]), width - text.cell_len
+    if spare > 0:
+        line.pad_right(spare)
+    elif spare < 0:
+        line.truncate(max(width, 0), overflow="ellipsis", pad=True)
     return line
 
 

@@ -1,12 +1,13 @@
 """Fitting panels into a rectangle: shelves of columns, with the extra ones only if they fit."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from rich.text import Text
 
 from takeback.core.panels import Grid, Panel
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.ink import Ink, fitted, plain
+from takeback.tui.drawing.ink import Ink, fitted, joined, plain
 from takeback.tui.drawing.panels import content
 
 NARROWEST_PROSE = 30
@@ -24,6 +25,7 @@ class _Box:
         )
         self.width = max(self.content.width, plain(panel.title).cell_len + roomy) + 4 * roomy
         self._inside: dict[int, list[Text]] = {}
+        self.lines = cache(self._lines)
 
     def fits(self, width: int) -> bool:
         return self.width <= width or (self.content.flows and width >= NARROWEST_PROSE)
@@ -37,18 +39,32 @@ class _Box:
     def height(self, width: int) -> int:
         return len(self.inside(width)) + 1 + self.roomy
 
-    def lines(self, width: int, height: int) -> list[Text]:
+    def _lines(self, width: int, height: int) -> list[Text]:
         body = [*self.inside(width), *[Text()] * (height - self.height(width))]
         if not self.roomy:
             return [self.ink.heading(self.panel.title, width), *(fitted(t, width) for t in body)]
         return framed(self.panel.title, body, width, self.ink)
 
 
+_boxes: dict[object, _Box] = {}
+
+
+def _box(panel: Panel, before: object, ink: Ink, roomy: bool) -> _Box:
+    """Most panels are as they were a move ago, and are not drawn again."""
+    key = repr(panel), repr(before), ink, roomy
+    if key not in _boxes:
+        if len(_boxes) > 200:
+            _boxes.clear()
+        _boxes[key] = _Box(panel, before, ink, roomy)
+    return _boxes[key]
+
+
 def framed(title: str, body: Sequence[Text], width: int, ink: Ink) -> list[Text]:
     edge = ink.tone("rule")
+    side = Text("│", edge)
     return [
         Text.assemble(("╭ " if title else "╭─", edge), ink.heading(title, width - 3), ("╮", edge)),
-        *(Text.assemble(("│ ", edge), fitted(t, width - 4), (" │", edge)) for t in body),
+        *(joined([side, fitted(t, width - 4), side], " ") for t in body),
         Text("╰" + "─" * (width - 2) + "╯", edge),
     ]
 
@@ -95,7 +111,7 @@ class _Shelf:
             drawn.append(
                 [t for box, more in boxes for t in box.lines(width, box.height(width) + more)]
             )
-        return [Text(" " * self.gap).join(parts) for parts in zip(*drawn, strict=True)]
+        return [joined(parts, " " * self.gap) for parts in zip(*drawn, strict=True)]
 
 
 def pack(
@@ -104,13 +120,9 @@ def pack(
     """There may be more lines than `height`, if the panels that matter need them."""
     olds = {(type(panel), panel.title): panel for panel in before}
     # A title may hold a figure, so one that has no namesake is compared by its place.
+    in_step = len(before) == len(panels)
     boxes = [
-        _Box(
-            p,
-            olds.get((type(p), p.title), before[n] if len(before) == len(panels) else None),
-            ink,
-            roomy,
-        )
+        _box(p, olds.get((type(p), p.title), before[n] if in_step else None), ink, roomy)
         for n, p in enumerate(panels)
         if roomy or not p.extra
     ]

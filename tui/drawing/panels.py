@@ -6,7 +6,7 @@ from itertools import zip_longest
 from rich.text import Text as Styled
 
 from takeback.core.panels import Card, Cards, Gauge, Gauges, Line, Span, Table, Text
-from takeback.tui.drawing.ink import Ink, fitted, plain, wrapped
+from takeback.tui.drawing.ink import Ink, fitted, joined, plain, wrapped
 
 LONGEST_BAR = 10
 CARD_WIDTH = 18
@@ -73,7 +73,7 @@ class Rows:
         for row in self.rows:
             cells = [wrapped(cell, room) for cell, room in zip(row, widths, strict=False)]
             for parts in zip_longest(*cells, fillvalue=Styled()):
-                found.append(Styled(" " * gap).join(map(fitted, parts, widths)))
+                found.append(joined(map(fitted, parts, widths), " " * gap))
         return found
 
 
@@ -98,7 +98,7 @@ class Hand:
             found.append(Styled(f"╭{'─' * inner}╮" * len(cards), edge))
             for parts in zip_longest(*cards, fillvalue=Styled()):
                 sides = (Styled.assemble(("│", edge), fitted(p, inner), ("│", edge)) for p in parts)
-                found.append(Styled().join(sides))
+                found.append(joined(sides))
             found.append(Styled(f"╰{'─' * inner}╯" * len(cards), edge))
         return found
 

@@ -8,7 +8,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.ink import fitted, plain
+from takeback.tui.drawing.ink import fitted, joined, plain
 from takeback.tui.drawing.packing import framed
 from takeback.tui.table.moves import MoveList
 from takeback.tui.widgets.canvas import Canvas
@@ -55,7 +55,9 @@ class BoardView(Canvas, can_focus=True):
             )
         )
         self._origin = (x, y)
-        return [Text.assemble(" " * x, line[max(0, -x) :]) for line in lines[max(0, -y) :]]
+        return [
+            joined([Text(" " * x), line]) if x >= 0 else line[-x:] for line in lines[max(0, -y) :]
+        ]
 
     def action_hop(self, down: int, right: int) -> None:
         self.moves.action_hop(down, right)

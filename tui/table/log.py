@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from takeback.core import telling
 from takeback.events.errors import shorten
 from takeback.events.tree import Node
-from takeback.tui.drawing.ink import fitted, plain, wrapped
+from takeback.tui.drawing.ink import fitted, joined, plain, wrapped
 from takeback.tui.table.secrecy import Onlookers
 from takeback.tui.widgets.canvas import Canvas
 
@@ -39,21 +39,21 @@ class LogView(Canvas, can_focus=True):
         self.picked: int | None = None
         """The step that has been scrolled to, if it is not the cursor's."""
         self._steps: list[int | None] = []
-        self._told: dict[tuple[int, telling.Viewer], str] = {}
+        self._told: dict[tuple[Node, telling.Viewer], str] = {}
+        self._told_of: object = None
 
     def follow(self) -> None:
         self.picked = None
         self.redraw()
 
-    def redraw(self) -> None:
-        self._told.clear()
-        super().redraw()
-
     def _sentence(self, step: int, viewer: telling.Viewer) -> str:
-        if (step, viewer) not in self._told:
-            session = self.onlookers.session
-            self._told[step, viewer] = telling.sentence(session, session.line[step], viewer)
-        return self._told[step, viewer]
+        session = self.onlookers.session
+        if self._told_of != (session, session.tree.seats):
+            self._told_of, self._told = (session, session.tree.seats), {}
+        key = session.line[step], viewer
+        if key not in self._told:
+            self._told[key] = telling.sentence(session, *key)
+        return self._told[key]
 
     def _passage(self, step: int, viewer: telling.Viewer) -> range:
         """The steps whose sentences run together with this one's."""
@@ -140,7 +140,7 @@ class LogView(Canvas, can_focus=True):
         mark = "▸" if cursor in steps else "├" if forks else " "
         for number, line in enumerate(wrapped(text, width - 2)):
             row = fitted(
-                Text.assemble(("  " if number else f"{mark} ", ink.tone("accent")), line), width
+                joined([Text(" " if number else mark, ink.tone("accent")), line], " "), width
             )
             if self._centre in steps and (self.has_focus or self.picked is not None):
                 row.stylize_before(ink.chosen)

@@ -1,5 +1,6 @@
 """The table's screen: it turns keys into changes of the session, and then draws it again."""
 
+import gc
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -71,6 +72,9 @@ class TableScreen(Screen[None]):
         app_of(self).has_played = True
         self.watch(self.app, "app_focus", self._keep_time, init=False)
         self.app.theme_changed_signal.subscribe(self, lambda theme: self.show())
+        if not self.app.is_headless:
+            # A long session is millions of objects that never die. Sweeping them stalls a key.
+            gc.freeze()
         self.set_interval(0.25, self._tick)
         if self.session.journal and not self.session.in_past:
             self.change(self.session.advance)
@@ -81,6 +85,7 @@ class TableScreen(Screen[None]):
             with suppress(Refused):  # Leaving must not wind the clock back.
                 self.session.spend(self.stopwatch.read(self.session.cursor.id)[1])
         self.session.close()
+        gc.unfreeze()
 
     def on_resize(self) -> None:
         self.show()
