@@ -1,8 +1,10 @@
 """A worker's task: play a range of a job's games, count what happened, and make their rows."""
 
+import gc
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise, takewhile
 from random import Random
 from typing import Any
@@ -28,6 +30,19 @@ Closing = tuple[int, tuple[Figure, ...]]
 """A round and its figures."""
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A batch's rows are many small objects with no cycle among them: sweeping them is waste."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
 def play_batch(
     job: Job, indices: range, keep: Keep | None, stopped: Callable[[], bool] = lambda: False
 ) -> Batch:

@@ -4,7 +4,6 @@ from takeback.core import Cell, Choose, Event, Frozen, Grid, Label, Names, Over,
 
 title = "Tic-tac-toe"
 seat_names = ("X", "O")
-LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
 
 class Mark(Event, frozen=True, tag="mark"):
@@ -31,8 +30,10 @@ def prompt(rules: Rules, state: State) -> Prompt:
 def reduce(rules: Rules, state: State, event: Mark) -> State:
     square, sign, taken = event.square, seat_names[state.seat - 1], state.free.index(event)
     board = state.board[:square] + sign + state.board[square + 1 :]
-    won = any(board[a] == board[b] == board[c] == sign for a, b, c in LINES if square in (a, b, c))
-    return State(board, state.free[:taken] + state.free[taken + 1 :], 3 - state.seat, won)
+    row, column = divmod(square, 3)
+    lines = board[3 * row : 3 * row + 3], board[column::3], board[::4], board[2:7:2]
+    free = state.free[:taken] + state.free[taken + 1 :]
+    return State(board, free, 3 - state.seat, won=sign * 3 in lines)
 
 
 def label(rules: Rules, view: State, move: Mark, names: Names) -> Label:

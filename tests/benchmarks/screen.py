@@ -18,7 +18,7 @@ class Empty(App):
 
 Empty().run()
 """
-QUIET = 0.06
+QUIET = 0.04
 
 
 def start_up(text, *arguments, **options):
