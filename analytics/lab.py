@@ -90,6 +90,10 @@ class Lab:
         for batch in self._batches(job, indices, keep):
             self.count(len(batch.games))
             if keep and store:
+                if not self.stored:  # So that its games can be found and pruned, come what may.
+                    self._record(
+                        "unfinished", job.game, Document("This run did not finish.", ()), {}
+                    )
                 self.stored += len(batch.games)
                 self._unspooled += batch.blocks
                 size = sum(len(chunk) for block in self._unspooled for chunk in block.chunks)
@@ -106,8 +110,10 @@ class Lab:
             self.warnings += self.settle()
         warned = [*(Paragraph(warning, "warn") for warning in self.warnings), *document.blocks]
         data = {"run_id": self.run_id, "game": game, **data, "stopped": self.stop.is_set()}
+        return self._record(kind, game, Document(document.title, warned), data)
+
+    def _record(self, kind: str, game: str, said: Document, data: dict[str, Any]) -> runs.Run:
         counts = (self.played, self.stored, self.command)
-        said = Document(document.title, warned)
         run = runs.Run(runs.FORMAT, self.run_id, kind, game, self.started_at, *counts, said, data)
         runs.save(self.folder, run)
         return run

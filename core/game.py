@@ -42,7 +42,7 @@ class Game:
         self.id = game_id
         self.path = path
         """Where a designer's own game was loaded from; None for an installed one."""
-        self.source = Path(given("__file__", None) or "the game")
+        self.source = Path(getattr(module, "__file__", None) or "the game")
         self.home = self.source.parent if hasattr(module, "__path__") else self.source
         self.digest = source_digest(path) if path else ""
 

@@ -24,7 +24,7 @@ def run(command):
         takeback(*arguments)
     elif sys.platform != "win32":
         with Terminal(*arguments) as terminal:
-            terminal.expect("Quit")
+            terminal.expect("Quit|Hand over")
             terminal.type("\x03")
             assert terminal.finish() == 0
 

@@ -174,6 +174,11 @@ def test_a_game_that_always_kills_its_worker_is_crashed(folder):
     assert rows(folder, "SELECT count(*) FROM results WHERE ending = 'crashed'") == [(2,)]
 
 
+def test_the_games_of_a_run_that_failed_can_be_pruned(folder):
+    refusal("compare", "pig", "--b", "target=9", "-n", 2, "--metric", "nonsense", "--jobs", 1)
+    assert "4 simulated games" in takeback("prune", "--all", "--yes").out
+
+
 def test_pruning_asks_first_and_never_touches_a_played_session(folder):
     play_on(sit(folder)).close()
     kept, doomed = (simulate("pig", "-n", 3, "--jobs", 1)["run_id"] for _ in range(2))

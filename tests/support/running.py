@@ -130,10 +130,10 @@ class Terminal:
         def is_shown():
             while self.read(0):
                 pass
-            return text in self.text or self.process.poll() is not None
+            return re.search(text, self.text) or self.process.poll() is not None
 
         wait_until(is_shown)
-        assert text in self.text, self.text[-2000:]
+        assert re.search(text, self.text), self.text[-2000:]
 
     def type(self, keys):
         os.write(self.screen, keys.encode())

@@ -145,7 +145,8 @@ def launch(folder: Folder, first: "Callable[[], Screen[Any]] | None" = None) -> 
 
     app = Takeback(folder, first)
     app.run()
-    if app.has_played:
+    # This also waits for any thread that is still in the database, which must not be cut short.
+    if app.has_played or "duckdb" in sys.modules:
         from takeback.analytics import store
 
         store.sync_if_free(folder)

@@ -142,7 +142,7 @@ class Graph(Canvas, can_focus=True):
 
 class ReviewScreen(TablePage):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "stop", "Stop")]
-    heading = "Review: ← and → pick a point, Enter goes there, Tab reaches the turning points."
+    heading = "Review: ← → pick a point, and Tab reaches the turning points."
 
     def __init__(self, table: "TableScreen") -> None:
         super().__init__(table)
