@@ -21,6 +21,7 @@ from takeback.core.options import Rules, differences, from_log, show, values_of
 from takeback.core.position import Position
 from takeback.core.session import Session
 from takeback.core.spelling import count, words
+from takeback.core.viewing import Viewing
 from takeback.events.errors import Refused
 from takeback.events.records import CAPPED, Outcome
 from takeback.events.tree import Node, Tree
@@ -39,7 +40,7 @@ class Replay(Struct):
         return self.again.moments[self.line[-1].id].position
 
     def thrown(self) -> Counter[str]:
-        return Session(self.record.folder, self.again, None).thrown()
+        return Viewing(self.again).thrown()
 
     def parting(self) -> str | None:
         if not self.again.breaks:

@@ -5,7 +5,6 @@ event each, and then measured again on fresh luck. Only that second figure is te
 so a swing that was noise in the first pass does not become a blunder.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
@@ -18,10 +17,12 @@ from takeback.analytics.document import Block, Curve, Heading, Paragraph, Series
 from takeback.analytics.prospects import Judge, Worths
 from takeback.core import telling
 from takeback.core.codec import HouseRule
-from takeback.core.contract import Chance, Choose
+from takeback.core.contract import Choose
+from takeback.core.folding import Fold
 from takeback.core.session import Session
 from takeback.core.spelling import count
 from takeback.core.standin import StandIn
+from takeback.core.viewing import Viewing
 from takeback.events.errors import Refused
 from takeback.events.tree import Node
 
@@ -46,6 +47,8 @@ class Review:
             raise Refused(session.read_only)
         self.session, self.judge, self.playouts = session, judge, playouts
         self.line = tip.path()
+        self._walker = Viewing(Fold(session.tree, session.moments, []))
+        """A cursor of its own, since the table's is in use on another thread."""
         self.points: dict[int, list[stats.Estimate | None]] = {}
         """By step: each seat's prospects just after that event."""
         self.turning_points: list[TurningPoint] = []
@@ -106,12 +109,10 @@ class Review:
         return "luck" if node.entry.origin == "chance" else ""
 
     def _play(self, step: int, trial: str, playouts: int) -> Worths:
-        thrown: Counter[str] = Counter()
-        for before, node in pairwise(self.line[: step + 1]):
-            prompt = self.session.at(before).prompt
-            if node.entry and node.entry.origin == "chance" and isinstance(prompt, Chance):
-                thrown[prompt.stream] += 1
-        return self.judge.worths(self.session.at(self.line[step]), thrown, trial, range(playouts))
+        self._walker.go(self.line[step])
+        return self.judge.worths(
+            self._walker.position, self._walker.thrown(), trial, range(playouts)
+        )
 
     def _first_pass(self, step: int) -> Worths:
         if step not in self._worths:

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from takeback.core import codec, luck
 from takeback.core.bots.roster import make_bot
-from takeback.core.contract import TABLE, Chance, Choose, Event, Happen, Names, Over
+from takeback.core.contract import TABLE, Chance, Choose, Event, Happen, Over
 from takeback.core.folding import Fold, Moment, Step, write_down
 from takeback.core.game import Game, GameError
 from takeback.core.options import Rules, setting, values_of
 from takeback.core.playout import MAX_EVENTS, check_bot_move
 from takeback.core.position import Position, seat_of
+from takeback.core.viewing import Viewing
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -41,24 +42,18 @@ def new_header(game: Game, rules: Rules, seats: Sequence[Seat], seed: int) -> He
     )
 
 
-class Session:
+class Session(Viewing):
     """With a journal, it appends to it. Without, it is `read_only`, or else it is borrowed:
     the first thing written to it starts a new session, and the one it came from stays whole."""
 
     def __init__(self, folder: Folder, fold: Fold, journal: Journal | None) -> None:
+        super().__init__(fold)
         self.folder = folder
-        self.tree = fold.tree
-        self.moments = fold.moments
         self.journal = journal
         self.read_only = ""
         """Why nothing may be written, if that is so."""
         self.notices: list[str] = []
         """What the person should be told. Whoever shows one removes it."""
-        self.cursor = self.tree.cursor
-        self.line = self.cursor.line.tip.path()
-        """The line being looked at, from the root through the cursor to its tip."""
-        self._thrown: Counter[str] = Counter()
-        self._counted = self.tree.root
 
     @classmethod
     def begin(
@@ -86,108 +81,14 @@ class Session:
         if self.journal:
             self.journal.close()
 
-    # What there is to see
-
-    @property
-    def id(self) -> str:
-        return self.tree.header.session_id
-
-    @property
-    def game(self) -> Game:
-        return self.moments[ROOT].position.game
-
-    @property
-    def position(self) -> Position:
-        return self.at(self.cursor)
-
-    def at(self, node: Node) -> Position:
-        return self.moments[node.id].position
-
-    @property
-    def names(self) -> Names:
-        return ("The table", *(seat.name for seat in self.tree.seats))
-
-    @property
-    def in_past(self) -> bool:
-        return bool(self.cursor.children)
-
-    def decider(self, seat: int) -> int:
-        """Who decides for `seat`. For the table: the first person seated, else the first bot."""
-        people = (n for n, each in enumerate(self.tree.seats, 1) if each.controller == HUMAN)
-        return seat or next(people, 1)
-
-    def bot_of(self, seat: int) -> str | None:
-        return self.tree.seats[self.decider(seat) - 1].bot
-
-    def thrown(self) -> Counter[str]:
-        """How often each stream of luck has been used on the way to the cursor."""
-        shared = parting(self._counted, self.cursor)
-        for node, change in ((self._counted, -1), (self.cursor, 1)):
-            while node is not shared and node.entry and node.parent:
-                prompt = self.at(node.parent).prompt
-                if node.entry.origin == "chance" and isinstance(prompt, Chance):
-                    self._thrown[prompt.stream] += change
-                node = node.parent
-        self._counted = self.cursor
-        return self._thrown
-
-    # Looking around
-
-    def go(self, node: Node, along: Node | None = None) -> None:
-        """Put the cursor on `node`, on the line to `along` if that is given."""
+    def go(self, node: Node) -> None:
+        """The cursor's place is recorded too, so that the session reopens there."""
         if node is not self.cursor and self.journal:
             back = parting(node, self.cursor) is node
             # A full disk refuses moves, but need not stop anybody from looking.
             with suppress(Refused):
                 self._write([marks.mark(node.id, marks.Rewind() if back else marks.Cursor())])
-        self._look(along or node)
-        self.cursor = node
-
-    def step(self, direction: int, by_round: bool = False) -> None:
-        """Go back (−1) or forward (+1) along the line, by one move or to a round's first."""
-        line, index = self.line, self.cursor.step
-        ahead = range(index + 1, len(line)) if direction > 0 else range(index - 1, -1, -1)
-        stops = (line[i] for i in ahead if self._is_stop(line[i]))
-        found = next(stops, None)
-        while by_round and found:
-            here = self.at(found).round
-            if direction > 0 and here != self.position.round:
-                break
-            further = next(stops, None)
-            if further is None or (direction < 0 and self.at(further).round != here):
-                break
-            found = further
-        if found:
-            self.go(found)
-
-    def first_stop(self) -> Node:
-        return next(node for node in self.line if self._is_stop(node))
-
-    def _is_stop(self, node: Node) -> bool:
-        """Whether stepping halts here: at a decision, a typed roll, or a line's end."""
-        if node is self.line[-1]:
-            return True
-        prompt, following = self.at(node).prompt, self.line[node.step + 1].entry
-        if isinstance(prompt, Chance):
-            return bool(following and following.typed) or self.asks_for(node)
-        return not isinstance(prompt, Happen) and not self.is_time(node)
-
-    def is_time(self, node: Node) -> bool:
-        """Whether the node's event is only time passing on a clock."""
-        event = self.moments[node.id].event
-        return bool(node.parent and event and self.at(node.parent).is_time(event))
-
-    def _look(self, node: Node) -> None:
-        """Make `line` pass through `node`, keeping it where it already does."""
-        line = self.line
-        on_it = node.step < len(line) and line[node.step] is node
-        tip = (line[-1] if on_it else node).line.tip
-        shared = parting(line[-1], tip)
-        rest = []
-        while tip is not shared and tip.parent:
-            rest.append(tip)
-            tip = tip.parent
-        line[shared.step + 1 :] = reversed(rest)
+        super().go(node)
 
     # Playing
 
@@ -254,17 +155,6 @@ class Session:
     def advance(self) -> None:
         """Let luck and the rules run on from the cursor, up to the next decision."""
         self.extend(())
-
-    def asks_for(self, node: Node) -> bool:
-        return self._is_typed(self.at(node))
-
-    def _is_typed(self, position: Position) -> bool:
-        """Whether a person types this roll in. What only a bot may see, the app draws."""
-        prompt = position.prompt
-        if not self.tree.table_dice or not isinstance(prompt, Chance):
-            return False
-        hidden = prompt.seat and self.bot_of(prompt.seat) and position.is_secret()
-        return len(luck.possible(prompt)) > 1 and not hidden
 
     def bot_move(self, stopped: Callable[[], bool] = lambda: False) -> Callable[[], Event]:
         """The thinking of the bot whose decision it is, to be done on any thread."""

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from takeback.core import luck, telling
 from takeback.core.contract import TABLE, Chance, Choose, Event, Form, Label, Over
-from takeback.core.defaults import say
 from takeback.tui.table.dice import Dice
 from takeback.tui.table.moves import Item, Question
 
@@ -117,20 +116,18 @@ def _roll(table: "TableScreen", chance: Chance) -> Question:
         entry = Label(f"Use {table.typed}") if table.typed else Label("Let the app roll", "Enter")
         item = Item(entry, table.throw_typed if table.typed else app_rolls, numbered=False)
         return Question(title, [item], f"Type the roll, {dice.hint}: {table.typed}▁", chance.seat)
-    items, taken = (
-        [Item(Label("Let the app draw", "Enter"), app_rolls, numbered=False)],
-        _taken(table),
-    )
-    position = table.session.position
+    items = [Item(Label("Let the app draw", "Enter"), app_rolls, numbered=False)]
+    position, taken = table.session.position, _taken(table)
     with position.game.blamed():
+        view = position.view(chance.seat)
         for index in luck.possible(chance):
             event, face = luck.event_at(chance, index), chance.outcomes[index]
-            label = Label(face[:1].upper() + face[1:] if isinstance(face, str) else say(face))
             if not isinstance(face, str):
-                told = position.game.describe(
-                    position.rules, position.view(chance.seat), event, table.names, chance.seat
-                )
-                label = Label(told.removeprefix(telling.CONTINUES))
+                told = position.game.describe(position.rules, view, event, table.names, chance.seat)
+                face = told.removeprefix(telling.CONTINUES)
+            # An outcome that the game puts on a square is picked there, as a move is.
+            cell = telling.label(position, event, table.names, chance.seat).cell
+            label = Label(face[:1].upper() + face[1:], cell=cell)
             items.append(Item(label, partial(table.throw, event), taken.get(event, "")))
     return Question(title, items, "What came up on the table?", chance.seat)
 

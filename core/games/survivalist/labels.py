@@ -21,6 +21,8 @@ def label(rules: SurvivalistRules, view: State, move: Event, names: Names) -> La
     match move:
         case e.Route():
             return _route(rules, view, move, names)
+        case e.ZombiePlaced(tile) | e.HordeAimed(tile):
+            return Label(at(tile), cell=square(tile))
         case e.Roll(seat) if view.todo[0].kind == "fight":
             chance = _chance(rules, view, seat, needed(rules, view, seat) - view.todo[0].count)
             return Label("Roll to fight", f"{chance}; a loss {_bite(rules, view, seat)}")
