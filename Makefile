@@ -20,7 +20,7 @@ bench: .venv/peers
 	$(BIN)/python tests/benchmarks/run.py $(ARGS)
 
 soak: .venv/dev
-	$(BIN)/pytest -m soak -s $(ARGS)
+	$(BIN)/pytest -m soak -n auto -rP $(ARGS)
 
 screenshots: .venv/dev
 	$(BIN)/python tests/support/screenshots.py

@@ -93,6 +93,16 @@ def tree_of(folder: Folder, typed: str | None) -> tuple[Tree, str]:
     return found[0], ""
 
 
+def exported(folder: Folder, typed: str) -> tuple[Tree, str]:
+    """The same, but a simulated game leaves as a copy, so importing it takes none from its run."""
+    found = locate(folder, typed)
+    if isinstance(found, Path) or not found[1]:
+        return tree_of(folder, typed)
+    tree, name = found[0], found[0].header.session_id
+    tree.header = replace(tree.header, session_id=f"copy-of-{name}", origin=name)
+    return tree, ""
+
+
 def borrow(folder: Folder, typed: str | None, game: Game | None = None) -> Session:
     """A session to look at, which changes nothing in the data folder."""
     tree, damage = tree_of(folder, typed)

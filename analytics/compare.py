@@ -21,6 +21,7 @@ from takeback.core.telling import listing
 from takeback.events.errors import Refused
 
 MOST_ROWS = 20
+TURN = 200
 
 
 class Change(Struct, frozen=True):
@@ -57,7 +58,9 @@ def pair(a: Sample, b: Sample, name: str) -> stats.Difference | None:
 
 def judged(found: Sequence[tuple[str, stats.Difference]]) -> list[Change]:
     """Holm-corrected, as one family."""
-    stands = stats.holm([difference.p for _, difference in found])
+    tested = stats.holm([difference.p for _, difference in found])
+    # With few pairs a rate's interval is more cautious than its test, and then it has the say.
+    stands = [sure and not d.estimate.holds(0) for sure, (_, d) in zip(tested, found, strict=True)]
     return [
         Change(name, d, sure, None if sure else stats.games_needed(d, len(found)))
         for (name, d), sure in zip(found, stands, strict=True)
@@ -87,10 +90,13 @@ def compare(
     game = a.load()
     differing = differences(a.rules, b.rules)
     lab.plan(games * (2 + (len(differing) if blame and len(differing) > 1 else 0)))
-    sides = [
-        Sample(job, lab.play(job, range(games), lab.keep(n)))
-        for n, job in zip("ab", (a, b), strict=True)
-    ]
+    sides = [Sample(a), Sample(b)]
+    # The sides take turns, so that a run that is stopped has pairs to compare.
+    for start in range(0, games, turn := max(TURN, games // 20)):
+        for name, side in zip("ab", sides, strict=True):
+            side.extend(lab.play(side.job, range(start, min(start + turn, games)), lab.keep(name)))
+    if a == b:
+        lab.warnings.append("A and B are the same rules with the same bots.")
     if not all(sides):
         raise Stopped("Stopped before any pair of games had finished.")
     found = changes(*sides)

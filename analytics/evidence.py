@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from takeback.analytics import stats
 from takeback.analytics.document import Block, Heading, Paragraph, Quote, Table
 from takeback.core import telling
+from takeback.core.codec import topic
+from takeback.core.contract import Choose
 from takeback.core.session import Session
 from takeback.core.spelling import count
 from takeback.events.records import HUMAN, Mark
 from takeback.events.tree import Node, Tree
 
 MOST = 6
+STEPS = ("rewind", "cursor")
 BREAK_MINUTES = 10
 """A longer gap between two records is a break, not play."""
 
@@ -84,14 +87,17 @@ def slow_decisions(sessions: Sequence[Session]) -> Iterator[Block]:
 
 
 def rewinds(sessions: Sequence[Session]) -> Iterator[Block]:
-    """Several steps back in a row count once, where they stop."""
+    """Steps in a row count once: where a branch was then made, or else at the furthest back."""
     stops: Counter[tuple[Session, int]] = Counter()
     for session in sessions:
-        for record, following in pairwise([*session.tree.records, None]):
-            if isinstance(record, Mark) and record.kind == "rewind":
-                stops[session, record.event] += not (
-                    isinstance(following, Mark) and following.kind == "rewind"
-                )
+        steps = (
+            r if isinstance(r, Mark) and r.kind in STEPS else None for r in session.tree.records
+        )
+        for _, run in groupby(steps, lambda step: step is None):
+            walk = [step for step in run if step]
+            if back := [step.event for step in walk if step.kind == "rewind"]:
+                branched = len(session.tree.nodes[walk[-1].event].children) > 1
+                stops[session, walk[-1].event if branched else min(back)] += 1
     rows = [
         [
             _where(sessions, s, node),
@@ -99,7 +105,7 @@ def rewinds(sessions: Sequence[Session]) -> Iterator[Block]:
             str(times),
             str(max(0, len(node.children) - 1)),
         ]
-        for (s, event), times in (+stops).most_common(MOST)
+        for (s, event), times in stops.most_common(MOST)
         for node in [s.tree.nodes[event]]
     ]
     if rows:
@@ -108,19 +114,43 @@ def rewinds(sessions: Sequence[Session]) -> Iterator[Block]:
 
 
 def unused_moves(sessions: Sequence[Session]) -> Iterator[Block]:
-    entries = [
-        node.entry
+    decisions = [
+        (session, node.parent, node.entry)
         for session in sessions
         for node in session.tree.nodes.values()
-        if node.entry and node.entry.by == HUMAN
+        if node.parent and node.entry and node.entry.by == HUMAN
     ]
-    if entries:
-        taken = {entry.move for entry in entries}
-        offered = Counter(move for entry in entries for move in entry.offered if move not in taken)
-        unused = ", ".join(f"{move} ({n})" for move, n in offered.most_common(30))
+    taken = {entry.move for _, _, entry in decisions}
+    offered = Counter(
+        move for _, _, entry in decisions for move in entry.offered if move not in taken
+    )
+    rows = []
+    for move, times in offered.most_common(2 * MOST):
+        session, node = next((s, n) for s, n, entry in decisions if move in entry.offered)
+        position = session.at(node)
+        listed = position.prompt.moves if isinstance(position.prompt, Choose) else ()
+        labels = (
+            telling.label(position, m, session.names, None) for m in listed if topic(m) == move
+        )
+        rows.append([next((label.text for label in labels), move), str(times)])
+    if decisions:
         yield Heading("Unused moves")
         yield Paragraph(
-            f"Offered to people, so many times, and chosen on no line: {unused}."
-            if unused
-            else "People made every move that they were offered."
+            f"{count(len(offered), 'kind')} of move came up for people and went unchosen on every line."
+            if offered
+            else "People made every kind of move that they were offered."
         )
+        yield from [Table(["for example", "times offered"], rows)] * bool(rows)
+
+
+def aids(sessions: Sequence[Session]) -> Iterator[Block]:
+    rows = [
+        [
+            _where(sessions, session, session.tree.nodes[mark.event]),
+            telling.aid(used, session.names),
+        ]
+        for session in sessions
+        for mark, used in session.tree.aids
+    ]
+    if rows:
+        yield from (Heading("Hints and reveals"), Table(["when", "what"], rows))

@@ -1,6 +1,7 @@
 """`expect`: a designer's intentions, put to the test."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -18,9 +19,10 @@ from takeback.analytics.metrics import Sample
 from takeback.analytics.runs import Run
 from takeback.analytics.simulate import setting_of
 from takeback.core.choosing import name_rules
-from takeback.core.spelling import count, words
+from takeback.core.spelling import count, plain, words
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
+from takeback.events.records import CAPPED, CRASHED
 
 HOLDS, FAILS, UNCLEAR = "holds", "fails", "unclear"
 
@@ -32,7 +34,8 @@ class Trial(Struct):
     expectation: Expectation
     values: Values
     others: Values | None
-    trouble: list[str]
+    samples: dict[str, Sample]
+    """What was played for it, under the label that a warning about each gets."""
     verdict: str = UNCLEAR
     estimate: stats.Estimate | None = None
     levels: tuple[float, float] | None = None
@@ -62,6 +65,23 @@ class Trial(Struct):
             self.verdict = (
                 HOLDS if all(map(all, kept)) else UNCLEAR if all(map(any, kept)) else FAILS
             )
+        if self.is_never_or_always:
+            self.verdict = (
+                HOLDS if self.estimate.value in self.expectation.bounds.values() else FAILS
+            )
+        if self.is_doubtful:
+            self.verdict = UNCLEAR
+
+    @property
+    def is_never_or_always(self) -> bool:
+        """No interval can show that, but one game can refute it."""
+        absolute = self.expectation.bounds in ({"at_most": 0}, {"at_least": 1})
+        return absolute and self.others is None and {*self.values.values()} <= {0, 1}
+
+    @property
+    def is_doubtful(self) -> bool:
+        measure = plain(self.expectation.figure.measure)
+        return any(sample.is_doubtful(measure) for sample in self.samples.values())
 
     def typical(self) -> int | str | None:
         """The game to look at: the one nearest the figure among those on the verdict's side."""
@@ -90,7 +110,10 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Run:
                 others = source.values(each.versus, each.games) if each.versus else None
                 trials.append(
                     Trial(
-                        each, source.values(each.figure, each.games), others, source.trouble(each)
+                        each,
+                        source.values(each.figure, each.games),
+                        others,
+                        source.samples_of(each),
                     )
                 )
             except Stopped:
@@ -117,9 +140,7 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Run:
     tally = {verdict: verdicts.count(verdict) for verdict in (HOLDS, FAILS, UNCLEAR)}
     lead = f"{tally[HOLDS]} hold, {tally[FAILS]} fail and {tally[UNCLEAR]} are unclear."
     blocks = [Paragraph(lead, "lead"), *(block for trial in trials for block in _told(trial))]
-    method = (
-        "Intervals are widened by Holm's method: the chance of any wrong verdict is 5% at most."
-    )
+    method = "Intervals are widened by Holm's method: the chance that any of them misleads is 5%."
     data = {**tally, "expectations": list(map(_data, trials))}
     games = {e.figure.job.game for e in expectations if e.figure.job}
     document = Document(f"Expectations: {title}", [*blocks, Paragraph(method, "aside")])
@@ -169,13 +190,12 @@ class _Source:
         indices = {f"game-{index + 1}": index for index in range(games)}
         return {indices.get(str(key), key): value for key, value in found.items()}
 
-    def trouble(self, expectation: Expectation) -> list[str]:
+    def samples_of(self, expectation: Expectation) -> dict[str, Sample]:
         sides = {"Games": expectation.figure, "Versus": expectation.versus}
         jobs = {
             _key(f.job, 0): (label, f.job) for label, f in reversed(sides.items()) if f and f.job
         }
-        samples = [(label, self.sample(job, expectation.games)) for label, job in jobs.values()]
-        return [told for label, sample in samples for told in sample.trouble(label)]
+        return {label: self.sample(job, expectation.games) for label, job in jobs.values()}
 
 
 def _answered(folder: Folder, sql: str) -> Values:
@@ -213,7 +233,7 @@ def _told(trial: Trial) -> Iterator[Block]:
     if estimate is None:
         found = f"No game gave {what}"
     elif None in trial.values:
-        found = f"The query gives {estimate.value:g}"
+        found = f"The query gives {estimate.value:g} for these games, with no interval"
     else:
         found = (
             f"{stats.told(estimate, rate, bool(trial.levels))} over {count(estimate.count, 'game')}"
@@ -223,7 +243,13 @@ def _told(trial: Trial) -> Iterator[Block]:
             found = f"{this} against {that}, a difference of {found}"
         found = f"{what}: {found}"
     yield Paragraph(f"{found}; expected {wanted}.")
-    yield from (Paragraph(told, "warn") for told in trial.trouble)
+    for label, sample in trial.samples.items():
+        yield from (Paragraph(told, "warn") for told in sample.trouble(label))
+    if trial.is_doubtful:
+        yield Paragraph("Too many games did not end for a verdict on those that did.", "warn")
+    ending = plain(e.figure.measure).partition(metrics.ENDING)[2]
+    if ending not in ("", CAPPED, CRASHED) and not any(trial.values.values()):
+        yield Paragraph(f"No game ended in '{ending}'. Is that its name?", "warn")
     if e.note:
         yield Paragraph(" ".join(e.note.split()))
     against = (
@@ -236,4 +262,6 @@ def _told(trial: Trial) -> Iterator[Block]:
 def _data(trial: Trial) -> dict[str, Any]:
     told = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
     figure = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
+    unended = sum((Counter(sample.unended()) for sample in trial.samples.values()), Counter[str]())
+    figure |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
     return {**told, **figure, "bounds": trial.expectation.bounds, "levels": trial.levels}

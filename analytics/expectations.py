@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from takeback.analytics.jobs import MAX_GAMES, Job
+from takeback.analytics.metrics import is_rate
 from takeback.core import library, trust
 from takeback.core.choosing import read_spec, with_values
 from takeback.core.luck import MAX_SEED
@@ -92,6 +93,8 @@ def _read(keys: dict[str, Any], here: Path, asked: int | None) -> Expectation:
     }
     if not bounds:
         raise Refused(f"it needs a bound: {', '.join(BOUNDS)}.")
+    if is_rate(plain(figure.measure)) and any(abs(bound) > 1 for bound in bounds.values()):
+        raise Refused(f'{figure.measure} is a rate: give its bound as 0.55 or as "55%".')
     lower = max((v for k, v in bounds.items() if k in ("at_least", "above")), default=None)
     if lower is not None and any(v < lower for k, v in bounds.items() if k in ("at_most", "below")):
         raise Refused("its upper bound lies below its lower one.")

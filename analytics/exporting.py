@@ -20,11 +20,14 @@ def write_output(folder: Folder, path: Path, content: bytes) -> None:
     write_whole(path.expanduser().resolve(), content)
 
 
-def check_output(folder: Folder, path: Path) -> None:
+def check_output(folder: Folder, path: Path, suffix: str | None = None) -> None:
+    """With a `suffix`, only a file of that kind may be replaced."""
     target = path.expanduser().resolve()
     ours = (folder.database, folder.journals, folder.runs, folder.spool)
     if any(target.is_relative_to(each.resolve()) for each in ours):
         raise Refused(f"{path} is among Takeback's own logs. Choose another place.")
+    if suffix and target.exists() and target.suffix.lower() != suffix:
+        raise Refused(f"{path} exists and is not a {suffix} file, so it is left as it is.")
     if target.exists() and not target.is_file():
         raise Refused(f"{path} is not a file. Give a file's name.")
 

@@ -49,6 +49,8 @@ class Lab:
         self.warnings: list[str] = []
         self._jobs, self._cluster, self._progress = jobs, cluster, progress
         self._workers: workers.Workers | None = None
+        self._unfinished = ""
+        """The game of a run that has stored games, but has no result yet."""
         self._unspooled: list[Block] = []
         self._spooled_at = time.monotonic()
         self._loader = ThreadPoolExecutor(1)
@@ -62,6 +64,8 @@ class Lab:
     ) -> None:
         try:
             self._spool()
+            if self._unfinished:
+                self._record_unfinished()
         finally:
             self._loader.shutdown()
             if self._workers:
@@ -90,10 +94,9 @@ class Lab:
         for batch in self._batches(job, indices, keep):
             self.count(len(batch.games))
             if keep and store:
-                if not self.stored:  # So that its games can be found and pruned, come what may.
-                    self._record(
-                        "unfinished", job.game, Document("This run did not finish.", ()), {}
-                    )
+                if not self._unfinished:
+                    self._unfinished = job.game
+                    self._record_unfinished()
                 self.stored += len(batch.games)
                 self._unspooled += batch.blocks
                 size = sum(len(chunk) for block in self._unspooled for chunk in block.chunks)
@@ -104,13 +107,19 @@ class Lab:
     def finish(self, kind: str, game: str, document: Document, data: dict[str, Any]) -> runs.Run:
         """Record the run, and see its games into the database if that is free."""
         if self.stop.is_set():
-            done = f"Stopped after {self.played:,} of {self.planned:,} games, which are kept."
+            done = f"Stopped after {self.played:,} of {self.planned:,} games."
+            done += " They are kept." * bool(self.stored)
             self.warnings.insert(0, done)
         if self.stored:
             self.warnings += self.settle()
         warned = [*(Paragraph(warning, "warn") for warning in self.warnings), *document.blocks]
         data = {"run_id": self.run_id, "game": game, **data, "stopped": self.stop.is_set()}
+        self._unfinished = ""
         return self._record(kind, game, Document(document.title, warned), data)
+
+    def _record_unfinished(self) -> None:
+        """So that its games can be found and pruned, come what may."""
+        self._record("unfinished", self._unfinished, Document("This run did not finish.", ()), {})
 
     def _record(self, kind: str, game: str, said: Document, data: dict[str, Any]) -> runs.Run:
         counts = (self.played, self.stored, self.command)

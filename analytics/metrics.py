@@ -17,8 +17,11 @@ ROUNDS = "rounds"
 ENDING = "ending:"
 WIN = "win:"
 SCORE = "score:"
+MEASURE = "measure:"
+"""Put before a game's own measure where its name is one of these."""
 LEAD_CHANGES = "lead-changes"
 COMEBACK = "comeback"
+MOST_CAPPED = 0.1
 
 
 def is_rate(name: str) -> bool:
@@ -50,19 +53,24 @@ def metrics_of(played: Played, seating: Sequence[str]) -> dict[str, float]:
         if played.comeback is not None:
             found[COMEBACK] = played.comeback
     for name, whose, value in outcome.measures:
-        found[of_seat(name, whose)] = value
+        key = of_seat(name, whose)
+        taken = key in (ROUNDS, LEAD_CHANGES, COMEBACK) or key.startswith((ENDING, WIN, SCORE))
+        found[MEASURE * taken + key] = value
     return found
 
 
 class Sample:
     """Every game's value of every metric, by the game's index, for experiments that pair them."""
 
-    def __init__(self, job: Job, batches: Iterable[Batch]) -> None:
+    def __init__(self, job: Job, batches: Iterable[Batch] = ()) -> None:
         self.job = job
         self.endings: dict[int, str] = {}
         self.errors: dict[int, str] = {}
         self._values: defaultdict[str, dict[int, float]] = defaultdict(dict)
-        seatings = job.seatings
+        self.extend(batches)
+
+    def extend(self, batches: Iterable[Batch]) -> None:
+        seatings = self.job.seatings
         for batch in batches:
             for played in batch.games:
                 self.endings[played.index] = played.outcome.ending
@@ -72,7 +80,22 @@ class Sample:
                     played, seatings[played.index % len(seatings)]
                 ).items():
                     self._values[name][played.index] = float(value)
-        self.names = [*self._values, *(ENDING + name for name in sorted({*self.endings.values()}))]
+
+    @property
+    def names(self) -> list[str]:
+        return [*self._values, *(ENDING + name for name in sorted({*self.endings.values()}))]
+
+    def unended(self) -> dict[str, int]:
+        counted = Counter(self.endings.values())
+        return {CAPPED: counted[CAPPED], CRASHED: counted[CRASHED]}
+
+    def is_doubtful(self, name: str) -> bool:
+        """Whether the games that did not end leave too little of a metric to judge it by."""
+        if name.startswith(ENDING):
+            return False
+        needs_an_end = name in (ROUNDS, LEAD_CHANGES, COMEBACK) or name.startswith((WIN, SCORE))
+        capped = self.unended()[CAPPED] > MOST_CAPPED * len(self)
+        return bool(self.errors) or (needs_an_end and capped)
 
     def __len__(self) -> int:
         return len(self.endings)

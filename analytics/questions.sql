@@ -62,11 +62,19 @@ FROM offers
 GROUP BY ALL ORDER BY game, rules_hash, controller, percent DESC;
 
 -- ? Most rewound moments
--- Several steps back in a row count once, where they stop.
-WITH stops AS (
-    FROM records WHERE kind = 'rewind'
-    QUALIFY lead(position) OVER (PARTITION BY session_id ORDER BY position)
-            IS DISTINCT FROM position + 1)
+-- Steps in a row count once: where a branch was then made, or else at the furthest back.
+WITH steps AS (
+    SELECT *, position - row_number() OVER (PARTITION BY session_id ORDER BY position) AS walk
+    FROM records WHERE kind IN ('rewind', 'cursor')),
+walks AS (
+    SELECT session_id, arg_max(coalesce(event_id, 0), position) AS last,
+           min(coalesce(event_id, 0)) FILTER (kind = 'rewind') AS furthest
+    FROM steps GROUP BY session_id, walk HAVING furthest IS NOT NULL),
+stops AS (
+    SELECT session_id, nullif(if(EXISTS (
+        FROM lines WHERE lines.session_id = walks.session_id AND line > 1
+                     AND coalesce(from_event_id, 0) = last), last, furthest), 0) AS event_id
+    FROM walks)
 SELECT session_id, event_id, game, count(*) AS rewinds
 FROM stops JOIN sessions USING (session_id)
 GROUP BY ALL ORDER BY rewinds DESC, session_id, event_id LIMIT 50;

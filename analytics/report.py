@@ -1,5 +1,6 @@
 """`report`: one playtest, or a game's whole history, written up."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -37,7 +38,7 @@ def session_report(
     blocks: list[Block] = [
         Paragraph(
             f"{tree.header.started_at.astimezone():%Y-%m-%d} · {_rules(session)} · "
-            f"{count(round(evidence.minutes(tree)), 'minute')} · session {session.id}"
+            f"{count(math.ceil(evidence.minutes(tree)), 'minute')} · session {session.id}"
             + f" · {count(typed, 'roll')} typed in at a real table"
             * bool(typed),
             "aside",
@@ -78,12 +79,12 @@ def history_report(lab: Lab, sessions: Sequence[Session], games: int, bot: str |
             numbers[_rule_set(s)] + " + house rule" * s.tree.main.house_ruled,
             _seats(s),
             str(s.tree.main.entry.round if s.tree.main.entry else 0),
-            f"{evidence.minutes(s.tree):.0f}",
+            str(math.ceil(evidence.minutes(s.tree))),
             telling.standing_of(s, s.tree.main),
         ]
         for number, s in enumerate(sessions, 1)
     ]
-    unit = f"{game.round_name.lower()}s"
+    unit = f"last {game.round_name.lower()}"
     lengths = [Bar(f"{row[0]} ({row[3]})", int(row[5]), row[7]) for row in playtests[-30:]]
     first = next(iter(versions.values()))
     changes = [["v1", _rules(first), "the first that was played"]]
@@ -101,7 +102,7 @@ def history_report(lab: Lab, sessions: Sequence[Session], games: int, bot: str |
         ),
         Heading("Playtests"),
         Table(["", "date", "title", "rules", "players", unit, "minutes", "result"], playtests),
-        Bars(f"{unit} played", lengths),
+        Bars(unit, lengths),
         Heading("Rule versions"),
         Table(["", "rules", "changed from the one before"], changes),
         *_shared_sections(lab, sessions, games, bot),
@@ -118,6 +119,7 @@ def _shared_sections(
         evidence.slow_decisions,
         evidence.rewinds,
         evidence.unused_moves,
+        evidence.aids,
     ):
         yield from section(sessions)
     if games:
@@ -131,7 +133,7 @@ def _rule_set(session: Session) -> str:
 def _rules(session: Session) -> str:
     header = session.tree.header
     code = f", code {header.digest[:6]}" if header.digest else ""
-    return f"{name_rules(session.game, header.rules).replace(',', ', ')} rules{code}"
+    return f"Rules: {name_rules(session.game, header.rules).replace(',', ', ')}{code}"
 
 
 def _changed(a: Session, b: Session) -> str:
@@ -203,7 +205,7 @@ def _beside_bots(
         yield from (Paragraph(told, "warn") for told in sample.trouble("Bots"))
         ruled = [session for session in group if session.tree.main.house_ruled]
         pure = [session for session in group if session not in ruled]
-        columns = {_WHO[source]: pure, "with a house rule": ruled}
+        columns = {_WHO[source]: pure, f"{_WHO[source]}, house-ruled": ruled}
         yield from _side_by_side(first, {k: v for k, v in columns.items() if v}, sample)
         if ruled:
             yield Paragraph(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -13,17 +14,17 @@ from takeback.analytics.prospects import Interrupted, Judge
 from takeback.analytics.runs import Run
 from takeback.core import opening, telling
 from takeback.core.choosing import name_rules
-from takeback.core.contract import Over
+from takeback.core.contract import Happen, Over
 from takeback.core.defaults import parts, say
 from takeback.core.folding import Fold, fold
-from takeback.core.game import Game
+from takeback.core.game import Game, GameError
 from takeback.core.options import Rules, differences, from_log, show, values_of
 from takeback.core.position import Position
 from takeback.core.session import Session
 from takeback.core.spelling import count, words
 from takeback.core.viewing import Viewing
 from takeback.events.errors import Refused
-from takeback.events.records import CAPPED, Outcome
+from takeback.events.records import CAPPED, HOUSE_RULE, Outcome
 from takeback.events.tree import Node, Tree
 
 
@@ -50,8 +51,25 @@ class Replay(Struct):
         said = (
             telling.passage(self.record, known) if known else words(getattr(node.entry, "kind", ""))
         )
-        when = telling.when(self.record, node)
+        when, now = telling.when(self.record, node), self.position
+        if isinstance(now.prompt, Happen):
+            with suppress(GameError), now.game.blamed():
+                told = now.game.describe(
+                    now.rules, now.state, now.prompt.event, self.record.names, 0
+                )
+                reason = f"it is '{told.removeprefix(telling.CONTINUES)}'"
         return f"{when}, event {node.step}: the record has '{said}', but now {reason.rstrip('.')}."
+
+    def house_rules(self, tip: Node) -> Iterator[str]:
+        for node in tip.path():
+            if node.entry and node.entry.kind == HOUSE_RULE:
+                rule = f"{node.entry.data.get('option')} = {show(node.entry.data.get('value'))}"
+                then = (
+                    "It is played again too, and overrides the new rules from there."
+                    if node.id in self.again.moments
+                    else "The bots finish without it, but the real result was reached with it."
+                )
+                yield f"From {telling.when(self.record, node).lower()} there was a house rule, {rule}. {then}"
 
     def first_difference(self) -> str | None:
         """Where the same events first leave another state."""
@@ -137,6 +155,7 @@ def _finish(
     else:
         blocks.append(Paragraph(f"All {count(tip.step, 'event')} still apply.", "lead"))
 
+    blocks += [Paragraph(told, "warn") for told in replay.house_rules(tip)]
     overs: list[Over | None] = []
     lengths = []
     certain = isinstance(position.prompt, Over)

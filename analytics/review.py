@@ -193,6 +193,10 @@ class Review:
         firsts = {n.entry.round: n.step for n in reversed(self.line) if n.entry and n.entry.round}
         ticks: Sequence[tuple[float, str]] = sorted((s, str(n)) for n, s in firsts.items())
         flags = [(float(point.node.step), str(n)) for n, point in enumerate(points, 1)]
+        flags += [
+            (float(n.step), "house rule") for n in self.line[1:] if self._cause(n) == "house rule"
+        ]
+        flags += [(float(n.step), "branch") for n in self.line if len(n.children) > 1][:SUSPECTS]
         unit = self.judge.unit + " (%)" * self.judge.is_rate
         yield Heading("Prospects along the line")
         yield Curve(

@@ -27,6 +27,9 @@ class Estimate(Struct, frozen=True):
     high: float | None
     count: int
 
+    def holds(self, value: float) -> bool:
+        return self.low is not None and self.high is not None and self.low <= value <= self.high
+
 
 class Difference(Struct, frozen=True):
     """Of `b` less `a`, over `count` pairs."""

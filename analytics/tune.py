@@ -24,6 +24,8 @@ from takeback.core.options import Value, changed, show
 from takeback.core.spelling import count
 from takeback.events.errors import Refused, shorten
 
+NEAR = 0.1
+"""A goal of one number is met by an interval that holds it and is within this share of it."""
 CONFIRMING = 4
 """The winner is confirmed on so many times the games of one trial."""
 
@@ -70,15 +72,18 @@ class Goal(Struct, frozen=True):
             return 1e9
         values = sample.values(self.name_in(sample)).values()
         off = max(self.low - estimate.value, estimate.value - self.high, 0)
+        off += 1e6 * sample.is_doubtful(self.name_in(sample))
         return (off + abs(sum(values) / len(values) - middle) / 100) / (abs(middle) or 1)
 
-    def verdict(self, estimate: stats.Estimate | None) -> str:
+    def verdict(self, sample: Sample) -> str:
+        estimate = None if sample.is_doubtful(self.name_in(sample)) else self.measure(sample)
         if estimate is None or estimate.low is None or estimate.high is None:
             return "unclear"
         if estimate.high < self.low or estimate.low > self.high:
             return "missed"
-        inside = self.low <= estimate.low and estimate.high <= self.high
-        return "met" if inside or self.low == self.high else "unclear"
+        slack = NEAR * (abs(self.low) or 1) * (self.low == self.high)
+        inside = self.low - slack <= estimate.low and estimate.high <= self.high + slack
+        return "met" if inside else "unclear"
 
 
 def tune(
@@ -91,7 +96,7 @@ def tune(
     output: Path,
 ) -> Run:
     game = base.load()
-    check_output(lab.folder, output)
+    check_output(lab.folder, output, ".toml")
     trials = min(trials, math.prod(map(len, ranges.values())))
     lab.plan(games * (trials + CONFIRMING))
     best, tried = _search(lab, base, ranges, goals, games, trials)
@@ -102,7 +107,7 @@ def tune(
     write_output(lab.folder, output, rule_file(game, changed(game.rules(), winner.rules)))
 
     results = [(goal, goal.measure(sample)) for goal in goals]
-    verdicts = [goal.verdict(estimate) for goal, estimate in results]
+    verdicts = [goal.verdict(sample) for goal in goals]
     rows = [
         [
             goal.text,
@@ -114,7 +119,9 @@ def tune(
     ]
     chosen = ", ".join(f"{name}={show(value)}" for name, value in best.items())
     outcome = (
-        "meets the goal" if set(verdicts) == {"met"} else "may meet the goal; more games would tell"
+        "meets the goal"
+        if set(verdicts) == {"met"}
+        else "may meet the goal, but these games cannot tell"
     )
     outcome = "came nearest, but misses the goal" if "missed" in verdicts else outcome
     blocks: list[Block] = [

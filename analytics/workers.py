@@ -83,10 +83,10 @@ class Pool:
 
     def close(self) -> None:
         self.halt()
-        self._pool.shutdown(wait=False, cancel_futures=True)
         # A game stuck in a loop of its own never looks at the flag.
         for process in multiprocessing.active_children():
             process.terminate()
+        self._pool.shutdown(cancel_futures=True)
 
 
 _halted: Any = None

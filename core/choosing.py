@@ -28,21 +28,23 @@ def choose_rules(
     return with_values(game, rules, map(split_pair, sets), Path())
 
 
-def read_spec(game: Game, spec: str, base: Rules | None = None, here: Path = Path()) -> Rules:
-    """A preset, a rule file or `key=value,…`; or the first two followed by the third."""
+def read_spec(
+    game: Game, spec: str, base: Rules | None = None, sets: Iterable[str] = (), here: Path = Path()
+) -> Rules:
+    """A preset, a rule file or `key=value,…`; or one of the first two followed by the third.
+
+    A preset takes the place of `base`. `sets` come after it or the file, and before the pairs.
+    """
     rules = game.preset() if base is None else base
-    if _is_file(here / spec):
-        return with_file(game, rules, here / spec)
-    pieces = [piece.strip() for piece in spec.split(",") if piece.strip()]
-    if pieces and "=" not in pieces[0]:
+    pieces = [spec] if _is_file(here / spec) else [p.strip() for p in spec.split(",") if p.strip()]
+    if pieces and ("=" not in pieces[0] or _is_file(here / pieces[0])):
         first = pieces.pop(0)
         is_file = _is_file(here / first) or first.lower().endswith(".toml")
-        if is_file and not find(first, game.presets):
+        if find(first, game.presets) or not is_file:
+            rules = game.preset(find(first, game.presets) if plain(first) == "default" else first)
+        else:
             rules = with_file(game, rules, here / first)
-        elif plain(first) != "default" or find(first, game.presets):
-            # What `base` changed stays so: --set applies to both sides of a comparison.
-            kept = differences(values_of(game.preset()), values_of(rules))
-            rules = changed(game.preset(first), kept)
+    rules = with_values(game, rules, map(split_pair, sets), Path())
     return with_values(game, rules, map(split_pair, pieces), here)
 
 

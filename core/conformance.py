@@ -1,5 +1,6 @@
 """The suite that every game must pass: seeded games, with each step put to the test."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -194,7 +195,11 @@ def _next_step(
         time = clock.elapse(min(clock.bot_ms, clock.left_ms))
         if last is None or type(last.event) is not type(time):
             return Step(time, "rule", prompt.seat)
+    dice = random.getstate()
     move = bot(position.rules, position.view(prompt.seat or 1), prompt, rng)
+    if random.getstate() != dice:
+        advice = "so a seed would not give the same game twice. Use its `rng` argument."
+        raise Fault("impure", f"A bot uses the `random` module, {advice}", "bot")
     check_bot_move(position, move)
     return Step(move, "player", prompt.seat, "bot:check")
 

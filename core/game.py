@@ -36,7 +36,16 @@ class Game:
     """Each attribute is the module's of the same name, or its default."""
 
     def __init__(self, module: ModuleType, game_id: str, path: Path | None = None) -> None:
+        self.near_misses: dict[str, str] = {}
+        """Names in the module that look like slips for ones that Takeback would have used."""
+
         def given(name: str, default: Any) -> Any:
+            for slip in {name.capitalize(), name.removesuffix("s"), name + "s"} - {name}:
+                ours = getattr(getattr(module, slip, None), "__module__", "").startswith(
+                    "takeback."
+                )
+                if hasattr(module, slip) and not hasattr(module, name) and not ours:
+                    self.near_misses[slip] = name
             return getattr(module, name, default)
 
         self.id = game_id
@@ -208,4 +217,12 @@ def _leaves(module: ModuleType, base: type[T]) -> list[type[T]]:
         for value in vars(each).values()
         if inspect.isclass(value) and issubclass(value, base) and value is not base
     )
+    for cls in found:
+        annotated = inspect.get_annotations(cls)
+        for name, value in vars(cls).items():
+            if isinstance(value, int | float | str) and name not in annotated and name[0] != "_":
+                hint = f"{name}: {type(value).__name__} = {value!r}"
+                raise GameError(
+                    f"{cls.__name__}.{name} needs a type to be a field, as in `{hint}`."
+                )
     return [cls for cls in found if not any(cls in other.__mro__[1:] for other in found)]

@@ -52,6 +52,8 @@ def load(reference: str) -> Game:
         return load_path(path)
     if path.suffix == ".py" or len(path.parts) > 1:
         raise Refused(f"There is no game at {path}: give a .py file, or a folder with __init__.py.")
+    if _holds_a_game(Path(f"{reference}.py")):
+        raise Refused(f"There is no game '{reference}'. Did you mean the file {reference}.py?")
     return _installed(match(reference, catalogue(), "game"))
 
 
@@ -103,7 +105,14 @@ def _read(module: str, game_id: str, path: Path | None) -> Game:
     except Refused:
         raise
     except (Exception, SystemExit) as error:
-        raise GameError(locate(error, path or Path(module))) from error
+        hint = ""
+        if (
+            isinstance(error, ModuleNotFoundError)
+            and path
+            and (path.parent / f"{error.name}.py").exists()
+        ):
+            hint = ". A game of several files is a folder with __init__.py: use `from . import …`."
+        raise GameError(locate(error, path or Path(module)) + hint) from error
 
 
 class _FreshLoader(SourceFileLoader):

@@ -130,6 +130,8 @@ def settings(rules: type[Rules]) -> Mapping[str, Setting]:
                 "or a Literal of strings."
             )
         found[field.name] = Setting(field.name, hint, field.default, choices, option)
+        if not option.file:
+            found[field.name].read(field.default)
     return found
 
 

@@ -165,6 +165,8 @@ def prompt_fault(prompt: object, players: int) -> str | None:
         if not prompt.outcomes or (prompt.weights is not None and not any(prompt.weights)):
             return f"nothing can come up in '{prompt.stream}': is the bag empty?"
     elif isinstance(prompt, Over):
+        if not isinstance(prompt.winners, Sequence) or not isinstance(prompt.scores, Sequence):
+            return "the winners and scores of an Over must be lists, as in winners=[1]."
         if not all(1 <= seat <= players for seat in prompt.winners):
             return f"the winners are {prompt.winners}; the seats are 1 to {players}."
         if len(prompt.scores) not in (0, players):

@@ -42,6 +42,8 @@ def examine(position: Position, step: Step, stale: Event | None, rng: Random) ->
     game, rules, state, event = position.game, position.rules, position.state, step.event
     _is_pure("prompt()", lambda: _gist(game.prompt(rules, state)), state)
     _is_pure(f"reduce(), on '{phrase(event)}',", lambda: game.reduce(rules, state, event), state)
+    if game.reduce(rules, state, event) is None:
+        raise Fault("error", f"reduce() returns nothing on '{phrase(event)}': is a return missing?")
     _survives_encoding(position, event)
     _refuses_the_illegal(position, stale)
 
@@ -233,7 +235,8 @@ def _keeps_secrets(position: Position, event: Event, rng: Random) -> None:
                 raise Fault(
                     "leak",
                     f"view() hides the effect of '{phrase(a)}' from {_who(seat)}, but seen() "
-                    "gives it away in the log.",
+                    "gives it away in the log. If it is secret, blank it in seen(). If it is "
+                    "public, keep it in the state (a discard pile, say), so that bots know it too.",
                     "seen",
                 )
 

@@ -81,6 +81,10 @@ class Session(Viewing):
         if self.journal:
             self.journal.close()
 
+    def peek(self, node: Node) -> None:
+        """Go there without a record: it is not a player who is looking."""
+        super().go(node)
+
     def go(self, node: Node) -> None:
         """The cursor's place is recorded too, so that the session reopens there."""
         if node is not self.cursor and self.journal:

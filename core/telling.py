@@ -11,6 +11,7 @@ from takeback.core.options import show
 from takeback.core.position import Position
 from takeback.core.session import Session
 from takeback.core.spelling import words
+from takeback.events.marks import Hint, Reveal
 from takeback.events.records import Outcome
 from takeback.events.tree import Node
 
@@ -70,6 +71,12 @@ def passages(
         yield last, text
 
 
+def aid(remark: Hint | Reveal, names: Names) -> str:
+    if isinstance(remark, Reveal):
+        return "All secrets are revealed"
+    return f"{names[remark.seat if 0 < remark.seat < len(names) else TABLE]} takes a hint"
+
+
 def label(position: Position, move: Event, names: Names, viewer: Viewer) -> Label:
     try:
         with position.game.blamed():
@@ -93,7 +100,11 @@ def result(outcome: Outcome, names: Names, unit: str = "") -> str:
     if outcome.scores:
         shared = unit and len(set(outcome.scores)) == 1
         scores = outcome.scores[:1] if shared else outcome.scores
-        said.append(f"{' / '.join(f'{score:g}' for score in scores)} {unit}".strip())
+        if shared or outcome.winners:
+            said.append(f"{' / '.join(f'{score:g}' for score in scores)} {unit}".strip())
+        else:
+            each = (f"{name} {score:g}" for name, score in zip(names[1:], scores, strict=True))
+            said.append(f"{', '.join(each)} {unit}".strip())
     ending = words(outcome.ending).capitalize()
     return f"{ending}: {', '.join(said)}" if said else ending
 

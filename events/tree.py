@@ -83,6 +83,8 @@ class Tree:
         self.table_dice = False
         self.notes: dict[str, tuple[Mark, marks.Note]] = {}
         self.surveys: dict[str, marks.Survey] = {}
+        self.aids: list[tuple[Mark, marks.Hint | marks.Reveal]] = []
+        """Each time that somebody took a hint or revealed the secrets."""
         self._mark_ids: set[str] = set()
         self._promoted = self.root
         self._first_end: Node | None = None
@@ -180,6 +182,8 @@ class Tree:
                 self.notes[remark.note] = mark, remark
             case marks.Withdraw():
                 self.notes.pop(remark.note, None)
+            case marks.Hint() | marks.Reveal(on=True):
+                self.aids.append((mark, remark))
             case marks.Survey():
                 self.surveys[remark.author] = remark
         self._mark_ids.add(mark.id)

@@ -65,6 +65,40 @@ def test_compare_says_when_it_cannot_tell_and_what_it_would_take():
     assert "needs about" in said
 
 
+@pytest.mark.parametrize(
+    ("flags", "repairs"),
+    [
+        ("--preset prototype-2 --b prototype-3", (2, 1)),
+        ("--set repair_wood=3 --a prototype-2 --b p3.toml", (3, 3)),
+        ("--set repair_wood=3 --b final,repair_wood=0", (3, 0)),
+    ],
+)
+def test_each_side_of_a_comparison_gets_the_rules_that_were_asked_for(flags, repairs):
+    Path("p3.toml").write_text('preset = "prototype-3"')
+    run = takeback("compare", "dark-winter", *flags.split(), "-n", 2, "--jobs", 1, "--json").json
+    assert (run["a"]["repair_wood"], run["b"]["repair_wood"]) == repairs
+
+
+def test_a_measure_cannot_pass_for_the_length():
+    game = write_game(
+        a=("players = 1", "players = 1\ndef measures(rules, state): return {'rounds': 99}")
+    )
+    found = {
+        m["name"]: m["value"]
+        for m in takeback("simulate", game, "-n", 2, *QUICK, "--json").json["metrics"]
+    }
+    assert (found["rounds"], found["measure:rounds"]) == (5, 99)
+
+
+def test_tune_is_not_fooled_by_games_that_do_not_end_or_by_too_few_and_spares_other_files():
+    common = ["tune", "pig", "--seed", 1, "--jobs", 1]
+    capped = ["--vary", "target=40,100", "--max-rounds", 9, "--goal", "7 to 9 rounds", "-n", 60]
+    assert takeback(*common, *capped, "--json").json["options"] == {"target": 40}
+    few = ["--vary", "head_start=0,1", "--goal", "seat 1 wins 50%", "-n", 5]
+    assert takeback(*common, *few, "--json").json["goals"][0]["verdict"] == "unclear"
+    assert "left as it is" in refusal(*common, *few, "-o", write_game())
+
+
 def test_a_sweep_is_a_curve_or_a_heat_map():
     game = write_game(a=IDLE)
     run = takeback("sweep", game, "--vary", "goal=2..8:3", "-n", 3, *QUICK, "--json").json
@@ -102,7 +136,7 @@ def test_tune_reports_only_the_figure_from_fresh_seeds_and_writes_a_rule_file():
     assert (
         "misses the goal"
         in takeback(
-            "tune", game, "--vary", "goal=1..3", "--goal", "9 rounds", "-n", 3, *QUICK
+            "tune", game, "--vary", "goal=1..3", "--goal", "9 rounds", "-n", 5, *QUICK
         ).words
     )
 
@@ -152,6 +186,13 @@ above = "80%"
         ("measure = 'rounds'\nstatistic = 'median'\nbelow = 6", "holds", 0),
         ("measure = 'rounds'\nabove = 5", "fails", 1),
         ("measure = 'win:seat-1'\nat_least = '99%'", "unclear", 3),
+        ("measure = 'ending:capped'\nat_most = 0", "holds", 0),
+        ("measure = 'ending:capped'\nat_most = 0\nmax_rounds = 2", "fails", 1),
+        (
+            "measure = 'rounds'\nrules = 'most=2'\nmax_rounds = 3\nbelow = 4\ngames = 99",
+            "unclear",
+            3,
+        ),
         ("games = 0\nsql = 'SELECT count(*) FROM sessions'\nat_most = 0", "fails", 1),
     ],
 )
@@ -174,6 +215,7 @@ def test_expectations_hold_fail_or_are_unclear_with_a_game_to_open(folder, more,
             "expectation 4: There is no key 'at_lest'. Did you mean 'at_least'",
         ),
         ("measure = 'rounds'", "needs a bound"),
+        ("measure = 'win:seat-1'\nbelow = 55", "is a rate"),
         ("above = 1", "either a measure or"),
         ("measure = 'rounds'\nabove = 3\nbelow = 1", "below its lower"),
         ("measure = 'rounds'\nabove = 1\ngames = -1", "games takes a whole number"),

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from running import refusal, takeback
-from sitting import AWKWARD, FIVE, moves, play_on, sit, write_game
-from takeback.analytics import prospects
+from sitting import AWKWARD, FIVE, moves, play_on, rows, sit, write_game
+from takeback.analytics import evidence, prospects, questions
 from takeback.analytics.prospects import Judge
 from takeback.analytics.review import Review
 from takeback.core import luck
@@ -96,6 +96,25 @@ def test_retest_shows_where_a_session_parts_and_sets_outcomes_beside_the_real_on
     write_game(a=("state + event.n", "state + 2 * event.n"))
     assert "the game is over" in takeback("retest", "-n", 2).words
     assert "'most'" in refusal("retest", "--set", "mast=1")
+
+
+def test_retest_owns_up_to_a_house_rule_and_a_rewind_counts_where_the_branch_was_made(folder):
+    session = play_on(sit(folder, write_game(), ["Ann"], most=1, goal=9), 6)
+    session.go(session.tree.root)
+    for _ in range(3):
+        session.step(1)
+    fork = session.cursor
+    session.house_rule("goal", 4)
+    play_on(session)
+    assert (
+        "house rule, goal = 4. It is played again too"
+        in takeback("retest", "--set", "goal=20").words
+    )
+    assert rows(folder, questions.general()["Most rewound moments"]) == [
+        (session.id, fork.id, "counter", 1)
+    ]
+    (_, table) = evidence.rewinds([session])
+    assert [(row[0], *row[2:]) for row in table.rows] == [("Round 3, Line 1", "1", "1")]
 
 
 def evening(folder, game, seats):

@@ -93,6 +93,16 @@ def test_a_simulated_game_opens_at_the_table_and_its_rows_are_those_of_a_played_
         assert opened.id != name
 
 
+def test_importing_a_simulated_game_takes_none_from_its_run(folder):
+    run = simulate("pig", "-n", 2, "--jobs", 1)["run_id"]
+    takeback("export", f"{run}-1", "-o", "one.jsonl")
+    takeback("import", "one.jsonl", "one.jsonl")
+    assert rows(folder, "SELECT count(run_id), count(*), max(origin) FROM sessions") == [
+        (2, 3, f"{run}-1")
+    ]
+    assert "left as it is" in refusal("export", f"{run}-1", "-o", write_game())
+
+
 def test_seats_rotate_and_wins_are_counted_by_seat_and_by_bot(folder):
     run = simulate("pig", "-n", 200, "--bots", "hold-at-20,random", "--seed", 1)
     seated = rows(

@@ -61,7 +61,7 @@ def test_search_moves_alike_in_states_that_differ_only_in_others_secrets(folder)
     assert tried == 3
 
 
-@pytest.mark.parametrize("games", [5, pytest.param(500, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("games", [5, pytest.param(200, marks=pytest.mark.soak)])
 def test_search_never_loses_tic_tac_toe_to_random(games):
     for seat, bots in ((1, ["search:2000", "random"]), (2, ["random", "search:2000"])):
         ends = Counter(

@@ -75,6 +75,16 @@ BROKEN = {
     ),
     "raises": ("error", {"a": (ADD, "return state + event.n + 0 // (state - 3)")}),
     "forgets to return": ("error", {"a": (ADD, "state + event.n")}),
+    "has a bot with its own dice": (
+        "impure",
+        {
+            "a": (
+                "players = 1",
+                "import random\nplayers = 1\nbots = {'b': lambda r, v, c, _: random.choice(c.moves)}",
+            )
+        },
+    ),
+    "names its winner bare": ("error", {"a": ("[1])", "1)")}),
     "cannot be stored": ("encoding", {"a": ("n: int", "n: str")}),
     "draws a number": ("panel", {"a": ('f"total={view};"', "view")}),
     "offers a move twice": ("legality", {"a": ("[Add(n) for", "[Add(1) for")}),
@@ -130,6 +140,11 @@ def test_check_finds_a_secret_that_leaks(leak):
     check, swap = LEAKS[leak]
     findings = takeback("check", write_game(CARDS, a=swap), "--json", code=1).json["findings"]
     assert check in [finding["check"] for finding in findings]
+
+
+def test_check_points_out_a_name_that_looks_like_a_slip():
+    game = write_game(a=("def panels", "def panel"))
+    assert "`panel` is ignored. Did you mean `panels`?" in takeback("check", game, "-n", 2).err
 
 
 def test_the_unbroken_games_pass():

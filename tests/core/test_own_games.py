@@ -65,6 +65,8 @@ def test_an_installed_package_offers_games_through_an_entry_point(monkeypatch, t
         (("def reduce(", "def fold("), "has no reduce()"),
         (("def reduce(", "def reduce(("), "line 22: SyntaxError"),
         (("players = 1", "players = undefined"), "line 5, in <module>: NameError"),
+        (("n: int", "n = 0"), "`n: int = 0`"),
+        (("9)] = 2", "9)] = 20"), "most goes from 1 to 9"),
         (("n: int", "n: list[int]"), "make it a tuple"),
         (("players = 1", "def view(rules, state, seat): pass"), "needs all of"),
     ],

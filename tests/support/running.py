@@ -16,6 +16,7 @@ from unittest import mock
 
 from takeback.tui.app import Takeback
 from takeback.tui.cli import main
+from takeback.tui.table.errands import HandOver
 from takeback.tui.table.pacing import Pacer
 from takeback.tui.table.screen import TableScreen
 
@@ -211,5 +212,5 @@ def drive(folder, script, first=None, size=(80, 24)):
             await driver.settle()
             return await script(driver)
 
-    with mock.patch.object(Pacer, "pace", 0):
+    with mock.patch.object(Pacer, "pace", 0), mock.patch.object(HandOver, "guard", 0):
         return asyncio.run(run())

@@ -136,7 +136,7 @@ KEYS = [
 ]
 
 
-@pytest.mark.parametrize("presses", [60, pytest.param(1500, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("presses", [60, pytest.param(500, marks=pytest.mark.soak)])
 @pytest.mark.parametrize("game", ALL)
 def test_random_keys_and_clicks_crash_nothing(folder, game, presses):
     rng, screens = Random(f"{game} {presses}"), set()

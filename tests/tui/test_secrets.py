@@ -78,10 +78,24 @@ def test_one_person_gets_no_hand_over_and_sees_a_bots_secrets_only_by_the_logged
             assert "Hand over" not in app.text
         assert "secret" in app.toasts
         await app.press("v", "y")
+        assert "All secrets are revealed" in app.text
         assert knows(app) == {"Ann", "Bob"}
 
     drive(folder, script, session, (140, 45))
     assert rows(folder, "SELECT data FROM records WHERE kind = 'reveal'") == [('{"on":true}',)]
+
+
+def test_neither_a_second_enter_nor_a_change_of_seats_skips_the_hand_over(folder):
+    async def script(app):
+        app.app.screen.guard = 999
+        await app.press("enter")
+        assert knows(app) == set()
+        await app.press("space", "c", "right", "enter")
+        assert "Pass the keyboard to Bob" in app.text
+        await app.press("escape")
+        assert knows(app) == set()
+
+    drive(folder, script, sit(folder, write_game(SPIES)))
 
 
 def test_a_vote_is_handed_over_and_nothing_else_in_that_game_is(folder):

@@ -183,6 +183,51 @@ def test_an_impossible_roll_is_refused(totals, typed):
         Dice(totals).read(typed)
 
 
+def test_an_enter_from_habit_after_a_typed_roll_plays_nothing(folder, monkeypatch):
+    monkeypatch.setattr("takeback.tui.table.screen.HABIT_SECONDS", 999)
+    session = sit(folder, table_dice=True)
+
+    async def script(app):
+        await app.press("1", "5", "enter")
+        assert session.cursor.step == 2
+        await app.press("enter")
+        assert session.cursor.step == 3
+
+    drive(folder, script, session)
+
+
+def test_any_number_that_luck_decides_is_typed_as_a_number(folder):
+    session = sit(folder, "no-mask", ["Ann", "Ann"], table_dice=True)
+
+    async def script(app):
+        await app.press("1", "4", "2")
+
+    drive(folder, script, session)
+    assert 42 in next(node.entry for node in session.line[1:] if node.entry.typed).data.values()
+
+
+def test_the_end_of_a_branch_says_that_it_does_not_count_and_offers_to_promote_it(folder):
+    session = sit(folder, target=2, table_dice=True)
+
+    async def script(app):
+        await app.press("1", "5", "2", "[", "[", "1", "1", "6", "2")
+        assert "This is a branch" in app.text
+        await app.press("m")
+
+    drive(folder, script, session)
+    assert rows(folder, "SELECT name FROM seats WHERE won") == [("Bob",)]
+
+
+def test_a_note_that_is_put_aside_is_there_next_time(folder):
+    async def script(app):
+        await app.press("n")
+        await app.fill("half a thought")
+        await app.press("escape", "n")
+        assert "half a thought" in app.text
+
+    drive(folder, script, sit(folder))
+
+
 def test_time_away_is_not_thinking_time():
     times = [0.0]
     watch = Stopwatch(lambda: times[0])
@@ -210,7 +255,7 @@ def test_notes_a_house_rule_a_title_and_a_survey_reach_sql(folder):
             await app.press("1", "n")
             await app.fill(text)
             await app.press("enter")
-        await app.press("N", "down", "enter", "w", "N", "enter", "c")
+        await app.press("N", "down", "enter", "w", "y", "N", "enter", "c")
         await app.fill("first")
         await app.press("down", "right", "enter")
         assert "(confusing): first" in app.text

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.tui.cli import shared
 
@@ -41,6 +42,10 @@ def sql(query: str | None, shape: str, output: Path | None, as_json: bool, folde
     from takeback.analytics.query import ask
     from takeback.core.printable import printable
 
+    if output and shape != "table" and output.suffix.lower() != f".{shape}":
+        raise Refused(
+            f"--format {shape} and {output} disagree. The file's ending picks its format."
+        )
     answer = ask(folder, sys.stdin.read(1 << 20) if query == "-" else query)
     shared.warn(answer.warnings)
     if output:

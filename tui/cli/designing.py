@@ -11,7 +11,7 @@ import click
 
 from takeback.core import conformance, library
 from takeback.core.choosing import name_rules
-from takeback.core.game import Game
+from takeback.core.game import Game, locate
 from takeback.core.options import values_of
 from takeback.core.session import Session
 from takeback.core.spelling import count, find, words
@@ -60,9 +60,14 @@ def new(name: str, folder: Folder) -> None:
 @data_option
 def check(game: Game, games: int, seed: int, as_json: bool, folder: Folder) -> None:
     """Look for faults in a game, by playing it. Exits 1 on a finding."""
+    shared.warn(f"`{slip}` is ignored. Did you mean `{n}`?" for slip, n in game.near_misses.items())
     with redirect_stdout(sys.stderr), progress_bar("Checking") as progress:
         done = counting(1)
-        verdict = conformance.check(game, games, seed, lambda: progress(next(done), games))
+        try:
+            verdict = conformance.check(game, games, seed, lambda: progress(next(done), games))
+        except KeyboardInterrupt as stop:  # Perhaps the game's own code never returns.
+            shared.warn([f"Stopped at {locate(stop, game.home).partition(': Keyboard')[0]}."])
+            raise
         found = [
             {
                 "check": finding.check,

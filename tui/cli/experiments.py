@@ -124,8 +124,8 @@ def compare(
     if not (a or b or bots_b):
         raise Refused("Say what to compare: --a SPEC and --b SPEC.")
     game = job.load()
-    base = changed(game.rules(), job.rules)
-    first, second = (replace(job, rules=values_of(read_spec(game, s, base))) for s in (a, b))
+    base, sets = changed(game.rules(), job.rules), click.get_current_context().params["sets"]
+    first, second = (replace(job, rules=values_of(read_spec(game, s, base, sets))) for s in (a, b))
     if bots_b:
         second = replace(second, bots=Job.of(game, base, len(job.bots), shared.split(bots_b)).bots)
     return compare(lab, first, second, games, blame, metric)

@@ -13,6 +13,7 @@ from takeback.core.session import Session
 from takeback.core.spelling import count, plain
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
+from takeback.events.journal import SUFFIX
 from takeback.events.reading import encode_tree
 from takeback.tui.cli import shared
 from takeback.tui.cli.shared import data_option, examples, json_option
@@ -130,10 +131,11 @@ def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folde
 @data_option
 def export(session: str, output: Path, folder: Folder) -> None:
     """Write a session, with every line and note, as a journal that others can open."""
-    from takeback.analytics.exporting import write_output
+    from takeback.analytics.exporting import check_output, write_output
 
-    tree, damage = archive.tree_of(folder, session)
+    tree, damage = archive.exported(folder, session)
     shared.warn([f"Only what is sound was exported. {damage}"] * bool(damage))
+    check_output(folder, output, SUFFIX)
     write_output(folder, output, encode_tree(tree))
     shared.say(f"Session {tree.header.session_id} is in {output}.")
 

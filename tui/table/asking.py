@@ -35,9 +35,11 @@ def question(table: "TableScreen") -> Question:
 def dice_of(table: "TableScreen") -> Dice | None:
     """The dice whose total is being typed, if that is what digits mean now."""
     session, prompt = table.session, table.session.position.prompt
-    asked = isinstance(prompt, Chance) and session.asks_for(session.cursor)
-    if asked and isinstance(prompt, Chance) and isinstance(prompt.outcomes, range) and prompt.make:
-        return Dice(prompt.outcomes) if table.onlookers.may_see_the_question else None
+    if not (isinstance(prompt, Chance) and prompt.make and session.asks_for(session.cursor)):
+        return None
+    numbers = all(type(face) is int and face > 0 for face in prompt.outcomes)
+    if numbers and table.onlookers.may_see_the_question:
+        return Dice(range(min(prompt.outcomes), max(prompt.outcomes) + 1))
     return None
 
 

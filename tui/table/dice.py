@@ -9,9 +9,9 @@ class Dice:
     def __init__(self, totals: range) -> None:
         self.totals = totals
         top = str(totals[-1])
-        self.digits = (
-            len(top) - 1 if totals[0] == 1 and top.rstrip("0") == "1" and top != "1" else 0
-        )
+        # A roll that must differ from earlier ones may lack its lowest few numbers.
+        ten_sided = top.rstrip("0") == "1" and top != "1" and totals[0] <= 1 + totals[-1] // 20
+        self.digits = len(top) - 1 if ten_sided else 0
 
     @property
     def hint(self) -> str:

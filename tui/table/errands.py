@@ -1,11 +1,13 @@
 """The dialogs and screens that open from the table."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import Group, RenderableType
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
 
 from takeback.core import telling
@@ -20,7 +22,7 @@ from takeback.tui.drawing.ink import plain
 from takeback.tui.table import asking, notes
 from takeback.tui.table.seating import seat_fields, seat_from
 from takeback.tui.widgets.base import ink_of, refusals_shown
-from takeback.tui.widgets.dialogs import FormDialog, MessageDialog, PickDialog
+from takeback.tui.widgets.dialogs import Action, FormDialog, MessageDialog, PickDialog
 from takeback.tui.widgets.fields import option_field
 
 if TYPE_CHECKING:
@@ -33,6 +35,16 @@ class GameErrorDialog(MessageDialog):
 
 class HandOver(MessageDialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "ready", show=False)]
+
+    guard = 0.5
+    """Seconds in which Enter is taken for the last person's, pressed once too often."""
+
+    def on_mount(self) -> None:
+        self.shown_at = time.monotonic()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "enter" and time.monotonic() < self.shown_at + self.guard:
+            event.stop()
 
     def action_ready(self) -> None:
         self.close_and(next(iter(self.buttons.values())))
@@ -81,11 +93,16 @@ def ending(table: "TableScreen") -> None:
     told: list[RenderableType] = [Text(), plain(result[:500], ink.title), Text()]
     told += [plain(line[:500]) for line in story or [telling.passage(session, session.cursor)]]
     told.append(plain("\n[ or { goes back, to try another line.", ink.tone("dim"), lines=True))
-    buttons = {
+    buttons: dict[str, Action] = {
         "Close": lambda: None,
         "Review": partial(table.action_errand, "review"),
         "Survey (i)": partial(table.action_errand, "survey"),
     }
+    if session.cursor is not session.tree.main:
+        main = session.tree.main.line.title[:60]
+        told.append(plain(f"This is a branch: SQL and reports count {main}.", ink.tone("warn")))
+        promote = partial(session.remark, marks.Promote())
+        buttons["Make main"] = partial(table.change, promote)
     table.app.push_screen(Ending(table, f"{game.title}: the end", Group(*told), buttons))
 
 
@@ -194,8 +211,10 @@ def _reveal(table: "TableScreen") -> None:
         raise Refused("This game has no secrets.")
 
     def switch() -> None:
-        table.session.remark(marks.Reveal(not onlookers.revealed))
-        onlookers.revealed = not onlookers.revealed
+        # Secrets go up only once that is logged, but come down whatever the disk does.
+        on, onlookers.revealed = not onlookers.revealed, False
+        table.session.remark(marks.Reveal(on))
+        onlookers.revealed = on
 
     flip = partial(table.change, switch, plays_on=False)
     if onlookers.revealed:

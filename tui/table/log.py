@@ -147,6 +147,13 @@ class LogView(Canvas, can_focus=True):
             rows.append(row)
 
         ids = {node.id for node in nodes}
+        for pinned, used in session.tree.aids:
+            if pinned.event in ids:
+                rows.append(
+                    fitted(
+                        plain(f"  ! {telling.aid(used, session.names)}", ink.tone("warn")), width
+                    )
+                )
         for pinned, note in session.tree.notes.values():
             if pinned.event in ids:
                 said = (

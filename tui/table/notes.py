@@ -9,7 +9,7 @@ from takeback.events import marks
 from takeback.events.errors import Refused, shorten
 from takeback.events.records import Mark, new_id
 from takeback.tui.drawing.ink import plain
-from takeback.tui.widgets.dialogs import FormDialog, MessageDialog, PickDialog
+from takeback.tui.widgets.dialogs import Action, FormDialog, MessageDialog, PickDialog
 from takeback.tui.widgets.fields import choices
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def write(table: "TableScreen", old: tuple[Mark, marks.Note] | None = None) -> N
     node = session.tree.nodes[old[0].event] if old else session.cursor
     asked = session.names[table.onlookers.asked]
     author = asked if asked in people else next(iter(people), "Designer")
-    note = old[1] if old else marks.Note(new_id(), author, "idea", "")
+    note = old[1] if old else marks.Note(new_id(), author, "idea", table.draft)
 
     def submit(answers: dict[str, Any]) -> None:
         if not answers["text"].strip():
@@ -43,7 +43,13 @@ def write(table: "TableScreen", old: tuple[Mark, marks.Note] | None = None) -> N
     moment = (
         f"{telling.when(session, node)}: {telling.passage(session, node, table.onlookers.viewer)}"
     )
-    table.app.push_screen(FormDialog("Correct the note" if old else "Note", fields, submit, moment))
+    dialog = FormDialog("Correct the note" if old else "Note", fields, submit, moment)
+
+    def keep_draft(_: None) -> None:
+        if not old:
+            table.draft = "" if note.note in session.tree.notes else dialog.rows[0].entry.value
+
+    table.app.push_screen(dialog, keep_draft)
 
 
 def browse(table: "TableScreen") -> None:
@@ -54,10 +60,16 @@ def browse(table: "TableScreen") -> None:
     def read(mark: Mark, note: marks.Note) -> None:
         node = session.tree.nodes[mark.event]
         withdraw = partial(session.remark, marks.Withdraw(note.note), node)
-        buttons = {
+        sure: dict[str, Action] = {
+            "No": lambda: None,
+            "Yes": partial(table.change, withdraw, plays_on=False),
+        }
+        buttons: dict[str, Action] = {
             "Go there": partial(table.look_at, node),
             "Correct": partial(write, table, (mark, note)),
-            "Withdraw": partial(table.change, withdraw, plays_on=False),
+            "Withdraw": partial(
+                table.app.push_screen, MessageDialog("Withdraw this note?", note.text, sure)
+            ),
         }
         table.app.push_screen(MessageDialog(f"{note.author} ({note.tag})", note.text, buttons))
 

@@ -30,7 +30,7 @@ from takeback.tui.widgets.base import WIDE, app_of, in_background, refusals_show
 from takeback.tui.widgets.dialogs import Dialog, MessageDialog
 
 HABIT_SECONDS = 0.7
-"""An Enter so soon after a typed roll that needed none belongs to it, and rolls nothing."""
+"""An Enter so soon after a typed roll that needed none belongs to it, and does nothing."""
 
 
 class TableScreen(Screen[None]):
@@ -48,7 +48,9 @@ class TableScreen(Screen[None]):
         self.looking = session.in_past
         """Somebody is looking at the past, so the bots wait."""
         self.typed = ""
-        self._completed: tuple[Node | None, float] = (None, 0.0)
+        self.draft = ""
+        """A note that was begun and put aside."""
+        self._completed: float | None = None
         self._asked: object = None
         self._announced: object = session.cursor.id if session.cursor.ended else None
         self._stamp = self.sources.stamp(session)
@@ -118,6 +120,7 @@ class TableScreen(Screen[None]):
             self.pacer.paused = bool(self._bot)
             errands.game_error(self, str(error))
         else:
+            self.app.clear_notifications()
             self.notify(str(error), severity="error")
 
     def show(self) -> None:
@@ -181,14 +184,6 @@ class TableScreen(Screen[None]):
         errands.fill_in(self, form, seats)
 
     def throw(self, event: Event | None) -> None:
-        node, when = self._completed
-        self._completed = (None, 0.0)
-        if (
-            event is None
-            and node is self.session.cursor
-            and time.monotonic() - when < HABIT_SECONDS
-        ):
-            return
         self.change(partial(self.session.throw, event))
 
     def throw_typed(self) -> None:
@@ -198,7 +193,10 @@ class TableScreen(Screen[None]):
             self.change(lambda: self.session.throw(make(dice.read(typed))))
 
     def on_key(self, event: events.Key) -> None:
-        if event.key == "backspace" and self.typed:
+        completed, self._completed = self._completed, None
+        if event.key == "enter" and completed and time.monotonic() - completed < HABIT_SECONDS:
+            event.stop()
+        elif event.key == "backspace" and self.typed:
             self.typed = self.typed[:-1]
             self.show()
         elif len(event.key) == 1 and event.key in "0123456789":
@@ -206,7 +204,7 @@ class TableScreen(Screen[None]):
                 self.typed += event.key
                 if dice.is_complete(self.typed):
                     self.throw_typed()
-                    self._completed = (self.session.cursor, time.monotonic())
+                    self._completed = time.monotonic()
                 else:
                     self.show()
             elif event.key != "0":

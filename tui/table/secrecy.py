@@ -10,8 +10,10 @@ class Onlookers:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.revealed = False
-        self._holder = TABLE
-        """The seat of the person who was last handed the keyboard."""
+        self._holder: str | None = None
+        """The person who was last handed the keyboard."""
+        self._met: set[str] = set()
+        """Everybody who has sat here. Seats with one name are one person's."""
 
     @property
     def is_open(self) -> bool:
@@ -35,20 +37,14 @@ class Onlookers:
         return seats[seat - 1].name if seat and seats[seat - 1].controller == HUMAN else None
 
     @property
-    def _people(self) -> list[int]:
-        """A seat of each person. Seats with one name are one person's."""
-        seats = range(len(self.session.tree.seats), 0, -1)
-        return sorted({self._person(s): s for s in seats if self._person(s) is not None}.values())
-
-    @property
     def viewer(self) -> Viewer:
         if self.is_open:
             return None
-        people = self._people
-        holder = people[0] if len(people) == 1 else self._holder
-        if self._person(holder) is None:
-            return TABLE
-        return self.asked if self._person(self.asked) == self._person(holder) else holder
+        seats = range(1, len(self.session.tree.seats) + 1)
+        self._met |= {name for seat in seats if (name := self._person(seat)) is not None}
+        holder = next(iter(self._met)) if len(self._met) == 1 else self._holder
+        held = (seat for seat in (self.asked, *seats) if self._person(seat) == holder)
+        return TABLE if holder is None else next(held, TABLE)
 
     @property
     def may_see_the_question(self) -> bool:
@@ -65,8 +61,8 @@ class Onlookers:
 
     def follow_the_turn(self) -> None:
         """Once play has come to another person, the last one's secrets come down."""
-        if self._person(self.asked) not in (None, self._person(self._holder)):
-            self._holder = TABLE
+        if self._person(self.asked) not in (None, self._holder):
+            self._holder = None
 
     def hand_over(self) -> None:
-        self._holder = self.asked
+        self._holder = self._person(self.asked)

@@ -70,6 +70,8 @@ class TitleBar(Canvas):
                 -max(0, prompt.clock.left_ms - table.stopwatch.on_clock(session.cursor.id)) // 1000
             )
             flags.append((f"{seconds // 60}:{seconds % 60:02}", "bad" if seconds < 30 else "good"))
+        if viewer := table.onlookers.viewer:
+            flags.append((f"{table.names[viewer]}'s view", f"seat{(viewer - 1) % 8 + 1}"))
         states = {
             "read-only": session.read_only,
             "revealed": table.onlookers.revealed,

@@ -98,7 +98,7 @@ class Page(Screen[None]):
                 opened.close()
                 return
             if isinstance(event, int) and event in opened.tree.nodes:
-                opened.go(opened.tree.nodes[event])
+                opened.peek(opened.tree.nodes[event])
             self.app.push_screen(TableScreen(opened))
 
         folder = self.folder

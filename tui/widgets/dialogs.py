@@ -63,12 +63,14 @@ class FormDialog(Dialog):
         super().__init__(heading)
         self.fields, self.submit, self.intro, self.then = fields, submit, intro, then
         self.thinking = thinking
+        self.rows: list[FieldRow] = []
 
     def body(self) -> ComposeResult:
+        self.rows = list(map(FieldRow, self.fields))
         if self.intro:
             yield Static(plain(shorten(self.intro, 300)))
         with VerticalScroll(classes="scrolling", can_focus=False):
-            yield from map(FieldRow, self.fields)
+            yield from self.rows
         if any(field.help for field in self.fields):
             yield Static(classes="hint")
         yield Static(classes="error")
@@ -91,7 +93,7 @@ class FormDialog(Dialog):
         if not self.is_active:
             return
         try:
-            self.submit(answers(self.query(FieldRow)))
+            self.submit(answers(self.rows))
         except Refused as error:
             self.query_one(".error", Static).update(plain(shorten(str(error), 300)))
         else:
