@@ -2,98 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any
-
-from msgspec import Struct
 
 from takeback.analytics import stats
 from takeback.analytics.document import Block, Document, Heading, Paragraph, Table
 from takeback.analytics.lab import Lab, Stopped
 from takeback.analytics.prospects import Interrupted, Judge
+from takeback.analytics.replay import Replay
 from takeback.analytics.runs import Run
-from takeback.core import opening, telling
+from takeback.core import opening
 from takeback.core.choosing import name_rules
-from takeback.core.contract import Happen, Over
-from takeback.core.defaults import parts, say
-from takeback.core.folding import Fold, fold
-from takeback.core.game import Game, GameError
+from takeback.core.contract import Over
+from takeback.core.defaults import say
+from takeback.core.game import Game
 from takeback.core.options import Rules, differences, from_log, show, values_of
 from takeback.core.position import Position
-from takeback.core.session import Session
 from takeback.core.spelling import count, words
-from takeback.core.viewing import Viewing
 from takeback.events.errors import Refused
-from takeback.events.records import CAPPED, HOUSE_RULE, Outcome
+from takeback.events.records import CAPPED, Outcome
 from takeback.events.tree import Node, Tree
-
-
-class Replay(Struct):
-    """A main line, folded under the new rules as far as its choices and luck still apply."""
-
-    record: Session
-    again: Fold
-    line: list[Node]
-    """The record's nodes that still hold."""
-
-    @property
-    def position(self) -> Position:
-        return self.again.moments[self.line[-1].id].position
-
-    def thrown(self) -> Counter[str]:
-        return Viewing(self.again).thrown()
-
-    def parting(self) -> str | None:
-        if not self.again.breaks:
-            return None
-        node, reason = self.again.breaks[0].node, self.again.breaks[0].reason
-        known = self.record.tree.nodes.get(node.id)
-        said = (
-            telling.passage(self.record, known) if known else words(getattr(node.entry, "kind", ""))
-        )
-        when, now = telling.when(self.record, node), self.position
-        if isinstance(now.prompt, Happen):
-            with suppress(GameError), now.game.blamed():
-                told = now.game.describe(
-                    now.rules, now.state, now.prompt.event, self.record.names, 0
-                )
-                reason = f"it is '{told.removeprefix(telling.CONTINUES)}'"
-        return f"{when}, event {node.step}: the record has '{said}', but now {reason.rstrip('.')}."
-
-    def house_rules(self, tip: Node) -> Iterator[str]:
-        for node in tip.path():
-            if node.entry and node.entry.kind == HOUSE_RULE:
-                rule = f"{node.entry.data.get('option')} = {show(node.entry.data.get('value'))}"
-                then = (
-                    "It is played again too, and overrides the new rules from there."
-                    if node.id in self.again.moments
-                    else "The bots finish without it, but the real result was reached with it."
-                )
-                yield f"From {telling.when(self.record, node).lower()} there was a house rule, {rule}. {then}"
-
-    def first_difference(self) -> str | None:
-        """Where the same events first leave another state."""
-        for node in self.line:
-            if node.id not in self.record.moments:
-                break
-            old, new = (
-                m[node.id].position.state for m in (self.record.moments, self.again.moments)
-            )
-            was, now = parts(old), parts(new)
-            changes = [
-                f"{words(k)} is {say(v)}, not {say(was.get(k))}"
-                for k, v in now.items()
-                if say(v) != say(was.get(k))
-            ]
-            if changes and was:
-                said = telling.passage(self.record, self.record.tree.nodes[node.id])
-                detail = (
-                    changes[0]
-                    if len(changes[0]) < 120
-                    else f"{changes[0].partition(' is ')[0]} differs"
-                )
-                return f"{telling.when(self.record, node)}, after '{said}': {detail}."
-        return None
 
 
 def retest(
@@ -115,7 +42,9 @@ def retest(
         try:
             logged = {k: v for k, v in tree.header.rules.items() if k in game.options}
             rules = rules_for(from_log(game.rules, logged))
-            again = fold(game, rules, main)
+            start = Position.start(
+                game, rules, game.player_count(len(tree.seats)), tree.header.seed
+            )
         except Refused as error:
             if len(trees) == 1:
                 raise
@@ -123,7 +52,7 @@ def retest(
             continue
         record = opening.open_tree(lab.folder, main, game)
         record.tree.seats = tree.seats
-        replay = Replay(record, again, main.main.path()[: len(again.moments)])
+        replay = Replay(record, main.main, start)
         judge = Judge(game, len(tree.seats), bot, lab.stop.is_set)
         try:
             said, data = _finish(lab, replay, judge, main.main, games)
@@ -147,24 +76,23 @@ def retest(
 def _finish(
     lab: Lab, replay: Replay, judge: Judge, tip: Node, games: int
 ) -> tuple[list[Block], dict[str, Any]]:
-    position, parting, differs = replay.position, replay.parting(), replay.first_difference()
+    position, parting, differs = replay.position, replay.parting, replay.difference
     real = tip.entry.outcome if tip.entry else None
     blocks: list[Block] = [Paragraph(f"It first differs in {differs}")] if differs else []
     if parting:
         blocks.append(Paragraph(f"It parts from its record in {parting}", "lead"))
     else:
-        blocks.append(Paragraph(f"All {count(tip.step, 'event')} still apply.", "lead"))
+        blocks.append(Paragraph("All its choices and rolls still apply.", "lead"))
 
-    blocks += [Paragraph(told, "warn") for told in replay.house_rules(tip)]
+    blocks += [Paragraph(told, "warn") for told in replay.house_rules()]
     overs: list[Over | None] = []
     lengths = []
     certain = isinstance(position.prompt, Over)
     for over, playout in judge.finishes(
-        position, replay.thrown(), "retest", range(1 if certain else games)
+        position, replay.thrown, "retest", range(1 if certain else games)
     ):
         overs.append(over)
-        last = replay.line[-1].entry
-        lengths += [playout.round if playout.events or not last else last.round] if over else []
+        lengths += [playout.round if playout.events else replay.last_round] if over else []
         lab.count(1)
     rows = list(_outcomes(replay, judge, real, tip, overs, lengths))
 
@@ -177,9 +105,8 @@ def _finish(
     )
     if judge.capped:
         blocks.append(Paragraph(judge.caveat().strip(), "warn"))
-    breaks = replay.again.breaks
     return blocks, {
-        "parts_at": breaks[0].node.id if breaks else None,
+        "parts_at": replay.parts_at.id if replay.parts_at else None,
         "parting": parting,
         "first_difference": differs,
         "bot": judge.name,

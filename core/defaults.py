@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from enum import Enum
 from typing import Any
 
@@ -59,6 +59,21 @@ def say(value: object, nested: bool = False) -> str:
     else:
         return str(value)
     return f"({text})" if nested else text
+
+
+def leaves(
+    value: object, names: Names, name: str = "", depth: int = 3
+) -> Iterator[tuple[str, str]]:
+    """A state's values, each under a name that says where it is."""
+    by_seat = isinstance(value, tuple) and len(value) == len(names) - 1
+    if depth and (named := parts(value)):
+        for key, part in named.items():
+            yield from leaves(part, names, f"{name} {words(key)}".strip(), depth - 1)
+    elif depth and by_seat and isinstance(value, tuple) and all(map(parts, value)):
+        for seat, part in enumerate(value, 1):
+            yield from leaves(part, names, f"{names[seat]}:", depth - 1)
+    else:
+        yield name or "state", say(value)
 
 
 def panels(rules: object, view: object, seat: int, names: Names) -> list[Panel]:

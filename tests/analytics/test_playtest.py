@@ -92,10 +92,21 @@ def test_retest_shows_where_a_session_parts_and_sets_outcomes_beside_the_real_on
     assert "not one of the moves" in found["parting"]
     length = next(row for row in found["outcomes"] if row["name"] == "last round")
     assert (length["real"], length["now"]["value"]) == ("4", 5)
-    assert "All 4 events still apply" in takeback("retest", "counter.py", "-n", 2).words
+    assert (
+        "All its choices and rolls still apply" in takeback("retest", "counter.py", "-n", 2).words
+    )
     write_game(a=("state + event.n", "state + 2 * event.n"))
     assert "the game is over" in takeback("retest", "-n", 2).words
     assert "'most'" in refusal("retest", "--set", "mast=1")
+
+
+def test_retest_goes_on_past_a_consequence_that_differs(folder):
+    session = play_on(sit(folder, "dark-winter", "ABCD", seed=2), bot="idle")
+    # Nobody ever eats or trades, so food changes what the log says but no choice or roll.
+    (found,) = takeback("retest", "--set", "corpse_food=1", "--json").json["sessions"]
+    assert found["parting"] is None
+    assert "store food is 1, not 4" in found["first_difference"]
+    assert found["outcomes"][-1]["now"]["value"] == session.cursor.entry.outcome.scores[0]
 
 
 def test_retest_owns_up_to_a_house_rule_and_a_rewind_counts_where_the_branch_was_made(folder):

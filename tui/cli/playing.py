@@ -10,7 +10,7 @@ from takeback.core import library, luck
 from takeback.core.choosing import choose_rules, choose_seats
 from takeback.core.game import Game
 from takeback.core.session import Session
-from takeback.core.spelling import count, plain
+from takeback.core.spelling import count
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.journal import SUFFIX
@@ -104,7 +104,7 @@ def open_session(session: str | None, game: Game | None, watch: bool, folder: Fo
 
 
 @click.command(epilog=examples("sessions", "sessions --game pig", "sessions --run run-1a2b3c4d"))
-@click.option("--game", metavar="ID", help="Only this game's.")
+@click.option("--game", metavar="GAME", help="Only this game's.")
 @click.option("--run", metavar="RUN", help="The simulated games of this run instead.")
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=1000, help="At most so many.")
 @json_option
@@ -115,7 +115,7 @@ def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folde
     from takeback.tui.drawing.documents import table
 
     run_id = runs.get(folder, run).run_id if run else None
-    listed, warnings = archive.listing(folder, game and plain(game), run_id, limit)
+    listed, warnings = archive.listing(folder, game and library.id_of(Path(game)), run_id, limit)
     shared.warn(warnings)
     if as_json:
         shared.print_json(listed)

@@ -1,6 +1,6 @@
 """The whole log, all the lines, and two lines side by side."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -14,11 +14,10 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from takeback.core import telling
-from takeback.core.contract import TABLE, Field, Names
-from takeback.core.defaults import parts, say
+from takeback.core.contract import TABLE, Field
+from takeback.core.defaults import leaves, say
 from takeback.core.game import GameError
 from takeback.core.options import values_of
-from takeback.core.spelling import words
 from takeback.events import marks
 from takeback.events.errors import shorten
 from takeback.events.tree import Line, Node, parting
@@ -167,25 +166,12 @@ class SideBySide(TablePage):
     def _facts(self, node: Node) -> dict[str, str]:
         position = self.session.at(node)
         try:
-            state = dict(_flat("", telling.known(position, self.viewer), self.table.names))
+            state = dict(leaves(telling.known(position, self.viewer), self.table.names))
         except GameError as error:
             state = {"state": str(error)}
         return {
             f"rule: {name}": say(value) for name, value in values_of(position.rules).items()
         } | state
-
-
-def _flat(name: str, value: object, names: Names, depth: int = 3) -> Iterator[tuple[str, str]]:
-    """A state's leaves, each under a name that says where it is."""
-    by_seat = isinstance(value, tuple) and len(value) == len(names) - 1
-    if depth and (named := parts(value)):
-        for key, part in named.items():
-            yield from _flat(f"{name} {words(key)}".strip(), part, names, depth - 1)
-    elif depth and by_seat and isinstance(value, tuple) and all(map(parts, value)):
-        for seat, part in enumerate(value, 1):
-            yield from _flat(f"{names[seat]}:", part, names, depth - 1)
-    else:
-        yield name or "state", say(value)
 
 
 def _columns(heads: Sequence[str], rows: Sequence[Sequence[str]], style: Any) -> Table:
