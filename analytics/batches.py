@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from random import Random
 from typing import Any
@@ -15,7 +16,7 @@ from takeback.analytics.schema import Block, block, block_of_rows
 from takeback.core import codec
 from takeback.core.bots.roster import make_bot
 from takeback.core.choosing import bot_seat
-from takeback.core.contract import Chance, Choose, Event
+from takeback.core.contract import TABLE, Chance, Choose, Event, Form
 from takeback.core.figures import STANDING, outcome_of, round_figures
 from takeback.core.game import Game, locate
 from takeback.core.options import Rules, changed
@@ -129,13 +130,18 @@ def _race(closings: Sequence[Closing], outcome: Outcome) -> tuple[int | None, bo
     return sum(a != b for a, b in pairwise(leaders)), behind if outcome.winners else None
 
 
+@lru_cache(maxsize=1 << 14)
+def _tally(move: Event, moves: tuple[Event, ...], *forms: Form) -> tuple[str, tuple[str, ...]]:
+    return codec.tally(Choose(TABLE, moves, forms=forms), move)
+
+
 def _count_offers(
     batch: Batch, seatings: Sequence[Sequence[str]], decisions: Sequence[Counter[Any]]
 ) -> None:
     for seating, counted in zip(seatings, decisions, strict=True):
         for (seat, move, moves, *forms), times in counted.items():
             bot = seating[(seat or 1) - 1]
-            taken, offered = codec.tally(Choose(seat, moves, forms=forms), move)
+            taken, offered = _tally(move, moves, *forms)
             batch.taken[bot, taken] += times
             for topic in offered:
                 batch.offered[bot, topic] += times
@@ -165,10 +171,11 @@ class _Rows:
         self, played: Played, seed: int, turn: int, playout: Playout, closings: list[Closing]
     ) -> None:
         known = self.described[turn]
-        events = []
-        for prompt, event in zip(playout.prompts, playout.events, strict=True):
-            key = type(prompt), getattr(prompt, "seat", 0), event
-            events.append(known.get(key) or known.setdefault(key, self._event(turn, prompt, event)))
+        events = [
+            known.get(key := (type(prompt), getattr(prompt, "seat", 0), event))
+            or known.setdefault(key, self._event(turn, prompt, event))
+            for prompt, event in zip(playout.prompts, playout.events, strict=True)
+        ]
         self.draft = played, seed, turn, playout, closings, events
 
     def add_crashed(self, played: Played, seed: int, turn: int, playout: Playout) -> None:
@@ -192,8 +199,10 @@ class _Rows:
             won = n in outcome.winners if decided else None
             score = scores[n - 1] if scores else None
             self.seated.append((sid, n, seat.name, seat.controller, won, score))
-        self.measures += [(sid, *figure) for figure in outcome.measures]
-        self.figures += [(sid, n, *figure) for n, figures in closings for figure in figures]
+        if outcome.measures:
+            self.measures += [(sid, *figure) for figure in outcome.measures]
+        for number, figures in closings:
+            self.figures += [(sid, number, name, whose, value) for name, whose, value in figures]
         if events:
             self.events += events
             self.sessions += [sid] * len(events)
@@ -243,8 +252,6 @@ class _Rows:
                 self.events,
                 session_id=self.sessions,
                 step=self.steps,
-                event_id=self.steps,
-                parent_id=[step - 1 or None for step in self.steps],
                 round=self.rounds,
                 line=1,
                 main_line=True,

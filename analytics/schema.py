@@ -16,6 +16,9 @@ FORMAT = 1
 CHUNK = 2048
 """Rows to one JSON text: DuckDB's vector. Unnesting longer lists takes quadratic time."""
 
+_DERIVED = {"events": {"event_id": "step", "parent_id": "nullif(step - 1, 0)"}}
+"""Columns that a block may leave out: a simulated game is one line, numbered by its steps."""
+
 
 class Column(Struct, frozen=True):
     name: str
@@ -107,11 +110,13 @@ def insert(db: "DuckDBPyConnection", blocks: Iterable[Block]) -> None:
         # A JSON column travels as its text, and is checked as it is inserted.
         types = {c.name: c.type.replace("JSON", "VARCHAR") for c in relations()[table].columns}
         shape = {n: [types[n]] for n in lists} | {n: types[n] for n in constants}
-        names = ", ".join(f'"{name}"' for name in shape)
-        values = ", ".join(f'unnest("{n}")' if n in lists else f'"{n}"' for n in shape)
+        derived = {n: sql for n, sql in _DERIVED.get(table, {}).items() if n not in shape}
+        names = ", ".join(f'"{name}"' for name in (*shape, *derived))
+        values = ", ".join(f'unnest("{n}") AS "{n}"' if n in lists else f'"{n}"' for n in shape)
         parsed = f"from_json_strict(chunk, {literal(msgspec.json.encode(shape).decode())})"
         db.execute(
-            f"INSERT INTO {table} ({names}) SELECT {values} FROM "
-            f"(SELECT unnest({parsed}) FROM (SELECT unnest($1::VARCHAR[]) AS chunk))",
+            f"INSERT INTO {table} ({names}) SELECT {', '.join(['*', *derived.values()])} "
+            f"FROM (SELECT {values} FROM "
+            f"(SELECT unnest({parsed}) FROM (SELECT unnest($1::VARCHAR[]) AS chunk)))",
             [chunks],
         )
