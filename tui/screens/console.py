@@ -1,7 +1,6 @@
 """The SQL console."""
 
 import json
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
@@ -66,7 +65,6 @@ class ConsoleScreen(Page):
         self.history: list[str] = []
         self.answer: Answer | None = None
         self.page = 0
-        self.seconds = 0.0
         self.running: Query | None = None
 
     def body(self) -> ComposeResult:
@@ -180,13 +178,12 @@ class ConsoleScreen(Page):
             self.running.cancel()
         with refusals_shown(self):
             query = self.running = Query(self.folder, sql, MOST_ROWS)
-            began = time.monotonic()
             self._remember(sql)
             self._say("Running… Esc cancels.")
 
             def finish(result: Answer | str) -> None:
                 if self.running is query:
-                    self.running, self.seconds = None, time.monotonic() - began
+                    self.running = None
                     self._fail(result) if isinstance(result, str) else self._show(result)
 
             in_background(self, query.run, finish, finish)
