@@ -12,7 +12,23 @@ surface; every other module of Takeback is private.
 
 from msgspec.structs import replace
 
-from takeback.core.contract import (
+from takeback.core.contract.options import Option, Rules
+from takeback.core.contract.panels import (
+    Card,
+    Cards,
+    Cell,
+    Edge,
+    Gauge,
+    Gauges,
+    Grid,
+    Line,
+    Panel,
+    Span,
+    Square,
+    Table,
+    Text,
+)
+from takeback.core.contract.prompts import (
     TABLE,
     Chance,
     Choose,
@@ -31,22 +47,7 @@ from takeback.core.contract import (
     put,
     roll,
 )
-from takeback.core.options import Option, Rules
-from takeback.core.panels import (
-    Card,
-    Cards,
-    Cell,
-    Edge,
-    Gauge,
-    Gauges,
-    Grid,
-    Line,
-    Panel,
-    Span,
-    Square,
-    Table,
-    Text,
-)
+from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.errors import Refused
 
 __all__ = [
@@ -80,7 +81,9 @@ __all__ = [
     "Table",
     "Text",
     "draw",
+    "join_with_and",
     "offer",
+    "plural",
     "put",
     "replace",
     "roll",

@@ -25,7 +25,7 @@ class Folder:
         """The latest written first."""
         return newest_first(self.journals, SUFFIX)
 
-    def take_in(self, tree: Tree) -> int:
+    def merge_in(self, tree: Tree) -> int:
         """Add what this copy of a session has that the folder lacks; returns how many records."""
         path = self.journal(tree.header.session_id)
         if path.exists() and not read_file(path).tree.missing(tree):
@@ -39,7 +39,7 @@ class Folder:
             if ours.faults:
                 raise Refused(f"the journal here is damaged. {ours.damage}")
             if ours.torn:
-                journal.mend(ours)
+                journal.repair(ours)
             records = ours.tree.missing(tree)
             journal.append(ours.tree, records)
             return len(records)

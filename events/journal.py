@@ -38,7 +38,7 @@ class Journal:
     def close(self) -> None:
         self._lock.release()
 
-    def mend(self, reading: Reading) -> str:
+    def repair(self, reading: Reading) -> str:
         """Set a torn last line aside, and return a notice of it."""
         aside = self.path.with_name(f"{self.path.stem}.{new_id()}.torn")
         write_whole(aside, reading.torn)

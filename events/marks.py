@@ -82,7 +82,7 @@ class Survey(Part, frozen=True):
     comment: Words = ""
 
 
-Remark: TypeAlias = (
+Annotation: TypeAlias = (
     Rewind
     | Cursor
     | Promote
@@ -98,7 +98,7 @@ Remark: TypeAlias = (
     | Survey
 )
 
-_BY_KIND: dict[str, type[Remark]] = {
+_BY_KIND: dict[str, type[Annotation]] = {
     "rewind": Rewind,
     "cursor": Cursor,
     "promote": Promote,
@@ -116,13 +116,13 @@ _BY_KIND: dict[str, type[Remark]] = {
 _KIND = {cls: kind for kind, cls in _BY_KIND.items()}
 
 
-def mark(event: int, remark: Remark) -> Mark:
-    made = Mark(new_id(), event, _KIND[type(remark)], msgspec.to_builtins(remark), now())
+def mark(event: int, annotation: Annotation) -> Mark:
+    made = Mark(new_id(), event, _KIND[type(annotation)], msgspec.to_builtins(annotation), now())
     read(made)  # What could not be read back must not be written.
     return made
 
 
-def read(made: Mark) -> Remark:
+def read(made: Mark) -> Annotation:
     if made.kind not in _BY_KIND:
         raise Refused(f"there is no kind of mark '{shorten(made.kind)}'")
     try:

@@ -23,7 +23,7 @@ MAX_TEXT = 100_000
 Origin: TypeAlias = Literal["player", "chance", "rule"]
 Natural = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Small = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-Moment = Annotated[datetime, Meta(tz=True)]
+Timestamp = Annotated[datetime, Meta(tz=True)]
 # A session's id becomes a file's name, so it can hold no separator, dot or device name.
 SessionId = Annotated[
     str, Meta(pattern=r"\A(?!(con|prn|aux|nul|com\d|lpt\d)\Z)[a-z0-9][a-z0-9-]{0,63}\Z")
@@ -66,7 +66,7 @@ class Header(Part, frozen=True, tag="session", tag_field="record"):
     seed: Natural
     rules: dict[str, bool | int | float | str]
     seats: Annotated[tuple[Seat, ...], Meta(min_length=1, max_length=16)]
-    started_at: Moment
+    started_at: Timestamp
     path: str | None = None
     """Where a designer's own game lay. Only a hint: a log never causes code to run."""
     digest: str = ""
@@ -95,10 +95,10 @@ class Entry(Part, frozen=True, tag="event", tag_field="record"):
     figures: tuple[Figure, ...] = ()
     """The figures of the round that this event ends."""
     outcome: Outcome | None = None
-    at: Moment | None = None
+    at: Timestamp | None = None
 
     @property
-    def gist(self) -> tuple[object, ...]:
+    def content(self) -> tuple[object, ...]:
         """What makes two records the same event, whoever made them and when."""
         return self.parent, self.seat, self.kind, self.data
 
@@ -110,7 +110,7 @@ class Mark(Part, frozen=True, tag="mark", tag_field="record"):
     event: Natural
     kind: str
     data: dict[str, Any]
-    at: Moment
+    at: Timestamp
 
 
 Record: TypeAlias = Entry | Mark

@@ -8,12 +8,12 @@ from takeback.events.errors import Refused
 from takeback.events.records import HOUSE_RULE, ROOT, Entry, Header, Mark, Record
 
 
-class Line:
+class LineOfPlay:
     """A run of events from where it branches off. A node's first child continues its line."""
 
     __slots__ = ("first", "name", "number", "parent", "tip")
 
-    def __init__(self, number: int, parent: "Line | None", first: "Node") -> None:
+    def __init__(self, number: int, parent: "LineOfPlay | None", first: "Node") -> None:
         self.number = number
         self.parent = parent
         self.first = self.tip = first
@@ -28,7 +28,7 @@ class Node:
     """The moment just after an event. The root, which has no event, is the start."""
 
     __slots__ = ("children", "entry", "house_ruled", "id", "line", "order", "parent", "step")
-    line: Line
+    line: LineOfPlay
 
     def __init__(self, entry: Entry | None, parent: "Node | None", order: int) -> None:
         self.entry = entry
@@ -60,7 +60,7 @@ class Node:
             stack += node.children
 
 
-def parting(a: Node, b: Node) -> Node:
+def common_ancestor(a: Node, b: Node) -> Node:
     """The last moment that the ways to `a` and to `b` share."""
     while a.line is not b.line:
         if a.line.first.step < b.line.first.step:
@@ -74,7 +74,7 @@ class Tree:
         self.header = header
         self.records: list[Record] = []
         self.root = Node(None, None, 0)
-        self.root.line = Line(1, None, self.root)
+        self.root.line = LineOfPlay(1, None, self.root)
         self.nodes = {ROOT: self.root}
         self.lines = [self.root.line]
         self.cursor = self.root
@@ -83,7 +83,7 @@ class Tree:
         self.table_dice = False
         self.notes: dict[str, tuple[Mark, marks.Note]] = {}
         self.surveys: dict[str, marks.Survey] = {}
-        self.aids: list[tuple[Mark, marks.Hint | marks.Reveal]] = []
+        self.assists: list[tuple[Mark, marks.Hint | marks.Reveal]] = []
         """Each time that somebody took a hint or revealed the secrets."""
         self._mark_ids: set[str] = set()
         self._promoted = self.root
@@ -122,7 +122,7 @@ class Tree:
             raise Refused("it has the id of a session here, but another game, seed or rules")
         for node in other.nodes.values():
             theirs, ours = node.entry, self.nodes.get(node.id, node).entry
-            if theirs and ours and theirs.gist != ours.gist:
+            if theirs and ours and theirs.content != ours.content:
                 raise Refused(f"its event {node.id} is not the event of that id here")
         return [record for record in other.records if record not in self]
 
@@ -137,11 +137,11 @@ class Tree:
         self._check_seats(entry)
         node = self.nodes[entry.id] = self.cursor = Node(entry, parent, len(self.nodes))
         if parent.children:
-            self.lines.append(Line(len(self.lines) + 1, parent.line, node))
+            self.lines.append(LineOfPlay(len(self.lines) + 1, parent.line, node))
         node.line = self.lines[-1] if parent.children else parent.line
         node.line.tip = node
         parent.children.append(node)
-        if parent is self._newest or parting(node, self._promoted) is self._promoted:
+        if parent is self._newest or common_ancestor(node, self._promoted) is self._promoted:
             self._newest = node
             if node.ended and self._first_end is None:
                 self._first_end = node
@@ -161,7 +161,7 @@ class Tree:
         node = self.nodes.get(mark.event)
         if node is None:
             raise Refused(f"the event {mark.event} is missing")
-        match remark := marks.read(mark):
+        match annotation := marks.read(mark):
             case marks.Rewind() | marks.Cursor():
                 self.cursor = node
             case marks.Promote():
@@ -169,21 +169,21 @@ class Tree:
                 self._promoted, self._newest = node, below[-1]
                 self._first_end = next((each for each in below if each.ended), None)
             case marks.Name():
-                node.line.name = remark.text
+                node.line.name = annotation.text
             case marks.Title():
-                self.title = remark.text
+                self.title = annotation.text
             case marks.Seats():
-                if len(remark.seats) != len(self.seats):
+                if len(annotation.seats) != len(self.seats):
                     raise Refused("the number of seats cannot change")
-                self.seats = remark.seats
+                self.seats = annotation.seats
             case marks.Dice():
-                self.table_dice = remark.table
+                self.table_dice = annotation.table
             case marks.Note():
-                self.notes[remark.note] = mark, remark
+                self.notes[annotation.note] = mark, annotation
             case marks.Withdraw():
-                self.notes.pop(remark.note, None)
+                self.notes.pop(annotation.note, None)
             case marks.Hint() | marks.Reveal(on=True):
-                self.aids.append((mark, remark))
+                self.assists.append((mark, annotation))
             case marks.Survey():
-                self.surveys[remark.author] = remark
+                self.surveys[annotation.author] = annotation
         self._mark_ids.add(mark.id)

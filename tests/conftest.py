@@ -1,6 +1,6 @@
 import pytest
 
-from takeback.core import trust
+from takeback.core.loading import trust
 from takeback.events.folder import Folder
 
 pytest.register_assert_rewrite("playing", "running", "sitting")

@@ -19,8 +19,8 @@ import pytest
 from running import takeback
 from sitting import ALL, FIVE, ROOT, play_on, rows
 from takeback import core as contract
-from takeback.analytics import archive, schema
-from takeback.core import library
+from takeback.analytics.db import archive, schema
+from takeback.core.loading import library
 from takeback.tui import cli
 
 SAMPLES = ROOT / "tests/formats/v1"
@@ -33,7 +33,9 @@ def surface():
         if hasattr(thing, "__struct_fields__") or inspect.isfunction(thing):
             for place, (argument, p) in enumerate(inspect.signature(thing).parameters.items(), 1):
                 yield f"python {name} argument {place}: {argument}{'' if p.default is p.empty else ' (optional)'}"
-    for name in re.findall(r'given\(\s*"(\w+)"', (ROOT / "core/game.py").read_text("utf-8")):
+    for name in re.findall(
+        r'given\(\s*"(\w+)"', (ROOT / "core/contract/game.py").read_text("utf-8")
+    ):
         yield f"game {name}"
     context = click.Context(cli.takeback)
     for name in cli.takeback.list_commands(context):
@@ -92,7 +94,7 @@ def test_a_version_1_data_folder_opens_whole(folder):
     sessions = rows(folder, "SELECT session_id, count(*) FROM events GROUP BY 1")
     assert len(sessions) == len(ALL) + 3
     for session_id, events in sessions:
-        assert len(archive.borrow(folder, session_id).tree.nodes) == events + 1
+        assert len(archive.open_to_read(folder, session_id).tree.nodes) == events + 1
     (run,) = takeback("runs", "--json").json
     assert "3 simulated games" in takeback("runs", run["run_id"]).out
 

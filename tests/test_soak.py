@@ -7,7 +7,7 @@ import pytest
 
 from running import drive, takeback
 from sitting import play_on, rows, sit
-from takeback.analytics import archive
+from takeback.analytics.db import archive
 
 pytestmark = pytest.mark.soak
 

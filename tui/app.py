@@ -11,12 +11,12 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.theme import Theme
 
-from takeback.core.printable import printable
-from takeback.core.trust import settings_folder
+from takeback.core.loading.trust import settings_folder
+from takeback.core.text.printable import printable
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder
 from takeback.events.textfile import read_text, write_whole
-from takeback.tui.drawing.ink import GROUNDS
+from takeback.tui.drawing.colours import GROUNDS
 from takeback.tui.widgets.base import WIDE
 
 THEMES = (

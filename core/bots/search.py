@@ -13,10 +13,10 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from takeback.core.contract import Chance, Choose, Event, Over
-from takeback.core.game import Bot, Game
-from takeback.core.luck import outcome
-from takeback.core.playout import MAX_EVENTS, Playout
+from takeback.core.contract.game import Bot, Game
+from takeback.core.contract.prompts import Chance, Choose, Event, Over
+from takeback.core.engine.luck import outcome
+from takeback.core.engine.playout import MAX_EVENTS, Playout
 
 EXPLORATION = 0.9
 TRUSTED_VISITS = 30
@@ -55,7 +55,7 @@ class Search:
         if len(moves) == 1:
             return habit
         tree = _Tree(self, rules, view, choice.seat or 1)
-        worths: dict[Event, list[float]] = {move: [] for move in moves}
+        payoffs: dict[Event, list[float]] = {move: [] for move in moves}
         left = self.iterations
         for halvings in range(math.ceil(math.log2(len(moves))), 0, -1):
             worlds = max(1, left // halvings // len(moves))
@@ -65,9 +65,9 @@ class Search:
                     return moves[0]
                 world = int(rng.random() * 2**53)
                 for move in moves:
-                    worths[move].append(tree.try_move(move, world))
-            moves.sort(key=lambda move: -fmean(worths[move]))
-            if tree.guided and habit in moves and not _beats(worths[moves[0]], worths[habit]):
+                    payoffs[move].append(tree.try_move(move, world))
+            moves.sort(key=lambda move: -fmean(payoffs[move]))
+            if tree.guided and habit in moves and not _beats(payoffs[moves[0]], payoffs[habit]):
                 moves.sort(key=lambda move: move != habit)
             del moves[(len(moves) + 1) // 2 :]
         return moves[0]
@@ -100,7 +100,7 @@ class _Tree:
         node = self.root.children.setdefault(move, _Node())
         path = [(node, self.seat)]
         state = game.reduce(rules, state, move)
-        thrown: dict[str, int] = {}
+        rolls_used: dict[str, int] = {}
         for _ in range(MAX_EVENTS):
             prompt = game.prompt(rules, state)
             if isinstance(prompt, Over) or not node.visits:
@@ -110,8 +110,8 @@ class _Tree:
                 node = node.children.setdefault(event, _Node())
                 path.append((node, prompt.seat or 1))
             elif isinstance(prompt, Chance):
-                place = thrown.get(prompt.stream, 0)
-                thrown[prompt.stream] = place + 1
+                place = rolls_used.get(prompt.stream, 0)
+                rolls_used[prompt.stream] = place + 1
                 event = outcome(prompt, world, place)
                 node = node.children.setdefault(game.seen(rules, state, event, self.seat), _Node())
                 path.append((node, self.seat))
@@ -121,13 +121,15 @@ class _Tree:
 
         players = self.search.players
         playout = Playout(game, rules, players, state)
-        over = playout.run([self.search.playouts] * players, world, rng, self.last_round, 0, thrown)
-        worths = self._worths(over, playout.state)
-        self.low, self.high = min(self.low, *worths), max(self.high, *worths)
+        over = playout.run(
+            [self.search.playouts] * players, world, rng, self.last_round, 0, rolls_used
+        )
+        payoffs = self._payoffs(over, playout.state)
+        self.low, self.high = min(self.low, *payoffs), max(self.high, *payoffs)
         for node, seat in path:
             node.visits += 1
-            node.total += worths[seat - 1]
-        return worths[self.seat - 1]
+            node.total += payoffs[seat - 1]
+        return payoffs[self.seat - 1]
 
     def _select(self, node: _Node, choice: Choose, state: Any, rng: Random) -> Event:
         if not choice.moves or (self.guided and node.visits < TRUSTED_VISITS * len(choice.moves)):
@@ -146,7 +148,7 @@ class _Tree:
 
         return max(choice.moves, key=promise)
 
-    def _worths(self, over: Over | None, state: Any) -> Sequence[float]:
+    def _payoffs(self, over: Over | None, state: Any) -> Sequence[float]:
         game, players = self.game, self.search.players
         if over is None:
             if game.standings is None:

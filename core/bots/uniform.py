@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from takeback.core.contract import Choose, Event
+from takeback.core.contract.prompts import Choose, Event
 
 
 def candidates(rules: Any, view: Any, choice: Choose, rng: Random) -> list[Event]:

@@ -6,8 +6,8 @@ import pytest
 
 from running import refusal, takeback
 from sitting import FIVE, play_on, sit, write_game
-from takeback.analytics import archive
-from takeback.analytics.tune import Goal
+from takeback.analytics.db import archive
+from takeback.analytics.experiments.tune import Goal
 
 IDLE = ("most:", 'idle: Annotated[bool, Option("Does nothing")] = False\n    most:')
 QUICK = ["--set", "most=1", "--jobs", 1, "--seed", 1]

@@ -8,10 +8,12 @@ import pytest
 
 from running import refusal, takeback
 from sitting import AWKWARD, FIVE, moves, play_on, rows, sit, write_game
-from takeback.analytics import evidence, prospects, questions
-from takeback.analytics.prospects import Judge
-from takeback.analytics.review import Review
-from takeback.core import luck
+from takeback.analytics.db import questions
+from takeback.analytics.playtest import prospects
+from takeback.analytics.playtest.prospects import Evaluator
+from takeback.analytics.playtest.review import Review
+from takeback.analytics.reports import sections
+from takeback.core.engine import luck
 from takeback.events import marks
 
 # Take 3 or 0 points; wave, which does nothing; roll a d6 for 10 times its face; roll a die that
@@ -48,13 +50,13 @@ def known_game(folder, faces):
     for _ in range(2):
         session.play(moves(session)[1])
     for face in faces:
-        session.throw(luck.event_at(session.position.prompt, face - 1))
+        session.roll(luck.event_at(session.position.prompt, face - 1))
     return session
 
 
 def test_review_finds_the_true_values_and_no_blunder_in_noise(folder):
     session = known_game(folder, [6, 1, 1])
-    review = Review(session, session.cursor, Judge(session.game, 1), playouts=200)
+    review = Review(session, session.cursor, Evaluator(session.game, 1), playouts=200)
     list(review.run())
     truths = [41.5, 38.5, 38.5, 63.5, 63.5, 61]
     for (estimate,), truth in zip(review.points.values(), truths, strict=True):
@@ -74,9 +76,9 @@ def test_review_finds_the_true_values_and_no_blunder_in_noise(folder):
 
 def test_what_if_tells_moves_apart_only_where_they_differ(folder):
     session = known_game(folder, [])
-    judge = Judge(session.game, 1)
-    *_, first = prospects.what_if(judge, session.at(session.line[0]), {}, 1, 100)
-    *_, second = prospects.what_if(judge, session.at(session.line[1]), {}, 1, 100)
+    evaluator = Evaluator(session.game, 1)
+    *_, first = prospects.what_if(evaluator, session.at(session.line[0]), {}, 1, 100)
+    *_, second = prospects.what_if(evaluator, session.at(session.line[1]), {}, 1, 100)
     assert first[0].prospects.value - first[1].prospects.value == pytest.approx(3)
     assert [option.worse for option in (*first, *second)] == [False, True, False, False]
 
@@ -124,7 +126,7 @@ def test_retest_owns_up_to_a_house_rule_and_a_rewind_counts_where_the_branch_was
     assert rows(folder, questions.general()["Most rewound moments"]) == [
         (session.id, fork.id, "counter", 1)
     ]
-    (_, table) = evidence.rewinds([session])
+    (_, table) = sections.rewinds([session])
     assert [(row[0], *row[2:]) for row in table.rows] == [("Round 3, Line 1", "1", "1")]
 
 
@@ -133,13 +135,13 @@ def evening(folder, game, seats):
     session = sit(folder, game, seats, seed=6, table_dice=True)
     for number, tag in enumerate(["confusing", "fun", "idea"]):
         play_on(session, 6)
-        session.remark(marks.Note(str(number), "Ann", tag, f"note {number}"))
-    session.remark(marks.Dice(False))
+        session.annotate(marks.Note(str(number), "Ann", tag, f"note {number}"))
+    session.annotate(marks.Dice(False))
     session.advance()
     fork = session.cursor
     play_on(session)
-    session.remark(marks.Title("Thursday"))
-    session.remark(marks.Survey("Ann", 4, 2, None, "Shorter nights"))
+    session.annotate(marks.Title("Thursday"))
+    session.annotate(marks.Survey("Ann", 4, 2, None, "Shorter nights"))
     session.go(fork)
     name, option = next(
         (n, o) for n, o in session.game.options.items() if o.type is int and not o.option.setup_only
@@ -185,9 +187,9 @@ def test_a_report_tells_the_true_result_and_keeps_people_apart_from_bots(folder)
 
 def test_users_text_stays_text_in_reports(folder):
     session = play_on(sit(folder, "pig", ["<b>$x^$", "_李雷|\x1b"], target=10))
-    session.remark(marks.Title("<script>alert(1)</script>"))
+    session.annotate(marks.Title("<script>alert(1)</script>"))
     for number, text in enumerate(AWKWARD):
-        session.remark(marks.Note(str(number), text, "fun", text))
+        session.annotate(marks.Note(str(number), text, "fun", text))
     for name in ("r.html", "r.md"):
         takeback("report", "-o", name, "--playouts", 2, "-n", 2)
     page, markdown = (Path(name).read_text("utf-8") for name in ("r.html", "r.md"))

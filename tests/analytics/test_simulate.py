@@ -9,7 +9,7 @@ import pytest
 
 from running import COMMAND, refusal, takeback, wait_until
 from sitting import ALL, play_on, rows, sit, write_game
-from takeback.analytics import archive
+from takeback.analytics.db import archive
 from takeback.events.folder import Folder
 
 GAMES = """SELECT seed, step, round, seat, origin, kind, data, controller
@@ -56,9 +56,9 @@ def test_a_cluster_gives_the_same_games_of_a_designers_own_game():
 
 
 def test_a_worker_that_cannot_see_the_games_file_uses_the_copy_that_came_with_the_job():
-    from takeback.analytics.batches import play_batch
-    from takeback.analytics.jobs import Job
-    from takeback.core import library
+    from takeback.analytics.simulation.batches import play_batch
+    from takeback.analytics.simulation.jobs import Job
+    from takeback.core.loading import library
 
     game = library.load(str(write_game()))
     job = Job.of(game, game.preset())
@@ -191,13 +191,13 @@ def test_the_games_of_a_run_that_failed_can_be_pruned(folder):
 
 def test_pruning_asks_first_and_never_touches_a_played_session(folder):
     play_on(sit(folder)).close()
-    kept, doomed = (simulate("pig", "-n", 3, "--jobs", 1)["run_id"] for _ in range(2))
-    branch = archive.open_session(folder, f"{doomed}-1")
+    kept, chosen = (simulate("pig", "-n", 3, "--jobs", 1)["run_id"] for _ in range(2))
+    branch = archive.open_session(folder, f"{chosen}-1")
     branch.step(-1)
     branch.fresh_luck()
     played = rows(folder, "FROM events WHERE session_id NOT LIKE 'run-%' ORDER BY ALL")
-    assert "Nothing was deleted" in refusal("prune", doomed)
-    assert "3 simulated games" in takeback("prune", doomed, stdin="y\n").out
+    assert "Nothing was deleted" in refusal("prune", chosen)
+    assert "3 simulated games" in takeback("prune", chosen, stdin="y\n").out
     assert [run["run_id"] for run in takeback("runs", "--json").json] == [kept]
     takeback("prune", "--all", "--yes")
     assert rows(folder, "FROM events ORDER BY ALL") == played

@@ -8,7 +8,7 @@ import pytest
 
 from running import refusal, takeback, wait_until
 from sitting import AWKWARD, FIVE, play_on, rows, sit
-from takeback.analytics import query, questions, schema, store
+from takeback.analytics.db import query, questions, schema, store
 from takeback.events import marks
 from takeback.events.folder import Folder
 
@@ -59,7 +59,7 @@ def test_a_branch_is_never_a_second_game(folder):
     assert rows(folder, questions.general()["Most rewound moments"]) == [
         (session.id, session.line[1].id, "tic-tac-toe", 1)
     ]
-    session.remark(marks.Promote())
+    session.annotate(marks.Promote())
     assert rows(folder, "SELECT ending, rounds FROM results") == [("unfinished", 1)]
     assert rows(folder, "SELECT seat, won, controller FROM seats ORDER BY 1") == [
         (1, None, "human"),
@@ -73,8 +73,8 @@ def test_every_ready_question_has_an_answer(folder):
     takeback("simulate", "pig", "-n", 1, "--max-rounds", 1, "--jobs", 1)
     session = play_on(sit(folder), 5)
     session.step(-1)
-    session.remark(marks.Note("n", "Ann", "fun", "good"))
-    session.remark(marks.Survey("Ann", 4))
+    session.annotate(marks.Note("n", "Ann", "fun", "good"))
+    session.annotate(marks.Survey("Ann", 4))
     assert len(questions.general()) >= 12
     assert [title for title, sql in questions.ready().items() if not rows(folder, sql)] == []
 
@@ -156,7 +156,7 @@ def test_formats_keep_types_and_columns_of_one_name():
 def test_users_text_stays_text_in_sql_and_is_no_formula_in_a_spreadsheet(folder):
     session, texts = sit(folder), [*AWKWARD, "@SUM(1)", " +1", "a\x00b"]
     for number, text in enumerate(texts):
-        session.remark(marks.Note(str(number), text, "fun", text))
+        session.annotate(marks.Note(str(number), text, "fun", text))
     sql = "SELECT text FROM notes"
     assert [row["text"] for row in takeback("sql", sql, "--json").json] == texts
     cells = [row[0] for row in csv.reader(io.StringIO(takeback("sql", sql, "--format", "csv").out))]

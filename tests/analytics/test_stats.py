@@ -6,12 +6,13 @@ import pytest
 from scipy import stats as scipy
 
 from sitting import write_game
-from takeback.analytics import compare, stats
-from takeback.analytics.batches import play_batch
-from takeback.analytics.jobs import Job
-from takeback.analytics.metrics import Sample
-from takeback.core import library
-from takeback.core.options import changed
+from takeback.analytics.experiments import compare
+from takeback.analytics.simulation.batches import play_batch
+from takeback.analytics.simulation.jobs import Job
+from takeback.analytics.simulation.metrics import Sample
+from takeback.analytics.statistics import stats
+from takeback.core.contract.options import changed
+from takeback.core.loading import library
 
 
 def sample(game, seed, games, **options):

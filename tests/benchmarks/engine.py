@@ -5,12 +5,12 @@ from functools import partial
 from random import Random
 
 from sitting import rows
-from takeback.analytics import simulate
-from takeback.analytics.jobs import Job
-from takeback.analytics.lab import Lab
-from takeback.core import library
+from takeback.analytics.experiments import simulate
+from takeback.analytics.simulation.jobs import Job
+from takeback.analytics.simulation.lab import Lab
 from takeback.core.bots.uniform import uniform
-from takeback.core.playout import Playout
+from takeback.core.engine.playout import Playout
+from takeback.core.loading import library
 from takeback.events.folder import Folder
 from takeback.events.records import new_id
 

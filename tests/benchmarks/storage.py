@@ -6,8 +6,8 @@ import time
 
 from running import COMMAND
 from sitting import play_on, rows, sit
-from takeback.analytics import query
-from takeback.analytics import questions as ready
+from takeback.analytics.db import query
+from takeback.analytics.db import questions as ready
 from takeback.events.folder import Folder
 
 

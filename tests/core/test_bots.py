@@ -5,9 +5,10 @@ import pytest
 
 from playing import given, simulate, start, walk
 from sitting import sit, write_game
-from takeback.core import Choose, Refused, library
-from takeback.core.bots.roster import make_bot, read_bot
-from takeback.core.codec import kind_of
+from takeback.core import Choose, Refused
+from takeback.core.bots.names import make_bot, read_bot
+from takeback.core.contract.codec import kind_of
+from takeback.core.loading import library
 
 COIN = """
     from takeback.core import *

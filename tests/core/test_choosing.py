@@ -4,9 +4,11 @@ from random import Random
 import pytest
 
 from sitting import FIVE, ROOT
-from takeback.core import Refused, library
-from takeback.core.choosing import choose_rules, choose_seats, name_rules, read_spec, rule_file
-from takeback.core.options import values_of
+from takeback.core import Refused
+from takeback.core.contract.options import values_of
+from takeback.core.loading import library
+from takeback.core.loading.rule_sets import choose_rules, name_rules, read_spec, rule_file
+from takeback.core.loading.seats import choose_seats
 
 WINTER = library.load("dark-winter")
 RULES = 'preset = "prototype-2"\nstart_food = 3\nkill_has_cost = false\n'

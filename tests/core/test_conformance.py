@@ -7,8 +7,10 @@ import pytest
 
 from running import takeback
 from sitting import ALL, FIVE, ROOT, play_on, sit, write_game
-from takeback.analytics import archive
-from takeback.core import conformance, library, telling
+from takeback.analytics.db import archive
+from takeback.core.check import conformance
+from takeback.core.loading import library
+from takeback.core.session import narration
 
 CARDS = """
     from takeback.core import *
@@ -157,12 +159,12 @@ def test_golden_playthrough(folder, snapshot, game_id):
     seats = ["Ann", "Bob", "Cy", "Di"][: library.load(game_id).default_players]
     session = play_on(sit(folder, game_id, seats, seed=4))
     told = [
-        f"{telling.when(session, node)}: {text}"
-        for node, text in telling.passages(session, session.line)
+        f"{narration.when(session, node)}: {text}"
+        for node, text in narration.passages(session, session.line)
     ]
     snapshot.snapshot_dir = ROOT / "tests/core/golden"
     snapshot.assert_match(
-        "\n".join([*told, telling.standing_of(session, session.cursor), ""]).encode(),
+        "\n".join([*told, narration.line_result(session, session.cursor), ""]).encode(),
         f"{game_id}.txt",
     )
 

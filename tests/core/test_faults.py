@@ -12,9 +12,9 @@ import pytest
 
 from running import Terminal, holding, python, refusal, takeback
 from sitting import play_on, rows, sit, write_game
-from takeback.analytics import archive, database, store
+from takeback.analytics.db import archive, database, store
 from takeback.core import Refused
-from takeback.core.opening import open_journal
+from takeback.core.session.opening import open_journal
 from takeback.events.folder import Folder
 from takeback.events.reading import read_file
 
@@ -188,7 +188,7 @@ def test_on_a_full_disk_the_move_is_refused_visibly_and_can_be_made_later(folder
 READ_ONLY = """
 import os, pathlib, sys
 from sitting import *
-from takeback.core.opening import open_journal
+from takeback.core.session.opening import open_journal
 from takeback.events.folder import Folder
 
 folder = Folder(pathlib.Path(sys.argv[1]))

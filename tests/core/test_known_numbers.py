@@ -9,8 +9,9 @@ from scipy.stats import binomtest, chisquare
 
 from playing import simulate, start
 from sitting import ROOT
-from takeback.core import Over, draw, luck, roll
-from takeback.core.bots.roster import make_bot
+from takeback.core import Over, draw, roll
+from takeback.core.bots.names import make_bot
+from takeback.core.engine import luck
 from takeback.core.examples.pig import Rolled
 
 

@@ -9,8 +9,10 @@ import pytest
 
 from running import COMMAND, drive, refusal, takeback
 from sitting import COUNTER, events, moves, play_on, rows, sit, write_game
-from takeback.analytics import archive
-from takeback.core import Refused, library, opening, telling, trust
+from takeback.analytics.db import archive
+from takeback.core import Refused
+from takeback.core.loading import library, trust
+from takeback.core.session import narration, opening
 from takeback.tui.table.reloading import Sources
 from takeback.tui.table.screen import TableScreen
 
@@ -145,7 +147,7 @@ def test_a_log_never_runs_the_code_that_it_names(folder, monkeypatch):
     assert "--game" in refusal("review", *there)
     assert "--game" in refusal("retest", *there)
     opened = archive.open_session(type(folder)(Path("theirs")), "sent.jsonl")
-    assert telling.sentence(opened, opened.line[1]).startswith("Ann · add: n ")
+    assert narration.sentence(opened, opened.line[1]).startswith("Ann · add: n ")
     assert opened.cursor.step == session.cursor.step
     with pytest.raises(Refused, match="Only the log"):
         opened.fresh_luck()
@@ -175,7 +177,7 @@ def test_an_option_added_later_behaves_as_before_in_older_logs(folder):
     session = play_on(sit(folder, write_game(), ["Ann"]), 1)
     added = 'bonus: Annotated[int, Option("Extra", 0, 9, older=0)] = 3\n    most:'
     write_game(a=("most:", added), b=(ADD, ADD + " + rules.bonus"))
-    assert archive.borrow(folder, session.id).position.state == session.position.state
+    assert archive.open_to_read(folder, session.id).position.state == session.position.state
 
 
 def test_a_released_log_still_folds_after_a_rule_is_corrected(folder, monkeypatch):

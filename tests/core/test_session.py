@@ -4,11 +4,12 @@ import pytest
 
 from running import python
 from sitting import ALL, events, moves, play_on, rows, sit
-from takeback.core import Choose, Refused, library
-from takeback.core.bots.roster import make_bot
+from takeback.core import Choose, Refused
+from takeback.core.bots.names import make_bot
+from takeback.core.engine.playout import Playout
 from takeback.core.examples.pig import Hold, Roll, Rolled
-from takeback.core.opening import open_journal
-from takeback.core.playout import Playout
+from takeback.core.loading import library
+from takeback.core.session.opening import open_journal
 from takeback.events import marks
 
 
@@ -142,12 +143,12 @@ def test_typed_rolls_are_asked_for_refereed_and_marked(folder):
     session = sit(folder, table_dice=True)
     session.play(Roll())
     with pytest.raises(Refused, match="cannot come up"):
-        session.throw(Rolled(7))
-    session.throw(Rolled(5))
+        session.roll(Rolled(7))
+    session.roll(Rolled(5))
     session.step(-1)  # A slip: it was a 6.
-    session.throw(Rolled(6))
+    session.roll(Rolled(6))
     session.play(Roll())
-    session.throw()
+    session.roll()
     typed = rows(
         folder, "SELECT typed FROM events WHERE origin = 'chance' AND main_line ORDER BY event_id"
     )
@@ -159,8 +160,8 @@ def test_a_typed_roll_stands_when_its_line_is_followed_with_the_apps_dice(folder
     for face in (2, 3):  # The app's own roll cannot be both.
         session = sit(folder, table_dice=True)
         session.play(Roll())
-        session.throw(Rolled(face))
-        session.remark(marks.Dice(False))
+        session.roll(Rolled(face))
+        session.annotate(marks.Dice(False))
         session.go(session.tree.root)
         session.play(Roll())
         assert (session.position.state.pot, len(session.tree.lines)) == (face, 1)

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from sitting import play_on, sit
-from takeback.core.opening import open_journal, open_tree
+from takeback.core.session.opening import open_journal, open_tree
 from takeback.events import marks, reading
 from takeback.events.errors import Refused
 
@@ -23,7 +23,7 @@ SAVINGS = {
 @pytest.fixture
 def journal(folder):
     session = play_on(sit(folder, seats=("Zoë", "李雷")), 12)
-    session.remark(marks.Note("n", "Zoë", "fun", "a\u2028b"))
+    session.annotate(marks.Note("n", "Zoë", "fun", "a\u2028b"))
     session.close()
     return folder.journal(session.id)
 

@@ -5,7 +5,7 @@ import pytest
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.records import FORMAT, Entry, Header, Outcome, Seat, event_id, now
-from takeback.events.tree import Tree, parting
+from takeback.events.tree import Tree, common_ancestor
 
 HEADER = Header(FORMAT, "s1", "any", 1, 0, {}, (Seat("Ann"),), now())
 
@@ -56,7 +56,7 @@ def test_parting_is_the_last_shared_node_in_any_tree():
         tree.add(entry(number, rng.randrange(max(0, number - 6), number)))
     for _ in range(500):
         a, b = rng.choices(list(tree.nodes.values()), k=2)
-        assert parting(a, b) is [node for node in a.path() if node in b.path()][-1]
+        assert common_ancestor(a, b) is [node for node in a.path() if node in b.path()][-1]
 
 
 def test_ids_rise_along_a_line_and_tell_moves_apart():

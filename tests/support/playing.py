@@ -3,11 +3,13 @@
 from collections import Counter
 from random import Random
 
-from takeback.core import Chance, Choose, Happen, Over, library, luck, replace
-from takeback.core.bots.roster import make_bot
-from takeback.core.options import changed
-from takeback.core.playout import Playout
-from takeback.core.position import Position
+from takeback.core import Chance, Choose, Happen, Over, replace
+from takeback.core.bots.names import make_bot
+from takeback.core.contract.options import changed
+from takeback.core.engine import luck
+from takeback.core.engine.playout import Playout
+from takeback.core.engine.position import Position
+from takeback.core.loading import library
 
 
 def start(game_id, players=None, preset=None, seed=0, **options):
@@ -40,7 +42,7 @@ def play(position, *steps, seat=None, log=None):
         origin = "chance" if isinstance(prompt, Chance) else "player"
         if origin == "chance" and prompt.make and step in prompt.outcomes:
             step = prompt.make(step)
-        elif position.is_time(step):
+        elif position.is_clock_event(step):
             origin = "rule"
         reason = position.objection(step, origin, seat or getattr(prompt, "seat", 0))
         assert reason is None, f"{step}: {reason}"
@@ -57,7 +59,7 @@ def why_not(position, move, seat=None):
 def walk(position, bot="random"):
     """Every position of one game between bots, the first and the last included."""
     decide = make_bot(position.game, position.players, bot)
-    rng, thrown = Random(position.seed), Counter()
+    rng, rolls_used = Random(position.seed), Counter()
     while not isinstance(prompt := position.prompt, Over):
         yield position
         if position.round > position.game.max_rounds:
@@ -67,8 +69,8 @@ def walk(position, bot="random"):
             assert why_not(position, move) is None
             position = position.after(move, "player")
         elif isinstance(prompt, Chance):
-            event = luck.outcome(prompt, position.seed, thrown[prompt.stream])
-            thrown[prompt.stream] += 1
+            event = luck.outcome(prompt, position.seed, rolls_used[prompt.stream])
+            rolls_used[prompt.stream] += 1
             position = position.after(event, "chance")
         else:
             position = position.after(prompt.event, "rule")

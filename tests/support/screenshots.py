@@ -33,7 +33,7 @@ def winter(folder):
     session.go(session.first_stop())
     session.step(1, by_round=True)
     play_on(session, 1, "idle")
-    session.remark(marks.Name("Stay in on day 2"))
+    session.annotate(marks.Name("Stay in on day 2"))
     while session.position.round < 4 or len(session.position.prompt.barred) < 2:
         play_on(session, 1)
     return session

@@ -4,12 +4,13 @@ import textwrap
 from pathlib import Path
 from random import Random
 
-from takeback.analytics import database, store
-from takeback.core import Choose, library, trust
-from takeback.core.bots.roster import make_bot
-from takeback.core.choosing import choose_seats
-from takeback.core.options import changed
-from takeback.core.session import Session
+from takeback.analytics.db import database, store
+from takeback.core import Choose
+from takeback.core.bots.names import make_bot
+from takeback.core.contract.options import changed
+from takeback.core.loading import library, trust
+from takeback.core.loading.seats import choose_seats
+from takeback.core.session.session import Session
 
 ROOT = Path(__file__).parents[2]
 FIVE = ["dark-winter", "mad", "no-mask", "survivalist", "weather-or-not"]
@@ -82,7 +83,7 @@ def play_on(session, count=100_000, bot=None, seed=0):
             move = decide(position.rules, position.view(choice.seat or 1), choice, rng)
             session.play(move, think_ms=1000, bot=session.bot_of(choice.seat))
         else:
-            session.throw()
+            session.roll()
     return session
 
 

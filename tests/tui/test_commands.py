@@ -103,7 +103,7 @@ def test_a_pipe_gets_plain_text_and_may_close_early():
 
 def test_start_up_imports_nothing_heavy():
     code = (
-        "import json, sys; from pathlib import Path; import takeback.tui.cli.playing, takeback.tui.app\n"
+        "import json, sys; from pathlib import Path; import takeback.tui.cli.sessions, takeback.tui.app\n"
         "import takeback.tui.screens.home, takeback.tui.table.screen; print(json.dumps(list(sys.modules)))"
     )
     loaded = set(json.loads(subprocess.check_output([sys.executable, "-c", code])))

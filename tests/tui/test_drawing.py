@@ -4,9 +4,11 @@ import pytest
 
 from playing import start, walk
 from sitting import ALL
-from takeback.core import Cell, Gauge, Grid, Span, Table, defaults, library
+from takeback.core import Cell, Gauge, Grid, Span, Table
+from takeback.core.contract import defaults
+from takeback.core.loading import library
+from takeback.tui.drawing.colours import colours_for
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.ink import ink
 from takeback.tui.drawing.packing import pack
 from takeback.tui.table import geometry
 
@@ -18,12 +20,12 @@ def rows_over(position, seat):
     names = NAMES[: position.players + 1]
     panels = list(position.game.panels(position.rules, position.view(seat), seat, names))
     grid = next((panel for panel in panels if isinstance(panel, Grid)), None)
-    board = grid and Board(grid, None, ink(), geometry.board_room(80, 22))
+    board = grid and Board(grid, None, colours_for(), geometry.board_room(80, 22))
     drawn = []
 
     def measure(width, most):
         drawn[:] = pack(
-            [panel for panel in panels if panel is not grid], [], ink(), width, most, False
+            [panel for panel in panels if panel is not grid], [], colours_for(), width, most, False
         )
         assert all(line.cell_len == width for line in drawn)
         return len(drawn)
@@ -57,8 +59,8 @@ def test_only_what_changed_stands_out():
         Table("T", ["a", "b"], [["same", Gauge("", n, 5)], [word, "same"]])
         for n, word in ((1, "old"), (2, "new"))
     )
-    lines = pack([after], [before], ink(), 30, 10, False)
-    assert marked(lines, ink().changed) == ["2", "new"]
+    lines = pack([after], [before], colours_for(), 30, 10, False)
+    assert marked(lines, colours_for().changed) == ["2", "new"]
     assert "■■□□□ 2" in lines[2].plain
 
 
@@ -68,7 +70,7 @@ def test_weather_lies_on_its_edge_and_every_point_maps_back_to_its_square():
         [[Cell("a"), "b"], ["c", "d"]],
         {((0, 1), (0, 0)): Span("!"), ((0, 1), (1, 1)): Span("*")},
     )
-    board = Board(grid, None, ink())
+    board = Board(grid, None, colours_for())
     lines = [line.plain for line in board.lines()]
     assert lines == [" a ! b ", "───┼***", " c │ d "]
     for name, square in {"a": (0, 0), "b": (0, 1), "c": (1, 0), "d": (1, 1)}.items():
@@ -86,5 +88,5 @@ def test_weather_lies_on_its_edge_and_every_point_maps_back_to_its_square():
     ],
 )
 def test_the_default_panels_show_any_state(state, shown):
-    lines = pack(defaults.panels(None, state, 1, NAMES[:3]), [], ink(), 78, 20, False)
+    lines = pack(defaults.panels(None, state, 1, NAMES[:3]), [], colours_for(), 78, 20, False)
     assert any(shown in line.plain for line in lines)

@@ -7,7 +7,7 @@ import pytest
 
 from running import drive
 from sitting import ALL, ROOT, play_on, rows, sit
-from takeback.core import library
+from takeback.core.loading import library
 from takeback.tui.screens.console import ConsoleScreen
 from takeback.tui.screens.lab import LabScreen
 from takeback.tui.screens.setup import SetupScreen

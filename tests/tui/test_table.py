@@ -4,9 +4,11 @@ import pytest
 
 from running import drive, takeback
 from sitting import AWKWARD, FIVE, ROOT, events, moves, play_on, rows, sit
-from takeback.analytics import archive
-from takeback.core import Refused, library, telling
+from takeback.analytics.db import archive
+from takeback.core import Refused
 from takeback.core.examples.pig import Rolled
+from takeback.core.loading import library
+from takeback.core.session import narration
 from takeback.events import marks
 from takeback.tui.table.dice import Dice
 from takeback.tui.table.stopwatch import Stopwatch
@@ -309,8 +311,8 @@ def test_looking_at_a_simulated_game_makes_no_session(folder):
 @pytest.mark.parametrize("text", AWKWARD, ids=lambda text: ascii(text[:8]))
 def test_text_stays_text_on_every_screen(folder, text):
     session = play_on(sit(folder, "pig", [text, "Bob"], target=6), 2)
-    for remark in (marks.Title(text), marks.Name(text), marks.Note("n", text, "fun", text)):
-        session.remark(remark)
+    for annotation in (marks.Title(text), marks.Name(text), marks.Note("n", text, "fun", text)):
+        session.annotate(annotation)
     session.step(-1)
     session.fresh_luck()
     shown = text.replace("\x1b", "␛")[:10]
@@ -342,7 +344,7 @@ def test_the_table_survives_any_size_and_no_colour(folder, monkeypatch, game):
         await app.press("ctrl+t")
         assert not app.app.current_theme.dark
         assert (
-            telling.label(session.position, moves(session)[0], session.names, None).text[:12]
+            narration.label(session.position, moves(session)[0], session.names, None).text[:12]
             in app.text
         )
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import click
 
-from takeback.core.printable import printable
-from takeback.core.spelling import match
+from takeback.core.text.printable import printable
+from takeback.core.text.spelling import match
 from takeback.events.errors import Refused
 from takeback.tui.cli.shared import data_folder, examples, launch
 
 _MODULES = {
-    "playing": ("games", "play", "open", "sessions", "export", "import"),
-    "asking": ("sql",),
+    "sessions": ("games", "play", "open", "sessions", "export", "import"),
+    "sql": ("sql",),
     "experiments": ("simulate", "compare", "sweep", "tune", "expect", "runs", "prune"),
-    "learning": ("review", "retest", "report"),
-    "designing": ("new", "check", "completion"),
+    "playtest": ("review", "retest", "report"),
+    "own_games": ("new", "check", "completion"),
 }
 _HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
 

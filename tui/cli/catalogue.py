@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from inspect import getdoc
 from typing import Any
 
-from takeback.analytics.document import Block, Document, Heading, Paragraph, Table
-from takeback.core import library
-from takeback.core.bots.roster import SEARCH, plain_bots
-from takeback.core.game import Game
-from takeback.core.options import differences, show, values_of
+from takeback.analytics.documents.document import Block, Document, Heading, Paragraph, TableBlock
+from takeback.core.bots.names import SEARCH, plain_bots
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import differences, show, values_of
+from takeback.core.loading import library
 
 
 def _facts(game: Game) -> dict[str, Any]:
     return {
         "id": game.id,
         "title": game.title,
-        "kind": "own" if game.path else library.catalogue()[game.id].shelf,
+        "kind": "own" if game.path else library.catalogue()[game.id].category,
         "summary": game.summary,
         "designer": game.designer,
         "content_note": game.content_note,
@@ -28,10 +28,12 @@ def _facts(game: Game) -> dict[str, Any]:
 def all_games(games: Sequence[Game]) -> tuple[list[dict[str, Any]], Document]:
     facts = list(map(_facts, games))
     blocks: list[Block] = []
-    for shelf, title in library.SHELVES.items():
-        shelved = [game for game, fact in zip(games, facts, strict=True) if fact["kind"] == shelf]
-        rows = [[game.id, game.player_range, game.summary] for game in shelved]
-        blocks += [Heading(title), Table(["id", "players", ""], rows)] if rows else []
+    for category, title in library.CATEGORIES.items():
+        members = [
+            game for game, fact in zip(games, facts, strict=True) if fact["kind"] == category
+        ]
+        rows = [[game.id, game.player_range, game.summary] for game in members]
+        blocks += [Heading(title), TableBlock(["id", "players", ""], rows)] if rows else []
     blocks.append(
         Paragraph("`takeback games ID` tells more; `takeback new NAME` starts your own.", "aside")
     )
@@ -46,7 +48,7 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
         for name, bot in plain_bots(game).items()
     }
     bots[SEARCH] = "Looks ahead. search:500 sets its iterations."
-    with game.blamed():
+    with game.errors_located():
         rules = game.preset()
         start = (
             game.measures(rules, game.setup(rules, game.default_players)) if game.measures else {}
@@ -68,7 +70,7 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
     }
     changes = {n: ", ".join(f"{k}={show(v)}" for k, v in p.items()) for n, p in presets.items()}
     sections = {
-        "Options": Table(
+        "Options": TableBlock(
             ["option", "default", "allowed", ""],
             [
                 [
@@ -80,11 +82,11 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
                 for o in options
             ],
         ),
-        "Presets": Table(
+        "Presets": TableBlock(
             ["", ""], [[name, told or "the default"] for name, told in changes.items()]
         ),
-        "Bots": Table(["", ""], list(bots.items())),
-        "Measures": Table(["", ""], list(measures.items())),
+        "Bots": TableBlock(["", ""], list(bots.items())),
+        "Measures": TableBlock(["", ""], list(measures.items())),
     }
     credit = f" By {game.designer}." if game.designer else ""
     blocks: list[Block] = [

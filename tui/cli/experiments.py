@@ -10,21 +10,21 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from takeback.analytics import runs
-from takeback.analytics.jobs import MAX_GAMES, Job
-from takeback.analytics.lab import Lab
-from takeback.analytics.ranges import read_ranges
-from takeback.analytics.runs import Run
-from takeback.core import luck
-from takeback.core.choosing import choose_rules, read_spec
-from takeback.core.game import Game
-from takeback.core.options import changed, values_of
-from takeback.core.spelling import count
+from takeback.analytics.db import runs
+from takeback.analytics.db.runs import Run
+from takeback.analytics.experiments.ranges import read_ranges
+from takeback.analytics.simulation.jobs import MAX_GAMES, Job
+from takeback.analytics.simulation.lab import Lab
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import changed, values_of
+from takeback.core.engine import luck
+from takeback.core.loading.rule_sets import choose_rules, read_spec
+from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.records import now
 from takeback.tui.cli import shared
-from takeback.tui.cli.running import present, running, worker_options
+from takeback.tui.cli.progress import present, running, worker_options
 from takeback.tui.cli.shared import data_option, examples, json_option
 
 GAMES = click.IntRange(1, MAX_GAMES)
@@ -91,7 +91,7 @@ def experiment(games: int, each: str) -> Callable[[Callable[..., Run]], Callable
 @click.option("--store/--no-store", default=True, help="Whether the games go into the database.")
 def simulate(lab: Lab, job: Job, games: int, store: bool) -> Run:
     """Have bots play many games, and sum them up."""
-    from takeback.analytics.simulate import simulate
+    from takeback.analytics.experiments.simulate import simulate
 
     return simulate(lab, job, games, store)
 
@@ -119,7 +119,7 @@ def compare(
     metric: str | None,
 ) -> Run:
     """Play two rule sets on the same seeds, and say what changed."""
-    from takeback.analytics.compare import compare
+    from takeback.analytics.experiments.compare import compare
 
     if not (a or b or bots_b):
         raise Refused("Say what to compare: --a SPEC and --b SPEC.")
@@ -142,7 +142,7 @@ def compare(
 @metric_option
 def sweep(lab: Lab, job: Job, games: int, vary: Sequence[str], metric: str | None) -> Run:
     """Run one or two options over ranges, as a curve or a heat map."""
-    from takeback.analytics.sweep import sweep
+    from takeback.analytics.experiments.sweep import sweep
 
     return sweep(lab, job, read_ranges(job.load(), vary), games, metric)
 
@@ -176,7 +176,7 @@ def tune(
     output: Path | None,
 ) -> Run:
     """Search options toward a goal, confirm the best, and write it as a rule file."""
-    from takeback.analytics.tune import Goal, tune
+    from takeback.analytics.experiments.tune import Goal, tune
 
     output = output or lab.folder.path / f"tuned-{lab.run_id}.toml"
     ranges = read_ranges(job.load(), vary)
@@ -203,8 +203,8 @@ def expect(
 
     Exits 0 if all hold, 1 if any fails, and else 3 if any is unclear.
     """
-    from takeback.analytics.expect import FAILS, UNCLEAR, expect
-    from takeback.analytics.expectations import claims_file, read_expectations
+    from takeback.analytics.experiments.expect import FAILS, UNCLEAR, expect
+    from takeback.analytics.experiments.expectations import claims_file, read_expectations
 
     with running(folder, jobs, cluster) as lab:
         run = expect(lab, read_expectations(claims_file(file), games), file)
@@ -254,22 +254,24 @@ def prune(
     named: Sequence[str], older_than: int | None, everything: bool, yes: bool, folder: Folder
 ) -> None:
     """Delete runs and their simulated games. A played session is never touched."""
-    from takeback.analytics import store
+    from takeback.analytics.db import store
 
     if not named and older_than is None and not everything:
         raise Refused("Name the runs to prune, or give --older-than DAYS or --all.")
-    doomed = {run.run_id: run for run in (runs.get(folder, name) for name in named)}
+    chosen = {run.run_id: run for run in (runs.get(folder, name) for name in named)}
     if everything or older_than is not None:
         cut = now() - timedelta(days=older_than or 0)
-        doomed |= {run.run_id: run for run in runs.past(folder) if run.started_at <= cut}
-    if not doomed:
+        chosen |= {run.run_id: run for run in runs.past(folder) if run.started_at <= cut}
+    if not chosen:
         return shared.say("There is no such run.")
-    _print_runs(list(doomed.values()))
+    _print_runs(list(chosen.values()))
     if not yes:
         click.echo(
-            f"Delete {count(len(doomed), 'run')} and their games? [y/N] ", nl=False, err=True
+            f"Delete {plural(len(chosen), 'run')} and their games? [y/N] ", nl=False, err=True
         )
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise Refused("Nothing was deleted. To prune without being asked, give --yes.")
-    games = store.prune(folder, list(doomed))
-    return shared.say(f"Deleted {count(len(doomed), 'run')} and {count(games, 'simulated game')}.")
+    games = store.prune(folder, list(chosen))
+    return shared.say(
+        f"Deleted {plural(len(chosen), 'run')} and {plural(games, 'simulated game')}."
+    )

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
-from takeback.core.luck import MAX_SEED
-from takeback.core.printable import printable
+from takeback.core.engine.luck import MAX_SEED
+from takeback.core.text.printable import printable
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from textual.screen import Screen
 
-    from takeback.analytics.document import Document
-    from takeback.core.game import Game
+    from takeback.analytics.documents.document import Document
+    from takeback.core.contract.game import Game
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -47,14 +47,14 @@ def data_folder(given: Path | None) -> Folder:
 
 
 def _complete_game(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from takeback.core.library import catalogue
+    from takeback.core.loading.library import catalogue
 
     own = map(str, Path().glob("*.py"))
     return [name for name in (*catalogue(), *own) if name.startswith(typed)]
 
 
 def load_game(reference: str) -> "Game":
-    from takeback.core.trust import load_given
+    from takeback.core.loading.trust import load_given
 
     with redirect_stdout(sys.stderr):
         return load_given(reference)
@@ -147,7 +147,7 @@ def launch(folder: Folder, first: "Callable[[], Screen[Any]] | None" = None) -> 
     app.run()
     # This also waits for any thread that is still in the database, which must not be cut short.
     if app.has_played or "duckdb" in sys.modules:
-        from takeback.analytics import store
+        from takeback.analytics.db import store
 
         store.sync_if_free(folder)
     click.get_current_context().exit(app.return_code or 0)

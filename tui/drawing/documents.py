@@ -9,8 +9,8 @@ from rich.style import Style
 from rich.table import Table as Columns
 from rich.text import Text
 
-from takeback.analytics import charts
-from takeback.analytics.document import (
+from takeback.analytics.documents import charts
+from takeback.analytics.documents.document import (
     Bars,
     Block,
     Curve,
@@ -19,9 +19,9 @@ from takeback.analytics.document import (
     HeatMap,
     Paragraph,
     Quote,
-    Table,
+    TableBlock,
 )
-from takeback.tui.drawing.ink import plain
+from takeback.tui.drawing.colours import plain
 
 WIDEST = 110
 SHADES = "·░▒▓█"
@@ -69,7 +69,7 @@ def _block(block: Block, width: int) -> RenderableType:
             return plain(block.text, "bold cyan")
         case Paragraph():
             return plain(block.text, _TONES.get(block.tone, ""), lines=True)
-        case Table():
+        case TableBlock():
             return table(block.columns, block.rows)
         case Bars():
             return _bars(block, width)

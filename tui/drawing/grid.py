@@ -7,8 +7,8 @@ from typing import Any
 from rich.style import Style
 from rich.text import Text
 
-from takeback.core.panels import Cell, Grid, Line, Span, Square
-from takeback.tui.drawing.ink import Ink, fitted, joined, plain
+from takeback.core.contract.panels import Cell, Grid, Line, Span, Square
+from takeback.tui.drawing.colours import Colours, fitted, joined, plain
 from takeback.tui.drawing.panels import draw_line
 
 
@@ -16,17 +16,17 @@ class Board:
     flows = False
 
     def __init__(
-        self, grid: Grid, before: object, ink: Ink, room: tuple[int, int] = (0, 0)
+        self, grid: Grid, before: object, colours: Colours, room: tuple[int, int] = (0, 0)
     ) -> None:
         """Squares grow as far as `room` allows."""
-        self.grid, self.ink = grid, ink
+        self.grid, self.colours = grid, colours
         self.before = before if isinstance(before, Grid) else grid
         self.cells = _cells(grid)
         self.gap = int(grid.edges is not None)
         self.columns = max(map(len, self.cells), default=0)
         self.margin = max((len(str(name)) + 1 for name in grid.row_names), default=0)
         texts = {_frozen(cell.text) for row in self.cells for cell in row}
-        widest = max((draw_line(text, ink).cell_len for text in texts), default=1)
+        widest = max((draw_line(text, colours).cell_len for text in texts), default=1)
         self.cell = max(min(widest, 12), 3 * self.gap, 1), 1
         wide, _ = self.cell
         for larger in ((wide + 2, 1), (wide + 4, 3)) if self.gap else ():
@@ -54,8 +54,8 @@ class Board:
         preview: Mapping[Any, Span] | None = None,
     ) -> list[Text]:
         (wide, tall), preview, olds = self.cell, preview or {}, _cells(self.before)
-        dim, margin, found = self.ink.tone("dim"), Text(" " * self.margin), []
-        cross = Text("┼", self.ink.tone("rule"))
+        dim, margin, found = self.colours.tone("dim"), Text(" " * self.margin), []
+        cross = Text("┼", self.colours.tone("rule"))
         if self.grid.column_names:
             names = (fitted(plain(str(n).center(wide), dim), wide) for n in self.grid.column_names)
             found.append(joined([margin, joined(names, " " * self.gap)]))
@@ -77,16 +77,20 @@ class Board:
                     over = preview.get((r, c))
                     old = olds[r][c] if r < len(olds) and c < len(olds[r]) else cell
                     if (r, c) == aim or (r, c) in lit:
-                        style = self.ink.aimed if (r, c) == aim else self.ink.lit
+                        style = self.colours.aimed if (r, c) == aim else self.colours.lit
                     elif over:
-                        style = self.ink.fill(over.tone or "accent", 0.3)
+                        style = self.colours.fill(over.tone or "accent", 0.3)
                     else:
                         style = (
-                            self.ink.fill(cell.fill) if old.text == cell.text else self.ink.changed
+                            self.colours.fill(cell.fill)
+                            if old.text == cell.text
+                            else self.colours.changed
                         )
                     shown = over if over and over.text else cell.text
                     parts.append(
-                        _square(_frozen(shown) if middle else "", style, wide, self.gap, self.ink)
+                        _square(
+                            _frozen(shown) if middle else "", style, wide, self.gap, self.colours
+                        )
                     )
                 found.append(joined(parts))
         return found
@@ -99,10 +103,12 @@ class Board:
 
         marker = None if preview is None else on(preview) or on(self.grid.edges)
         if marker is None:
-            return _square(Span(bare, "rule"), Style.null(), len(bare), 0, self.ink)
-        style = self.ink.tone("strong") if marker == on(self.before.edges) else self.ink.changed
+            return _square(Span(bare, "rule"), Style.null(), len(bare), 0, self.colours)
+        style = (
+            self.colours.tone("strong") if marker == on(self.before.edges) else self.colours.changed
+        )
         return _square(
-            Span(marker.text[:1] * len(bare), marker.tone), style, len(bare), 0, self.ink
+            Span(marker.text[:1] * len(bare), marker.tone), style, len(bare), 0, self.colours
         )
 
 
@@ -111,9 +117,9 @@ def _frozen(line: Line) -> Any:
 
 
 @lru_cache(maxsize=4096)
-def _square(line: Any, style: Style, wide: int, centred: int, ink: Ink) -> Text:
+def _square(line: Any, style: Style, wide: int, centred: int, colours: Colours) -> Text:
     """A board has hundreds of squares, and few kinds of them."""
-    text = draw_line(line, ink)
+    text = draw_line(line, colours)
     square = fitted(Text.assemble(" " * ((wide - text.cell_len) // 2 * centred), text), wide)
     square.stylize(style)
     return square

@@ -5,9 +5,9 @@ from functools import cache
 
 from rich.text import Text
 
-from takeback.core.panels import Grid, Panel
+from takeback.core.contract.panels import Grid, Panel
+from takeback.tui.drawing.colours import Colours, fitted, joined, plain
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.ink import Ink, fitted, joined, plain
 from takeback.tui.drawing.panels import content
 
 NARROWEST_PROSE = 30
@@ -16,12 +16,12 @@ NARROWEST_PROSE = 30
 class _Box:
     """A panel with its title: in a frame when there is room, else under a rule."""
 
-    def __init__(self, panel: Panel, before: object, ink: Ink, roomy: bool) -> None:
-        self.panel, self.ink, self.roomy = panel, ink, roomy
+    def __init__(self, panel: Panel, before: object, colours: Colours, roomy: bool) -> None:
+        self.panel, self.colours, self.roomy = panel, colours, roomy
         self.content = (
-            Board(panel, before, ink)
+            Board(panel, before, colours)
             if isinstance(panel, Grid)
-            else content(panel, before, ink, roomy)
+            else content(panel, before, colours, roomy)
         )
         self.width = max(self.content.width, plain(panel.title).cell_len + roomy) + 4 * roomy
         self._inside: dict[int, list[Text]] = {}
@@ -42,28 +42,33 @@ class _Box:
     def _lines(self, width: int, height: int) -> list[Text]:
         body = [*self.inside(width), *[Text()] * (height - self.height(width))]
         if not self.roomy:
-            return [self.ink.heading(self.panel.title, width), *(fitted(t, width) for t in body)]
-        return framed(self.panel.title, body, width, self.ink)
+            return [
+                self.colours.heading(self.panel.title, width),
+                *(fitted(t, width) for t in body),
+            ]
+        return framed(self.panel.title, body, width, self.colours)
 
 
 _boxes: dict[object, _Box] = {}
 
 
-def _box(panel: Panel, before: object, ink: Ink, roomy: bool) -> _Box:
+def _box(panel: Panel, before: object, colours: Colours, roomy: bool) -> _Box:
     """Most panels are as they were a move ago, and are not drawn again."""
-    key = repr(panel), repr(before), ink, roomy
+    key = repr(panel), repr(before), colours, roomy
     if key not in _boxes:
         if len(_boxes) > 200:
             _boxes.clear()
-        _boxes[key] = _Box(panel, before, ink, roomy)
+        _boxes[key] = _Box(panel, before, colours, roomy)
     return _boxes[key]
 
 
-def framed(title: str, body: Sequence[Text], width: int, ink: Ink) -> list[Text]:
-    edge = ink.tone("rule")
+def framed(title: str, body: Sequence[Text], width: int, colours: Colours) -> list[Text]:
+    edge = colours.tone("rule")
     side = Text("│", edge)
     return [
-        Text.assemble(("╭ " if title else "╭─", edge), ink.heading(title, width - 3), ("╮", edge)),
+        Text.assemble(
+            ("╭ " if title else "╭─", edge), colours.heading(title, width - 3), ("╮", edge)
+        ),
         *(joined([side, fitted(t, width - 4), side], " ") for t in body),
         Text("╰" + "─" * (width - 2) + "╯", edge),
     ]
@@ -115,14 +120,19 @@ class _Shelf:
 
 
 def pack(
-    panels: Sequence[Panel], before: Sequence[Panel], ink: Ink, width: int, height: int, roomy: bool
+    panels: Sequence[Panel],
+    before: Sequence[Panel],
+    colours: Colours,
+    width: int,
+    height: int,
+    roomy: bool,
 ) -> list[Text]:
     """There may be more lines than `height`, if the panels that matter need them."""
     olds = {(type(panel), panel.title): panel for panel in before}
     # A title may hold a figure, so one that has no namesake is compared by its place.
     in_step = len(before) == len(panels)
     boxes = [
-        _box(p, olds.get((type(p), p.title), before[n] if in_step else None), ink, roomy)
+        _box(p, olds.get((type(p), p.title), before[n] if in_step else None), colours, roomy)
         for n, p in enumerate(panels)
         if roomy or not p.extra
     ]
@@ -134,9 +144,9 @@ def pack(
             and sum(max(s.heights()) for s in _shelve(trial, width, roomy)) <= height
         ):
             kept = trial
-    lines = [line for shelf in _shelve(kept, width, roomy) for line in shelf.lines()]
+    lines = [line for category in _shelve(kept, width, roomy) for line in category.lines()]
     if roomy and len(lines) > height:
-        return pack(panels, before, ink, width, height, False)
+        return pack(panels, before, colours, width, height, False)
     return lines
 
 

@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from rich.text import Text as Styled
 
-from takeback.core.panels import Card, Cards, Gauge, Gauges, Line, Span, Table, Text
-from takeback.tui.drawing.ink import Ink, fitted, joined, plain, wrapped
+from takeback.core.contract.panels import Card, Cards, Gauge, Gauges, Line, Span, Table, Text
+from takeback.tui.drawing.colours import Colours, fitted, joined, plain, wrapped
 
 LONGEST_BAR = 10
 CARD_WIDTH = 18
@@ -16,21 +16,23 @@ def pieces(line: Line) -> Sequence[str | Span | Gauge]:
     return line if isinstance(line, list | tuple) else (line,)
 
 
-def draw_line(line: Line, ink: Ink, before: Line | None = None) -> Styled:
+def draw_line(line: Line, colours: Colours, before: Line | None = None) -> Styled:
     """With `before`, a piece that was not there stands out."""
     text, old = Styled(), None if before is None else list(map(_content, pieces(before)))
     for piece in pieces(line):
         start = len(text)
         if isinstance(piece, Gauge):
-            text.append_text(_gauge(piece, ink))
+            text.append_text(_gauge(piece, colours))
             start = len(text) - len(str(piece.value))
         elif isinstance(piece, Span):
-            text.append_text(plain(piece.text, ink.tone(piece.tone)))
+            text.append_text(plain(piece.text, colours.tone(piece.tone)))
         else:
             text.append_text(plain(piece))
         if old is not None and _content(piece) not in old:
             told = text.plain[start:]
-            text.stylize(ink.changed, len(text) - len(told.lstrip()), start + len(told.rstrip()))
+            text.stylize(
+                colours.changed, len(text) - len(told.lstrip()), start + len(told.rstrip())
+            )
     return text
 
 
@@ -41,13 +43,13 @@ def _content(piece: object) -> object:
     return piece.text if isinstance(piece, Span) else piece
 
 
-def _gauge(gauge: Gauge, ink: Ink) -> Styled:
+def _gauge(gauge: Gauge, colours: Colours) -> Styled:
     length = max(0, min(int(gauge.most), LONGEST_BAR))
     full = min(length, max(0, -int(-gauge.value * length // gauge.most))) if length else 0
     return Styled.assemble(
         plain(f"{gauge.label} " if gauge.label else ""),
-        ("■" * full, ink.tone(gauge.tone or "info")),
-        ("□" * (length - full), ink.tone("rule")),
+        ("■" * full, colours.tone(gauge.tone or "info")),
+        ("□" * (length - full), colours.tone("rule")),
         f" {gauge.value}",
     )
 
@@ -82,12 +84,12 @@ class Hand:
 
     flows = True
 
-    def __init__(self, faces: list[tuple[Styled, Styled]], ink: Ink) -> None:
-        self.faces, self.ink = faces, ink
+    def __init__(self, faces: list[tuple[Styled, Styled]], colours: Colours) -> None:
+        self.faces, self.colours = faces, colours
         self.width = len(faces) * (CARD_WIDTH + 2)
 
     def lines(self, width: int) -> list[Styled]:
-        across, edge = max(1, width // (CARD_WIDTH + 2)), self.ink.tone("dim")
+        across, edge = max(1, width // (CARD_WIDTH + 2)), self.colours.tone("dim")
         inner = max(4, min(CARD_WIDTH + 6, width // across - 2))
         found = []
         for start in range(0, len(self.faces), across):
@@ -104,24 +106,27 @@ class Hand:
 
 
 def content(
-    panel: Text | Table | Gauges | Cards, before: object, ink: Ink, roomy: bool
+    panel: Text | Table | Gauges | Cards, before: object, colours: Colours, roomy: bool
 ) -> Rows | Hand:
     if isinstance(panel, Cards):
         old = before.cards if isinstance(before, Cards) else panel.cards
-        faces = [(_name(card, old, ink), plain(card.text, ink.tone("dim"))) for card in panel.cards]
+        faces = [
+            (_name(card, old, colours), plain(card.text, colours.tone("dim")))
+            for card in panel.cards
+        ]
         if roomy and 0 < len(faces) <= 8:
-            return Hand(faces, ink)
-        return Rows(list(map(list, faces)) or [[plain("none", ink.tone("dim"))]], 1 + roomy)
+            return Hand(faces, colours)
+        return Rows(list(map(list, faces)) or [[plain("none", colours.tone("dim"))]], 1 + roomy)
     rows, olds = _cells(panel), _cells(before) if type(before) is type(panel) else None
     drawn = [
         [
-            draw_line(cell, ink, None if olds is None or row in olds else _at(olds, r, c))
+            draw_line(cell, colours, None if olds is None or row in olds else _at(olds, r, c))
             for c, cell in enumerate(row)
         ]
         for r, row in enumerate(rows)
     ]
     if isinstance(panel, Table) and panel.columns:
-        drawn.insert(0, [plain(column, ink.tone("dim")) for column in panel.columns])
+        drawn.insert(0, [plain(column, colours.tone("dim")) for column in panel.columns])
     return Rows(drawn, 1 + roomy, flows=isinstance(panel, Text))
 
 
@@ -137,8 +142,10 @@ def _at(rows: list[list[Line]], row: int, column: int) -> Line:
     return rows[row][column] if row < len(rows) and column < len(rows[row]) else ""
 
 
-def _name(card: Card, before: Sequence[Card], ink: Ink) -> Styled:
-    name = plain(card.name + f" ×{card.count}" * (card.count != 1), ink.tone(card.tone or "strong"))
+def _name(card: Card, before: Sequence[Card], colours: Colours) -> Styled:
+    name = plain(
+        card.name + f" ×{card.count}" * (card.count != 1), colours.tone(card.tone or "strong")
+    )
     if not any(old.name == card.name and old.count >= card.count for old in before):
-        name.stylize(ink.changed)
+        name.stylize(colours.changed)
     return name

@@ -12,18 +12,18 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import DataTable, OptionList, Static, TabbedContent, TabPane, TextArea, Tree
 
-from takeback.analytics import exporting, questions, schema
-from takeback.analytics.query import Answer, Query
-from takeback.core.contract import Field
-from takeback.core.printable import printable
-from takeback.core.spelling import count
+from takeback.analytics.db import exporting, questions, schema
+from takeback.analytics.db.query import Answer, Query
+from takeback.core.contract.prompts import Field
+from takeback.core.text.grammar import plural
+from takeback.core.text.printable import printable
 from takeback.events.errors import Refused, shorten
 from takeback.events.textfile import read_text, write_whole
+from takeback.tui.drawing.colours import plain
 from takeback.tui.drawing.documents import table
-from takeback.tui.drawing.ink import plain
-from takeback.tui.screens.help import HelpScreen
-from takeback.tui.widgets.base import Page, in_background, ink_of, refusals_shown
+from takeback.tui.widgets.base import Page, colours_of, in_background, refusals_shown
 from takeback.tui.widgets.dialogs import FormDialog, MessageDialog
+from takeback.tui.widgets.help import HelpScreen
 
 PAGE = 100
 MOST_ROWS = 100_000
@@ -100,7 +100,7 @@ class ConsoleScreen(Page):
         self.app.theme_changed_signal.subscribe(self, lambda theme: self._match_theme())
         with suppress(ValueError, TypeError):
             self._list_history([str(sql) for sql in json.loads(read_text(self._history_file))])
-        probe = Query(self.folder, "SELECT count(*) FROM sessions")
+        probe = Query(self.folder, "SELECT plural(*) FROM sessions")
         in_background(self, probe.run, self._offer_games, self._fail)
 
     def on_unmount(self) -> None:
@@ -211,7 +211,7 @@ class ConsoleScreen(Page):
             self.query_one(DataTable).focus()
 
     def action_page(self, by: int) -> None:
-        answer, dim = self.answer, ink_of(self).tone("dim")
+        answer, dim = self.answer, colours_of(self).tone("dim")
         if answer is None:
             return
         self.page = max(0, min(self.page + by, (len(answer.rows) - 1) // PAGE))
@@ -226,7 +226,7 @@ class ConsoleScreen(Page):
             ]
             for row in rows
         )
-        told = [f"{'The first ' * answer.cut}{count(len(answer.rows), 'row')}"]
+        told = [f"{'The first ' * answer.cut}{plural(len(answer.rows), 'row')}"]
         told += [f"{start + 1:,}–{start + len(rows):,} shown, [ ] page"] * (len(answer.rows) > PAGE)
         told += [f"{MOST_COLUMNS} columns shown"] * (len(answer.columns) > MOST_COLUMNS)
         told += ["Enter opens the game"] * ("session_id" in answer.columns and bool(rows))
@@ -269,7 +269,7 @@ class ConsoleScreen(Page):
             if path.is_file():
                 raise Refused(f"{path} exists already. Give another name.")
             exporting.export(self.folder, answer, path)
-            self.notify(f"{count(len(answer.rows), 'row')} written to {path}.")
+            self.notify(f"{plural(len(answer.rows), 'row')} written to {path}.")
 
         intro = "The ending picks the format: .csv, .json or .parquet."
         intro += " Only the rows fetched are written; `takeback sql -o` takes more." * answer.cut

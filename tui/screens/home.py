@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
-from takeback.core.spelling import words
+from takeback.core.text.grammar import words
 from takeback.events.errors import Refused, shorten
 from takeback.events.reading import read_header
-from takeback.tui.drawing.ink import plain
+from takeback.tui.drawing.colours import plain
 from takeback.tui.widgets.base import QUIT, Page
 
 LOGO = """\
@@ -90,6 +90,6 @@ class HomeScreen(Page, inherit_bindings=False):
         self.app.push_screen(LabScreen())
 
     def action_keys(self) -> None:
-        from takeback.tui.screens.help import HelpScreen
+        from takeback.tui.widgets.help import HelpScreen
 
         self.app.push_screen(HelpScreen(self))

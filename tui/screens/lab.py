@@ -16,15 +16,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalScroll
 from textual.widgets import OptionList, Static
 
-from takeback.analytics import archive, runs
-from takeback.core import library, trust
-from takeback.core.bots.roster import bot_names
-from takeback.core.contract import Field
-from takeback.core.game import Game
+from takeback.analytics.db import archive, runs
+from takeback.core.bots.names import bot_names
+from takeback.core.contract.game import Game
+from takeback.core.contract.prompts import Field
+from takeback.core.loading import library, trust
 from takeback.events.errors import Refused, shorten
 from takeback.tui.cli.shared import DRIVEN
+from takeback.tui.drawing.colours import plain
 from takeback.tui.drawing.documents import Drawn
-from takeback.tui.drawing.ink import plain
 from takeback.tui.widgets.base import Page, in_background, later, refusals_shown
 from takeback.tui.widgets.dialogs import FormDialog, MessageDialog, PickDialog
 from takeback.tui.widgets.fields import choices
@@ -264,7 +264,8 @@ class LabScreen(Page):
             return
 
         def write(given: dict[str, Any]) -> None:
-            from takeback.analytics import exporting, pages
+            from takeback.analytics.db import exporting
+            from takeback.analytics.documents import pages
 
             path = Path(given["path"].strip()).expanduser().absolute()
             page = pages.writer_for(path)

@@ -9,14 +9,14 @@ from textual.containers import Horizontal
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from takeback.core import library, trust
-from takeback.core.contract import Field
-from takeback.core.game import Game
-from takeback.tui.drawing.ink import plain
-from takeback.tui.screens.help import HelpScreen
+from takeback.core.contract.game import Game
+from takeback.core.contract.prompts import Field
+from takeback.core.loading import library, trust
+from takeback.tui.drawing.colours import plain
 from takeback.tui.screens.setup import SetupScreen
-from takeback.tui.widgets.base import Page, ink_of, refusals_shown
+from takeback.tui.widgets.base import Page, colours_of, refusals_shown
 from takeback.tui.widgets.dialogs import FormDialog
+from takeback.tui.widgets.help import HelpScreen
 
 OWN = "?"
 
@@ -31,10 +31,10 @@ class PickerScreen(Page):
             self.notify(fault, severity="error")
         self.games = {game.id: game for game in games}
         options = []
-        for shelf, title in library.SHELVES.items():
-            shelved = [game for game in games if library.catalogue()[game.id].shelf == shelf]
-            options += [Option(plain(title, "bold"), disabled=True)] * bool(shelved)
-            options += [Option(plain(f"  {game.title}"), game.id) for game in shelved]
+        for category, title in library.CATEGORIES.items():
+            members = [game for game in games if library.catalogue()[game.id].category == category]
+            options += [Option(plain(title, "bold"), disabled=True)] * bool(members)
+            options += [Option(plain(f"  {game.title}"), game.id) for game in members]
         options.append(Option(plain("Your own", "bold"), disabled=True))
         own = [path for path in trust.trusted() if path.exists()][:8]
         options += [Option(plain(f"  {path.name}"), str(path)) for path in own]
@@ -54,15 +54,15 @@ class PickerScreen(Page):
         self.query_one("#about", Static).update(told)
 
     def _about(self, game: Game) -> Text:
-        ink = ink_of(self)
+        colours = colours_of(self)
         credit = f" · by {game.designer}" if game.designer else ""
         note = f"\n\nContent note: {game.content_note}" if game.content_note else ""
         return Text.assemble(
-            plain(game.title, ink.title),
-            plain(f"\n{game.player_range} players{credit}\n\n", ink.tone("dim"), True),
+            plain(game.title, colours.title),
+            plain(f"\n{game.player_range} players{credit}\n\n", colours.tone("dim"), True),
             plain(game.summary),
-            plain(note, ink.tone("warn"), True),
-            ("\n\nEnter sets it up, and ? shows its rules.", ink.tone("dim")),
+            plain(note, colours.tone("warn"), True),
+            ("\n\nEnter sets it up, and ? shows its rules.", colours.tone("dim")),
         )
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

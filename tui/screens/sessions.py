@@ -4,9 +4,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import DataTable, Static
 
-from takeback.analytics import archive
+from takeback.analytics.db import archive
 from takeback.events.errors import shorten
-from takeback.tui.drawing.ink import plain
+from takeback.tui.drawing.colours import plain
 from takeback.tui.widgets.base import Page, in_background
 
 

@@ -9,14 +9,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Button, Input, Static
 
-from takeback.core import luck
-from takeback.core.choosing import name_rules, with_values
-from takeback.core.contract import Field
-from takeback.core.game import Game
-from takeback.core.options import values_of
-from takeback.core.session import Session
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import values_of
+from takeback.core.contract.prompts import Field
+from takeback.core.engine import luck
+from takeback.core.loading.rule_sets import name_rules, with_values
+from takeback.core.session.session import Session
 from takeback.events.errors import Refused
-from takeback.tui.screens.help import HelpScreen
 from takeback.tui.table.screen import TableScreen
 from takeback.tui.table.seating import seat_fields, seat_from
 from takeback.tui.widgets.base import Page, refusals_shown
@@ -30,6 +29,7 @@ from takeback.tui.widgets.fields import (
     option_field,
     option_text,
 )
+from takeback.tui.widgets.help import HelpScreen
 
 
 class SetupScreen(Page):

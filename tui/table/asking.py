@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from takeback.core import luck, telling
-from takeback.core.contract import TABLE, Chance, Choose, Event, Form, Label, Over
+from takeback.core.contract.prompts import TABLE, Chance, Choose, Event, Form, Label, Over
+from takeback.core.engine import luck
+from takeback.core.session import narration
 from takeback.tui.table.dice import Dice
 from takeback.tui.table.moves import Item, Question
 
@@ -25,7 +26,7 @@ def question(table: "TableScreen") -> Question:
         return Question(f"{name} decides in private", [item], seat=onlookers.asked)
     if isinstance(prompt, Choose):
         return _decision(table, prompt)
-    if isinstance(prompt, Chance) and session.asks_for(session.cursor):
+    if isinstance(prompt, Chance) and session.is_typed_roll(session.cursor):
         return _roll(table, prompt)
     on = Item(Label("Go on", "to the next decision"), partial(table.change, session.advance))
     luck_item = Item(Label("Try again with fresh luck"), table.action_fresh_luck)
@@ -35,7 +36,7 @@ def question(table: "TableScreen") -> Question:
 def dice_of(table: "TableScreen") -> Dice | None:
     """The dice whose total is being typed, if that is what digits mean now."""
     session, prompt = table.session, table.session.position.prompt
-    if not (isinstance(prompt, Chance) and prompt.make and session.asks_for(session.cursor)):
+    if not (isinstance(prompt, Chance) and prompt.make and session.is_typed_roll(session.cursor)):
         return None
     numbers = all(type(face) is int and face > 0 for face in prompt.outcomes)
     if numbers and table.onlookers.may_see_the_question:
@@ -83,12 +84,12 @@ def _decision(table: "TableScreen", choice: Choose) -> Question:
     taken = _taken(table)
     items = []
     for move in choice.moves:
-        label = telling.label(position, move, names, viewer)
+        label = narration.label(position, move, names, viewer)
         items.append(Item(label, partial(table.choose, move, label), taken.get(move, "")))
     barred = [
         Item(
             replace(
-                telling.label(position, move, names, viewer), detail=why, cell=None, preview=None
+                narration.label(position, move, names, viewer), detail=why, cell=None, preview=None
             ),
             None,
         )
@@ -103,7 +104,7 @@ def _taken(table: "TableScreen") -> dict[Event | None, str]:
     taken: dict[Event | None, str] = {}
     nodes = list(session.cursor.children)
     for node in nodes:
-        if session.is_time(node):
+        if session.is_clock_event(node):
             nodes += node.children
         elif taken.get(event := session.moments[node.id].event) != "→":
             taken[event] = "→" if node in session.line[node.step : node.step + 1] else "·"
@@ -113,24 +114,24 @@ def _taken(table: "TableScreen") -> dict[Event | None, str]:
 def _roll(table: "TableScreen", chance: Chance) -> Question:
     who = f"{table.names[chance.seat]}: " if chance.seat != TABLE else ""
     title = who + (chance.question or chance.stream.capitalize())
-    app_rolls = partial(table.throw, None)
+    app_rolls = partial(table.roll, None)
     if dice := dice_of(table):
         entry = Label(f"Use {table.typed}") if table.typed else Label("Let the app roll", "Enter")
         item = Item(entry, table.throw_typed if table.typed else app_rolls, numbered=False)
         return Question(title, [item], f"Type the roll, {dice.hint}: {table.typed}▁", chance.seat)
     items = [Item(Label("Let the app draw", "Enter"), app_rolls, numbered=False)]
     position, taken = table.session.position, _taken(table)
-    with position.game.blamed():
+    with position.game.errors_located():
         view = position.view(chance.seat)
         for index in luck.possible(chance):
             event, face = luck.event_at(chance, index), chance.outcomes[index]
             if not isinstance(face, str):
                 told = position.game.describe(position.rules, view, event, table.names, chance.seat)
-                face = told.removeprefix(telling.CONTINUES)
+                face = told.removeprefix(narration.CONTINUES)
             # An outcome that the game puts on a square is picked there, as a move is.
-            cell = telling.label(position, event, table.names, chance.seat).cell
+            cell = narration.label(position, event, table.names, chance.seat).cell
             label = Label(face[:1].upper() + face[1:], cell=cell)
-            items.append(Item(label, partial(table.throw, event), taken.get(event, "")))
+            items.append(Item(label, partial(table.roll, event), taken.get(event, "")))
     return Question(title, items, "What came up on the table?", chance.seat)
 
 
@@ -154,4 +155,4 @@ def _ending(table: "TableScreen") -> Question:
             Label("Go back", "[ a move, { a round"), partial(table.action_step, -1), numbered=False
         ),
     ]
-    return Question(telling.standing_of(session, session.cursor), items)
+    return Question(narration.line_result(session, session.cursor), items)

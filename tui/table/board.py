@@ -7,8 +7,8 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
+from takeback.tui.drawing.colours import fitted, joined, plain
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.ink import fitted, joined, plain
 from takeback.tui.drawing.packing import framed
 from takeback.tui.table.moves import MoveList
 from takeback.tui.widgets.canvas import Canvas
@@ -42,7 +42,7 @@ class BoardView(Canvas, can_focus=True):
             spare = height - 2 - len(lines)
             self._origin = (2, 1 + spare // 2)
             lines = [*[Text()] * (spare // 2), *lines, *[Text()] * (spare - spare // 2)]
-            return framed("▸ " * self.has_focus + board.grid.title, lines, width, self.ink)
+            return framed("▸ " * self.has_focus + board.grid.title, lines, width, self.colours)
         row, column = aim or (0, 0)
         centre = (
             column * board.width // max(1, board.columns),
@@ -97,7 +97,7 @@ class PanelsView(Canvas):
             return self.drawing
         self._top = max(0, min(self._top, hidden + 1))
         hint = f"{'↑' * bool(self._top)}{'↓' * (self._top <= hidden)} more: Tab here, or scroll"
-        style = self.ink.tone("accent" if self.has_focus else "dim")
+        style = self.colours.tone("accent" if self.has_focus else "dim")
         return [
             *self.drawing[self._top : self._top + height - 1],
             fitted(plain(hint, style), width),

@@ -10,18 +10,18 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
-from takeback.core import telling
-from takeback.core.contract import Field, Form
-from takeback.core.game import GameError
-from takeback.core.options import show, values_of
-from takeback.core.spelling import words
+from takeback.core.contract.game import GameError
+from takeback.core.contract.options import show, values_of
+from takeback.core.contract.prompts import Field, Form
+from takeback.core.session import narration
+from takeback.core.text.grammar import words
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
-from takeback.tui.drawing.ink import plain
+from takeback.tui.drawing.colours import plain
 from takeback.tui.table import asking, notes
 from takeback.tui.table.seating import seat_fields, seat_from
-from takeback.tui.widgets.base import ink_of, refusals_shown
+from takeback.tui.widgets.base import colours_of, refusals_shown
 from takeback.tui.widgets.dialogs import Action, FormDialog, MessageDialog, PickDialog
 from takeback.tui.widgets.fields import option_field
 
@@ -51,7 +51,7 @@ class HandOver(MessageDialog):
 
 
 def load_database(folder: Folder) -> None:
-    from takeback.analytics import store
+    from takeback.analytics.db import store
 
     store.sync_if_free(folder)
 
@@ -70,10 +70,10 @@ def hand_over(table: "TableScreen") -> None:
         table.onlookers.hand_over()
         table.show()
 
-    name, ink = table.names[table.onlookers.asked], ink_of(table)
+    name, colours = table.names[table.onlookers.asked], colours_of(table)
     message = Text.assemble(
         "Pass the keyboard to ",
-        plain(name, ink.seat(table.onlookers.asked) + ink.tone("strong")),
+        plain(name, colours.seat(table.onlookers.asked) + colours.tone("strong")),
         ".\nWhat comes next is for nobody else to see.",
     )
     table.app.push_screen(
@@ -82,17 +82,17 @@ def hand_over(table: "TableScreen") -> None:
 
 
 def ending(table: "TableScreen") -> None:
-    session, ink = table.session, ink_of(table)
+    session, colours = table.session, colours_of(table)
     position, game = session.position, session.game
     try:
-        with game.blamed():
+        with game.errors_located():
             story = list(game.story(position.rules, position.state, table.names))
     except GameError as error:
         story = [str(error)]
-    result = telling.standing_of(session, session.cursor)
-    told: list[RenderableType] = [Text(), plain(result[:500], ink.title), Text()]
-    told += [plain(line[:500]) for line in story or [telling.passage(session, session.cursor)]]
-    told.append(plain("\n[ or { goes back, to try another line.", ink.tone("dim"), lines=True))
+    result = narration.line_result(session, session.cursor)
+    told: list[RenderableType] = [Text(), plain(result[:500], colours.title), Text()]
+    told += [plain(line[:500]) for line in story or [narration.passage(session, session.cursor)]]
+    told.append(plain("\n[ or { goes back, to try another line.", colours.tone("dim"), lines=True))
     buttons: dict[str, Action] = {
         "Close": lambda: None,
         "Review": partial(table.action_errand, "review"),
@@ -100,8 +100,8 @@ def ending(table: "TableScreen") -> None:
     }
     if session.cursor is not session.tree.main:
         main = session.tree.main.line.title[:60]
-        told.append(plain(f"This is a branch: SQL and reports count {main}.", ink.tone("warn")))
-        promote = partial(session.remark, marks.Promote())
+        told.append(plain(f"This is a branch: SQL and reports count {main}.", colours.tone("warn")))
+        promote = partial(session.annotate, marks.Promote())
         buttons["Make main"] = partial(table.change, promote)
     table.app.push_screen(Ending(table, f"{game.title}: the end", Group(*told), buttons))
 
@@ -129,11 +129,11 @@ def fill_in(table: "TableScreen", form: Form, seats: list[int]) -> None:
     (seat,), position = seats, session.position
 
     def submit(answers: dict[str, Any]) -> None:
-        with position.game.blamed():
+        with position.game.errors_located():
             move = form.build(position.rules, position.view(seat), seat, answers)
         table.play(move, seat)
 
-    with refusals_shown(table), position.game.blamed():
+    with refusals_shown(table), position.game.errors_located():
         fields = form.fields(position.rules, position.view(seat), seat, names)
         table.app.push_screen(
             FormDialog(f"{names[seat]}: {form.title}", fields, submit, thinking=True)
@@ -159,21 +159,21 @@ def _seats(table: "TableScreen") -> None:
     ]
 
     def submit(answers: dict[str, Any]) -> None:
-        session.remark(marks.Seats(tuple(seat_from(session.game, n, answers) for n, _ in seated)))
+        session.annotate(marks.Seats(tuple(seat_from(session.game, n, answers) for n, _ in seated)))
 
     table.app.push_screen(FormDialog("Seats", fields, submit))
 
 
 def _title(table: "TableScreen") -> None:
     def submit(answers: dict[str, Any]) -> None:
-        table.session.remark(marks.Title(answers["title"].strip()))
+        table.session.annotate(marks.Title(answers["title"].strip()))
 
     field = Field("title", "title", table.session.tree.title)
     table.app.push_screen(FormDialog(f"Session {table.session.id}", [field], submit))
 
 
 def _house_rule(table: "TableScreen") -> None:
-    session, ink = table.session, ink_of(table)
+    session, colours = table.session, colours_of(table)
     values, options = values_of(session.position.rules), session.game.options
     if not options:
         raise Refused("This game has no options.")
@@ -196,8 +196,8 @@ def _house_rule(table: "TableScreen") -> None:
 
     def entry(name: str) -> Text:
         fixed = options[name].option.setup_only
-        told = plain(f"{words(name)}: {show(values[name])}", ink.tone("dim") if fixed else "")
-        return Text.assemble(told, (" (set-up only)" * fixed, ink.tone("dim")))
+        told = plain(f"{words(name)}: {show(values[name])}", colours.tone("dim") if fixed else "")
+        return Text.assemble(told, (" (set-up only)" * fixed, colours.tone("dim")))
 
     ordered = sorted(options, key=lambda name: options[name].option.setup_only)
     table.app.push_screen(
@@ -213,7 +213,7 @@ def _reveal(table: "TableScreen") -> None:
     def switch() -> None:
         # Secrets go up only once that is logged, but come down whatever the disk does.
         on, onlookers.revealed = not onlookers.revealed, False
-        table.session.remark(marks.Reveal(on))
+        table.session.annotate(marks.Reveal(on))
         onlookers.revealed = on
 
     flip = partial(table.change, switch, plays_on=False)
@@ -227,7 +227,7 @@ def _reveal(table: "TableScreen") -> None:
 
 
 def _help(table: "TableScreen") -> None:
-    from takeback.tui.screens.help import HelpScreen
+    from takeback.tui.widgets.help import HelpScreen
 
     table.app.push_screen(HelpScreen(table, table.session.game, table.session.position.rules))
 

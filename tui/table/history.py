@@ -13,18 +13,18 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from takeback.core import telling
-from takeback.core.contract import TABLE, Field
-from takeback.core.defaults import leaves, say
-from takeback.core.game import GameError
-from takeback.core.options import values_of
+from takeback.core.contract.defaults import flattened, value_text
+from takeback.core.contract.game import GameError
+from takeback.core.contract.options import values_of
+from takeback.core.contract.prompts import TABLE, Field
+from takeback.core.session import narration
 from takeback.events import marks
 from takeback.events.errors import shorten
-from takeback.events.tree import Line, Node, parting
-from takeback.tui.drawing.ink import plain
+from takeback.events.tree import LineOfPlay, Node, common_ancestor
+from takeback.tui.drawing.colours import plain
 from takeback.tui.table.lines import LinesView
 from takeback.tui.table.log import LogView
-from takeback.tui.widgets.base import Page, ink_of, refusals_shown
+from takeback.tui.widgets.base import Page, colours_of, refusals_shown
 from takeback.tui.widgets.dialogs import FormDialog, PickDialog
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class LinesScreen(TablePage):
         line = self.view.picked
 
         def submit(answers: dict[str, Any]) -> None:
-            self.session.remark(marks.Name(answers["name"].strip()), line.first)
+            self.session.annotate(marks.Name(answers["name"].strip()), line.first)
 
         field = Field("name", "name", line.name)
         self.app.push_screen(
@@ -80,14 +80,14 @@ class LinesScreen(TablePage):
 
     def action_promote(self) -> None:
         with refusals_shown(self):
-            self.session.remark(marks.Promote(), self.view.picked.tip)
+            self.session.annotate(marks.Promote(), self.view.picked.tip)
         self.view.redraw()
 
     def action_compare(self) -> None:
         picked = self.view.picked
         others = [line for line in self.session.tree.lines if line is not picked]
 
-        def compare(other: Line) -> None:
+        def compare(other: LineOfPlay) -> None:
             self.app.push_screen(
                 SideBySide(self.table, *sorted((picked, other), key=lambda line: line.number))
             )
@@ -108,10 +108,10 @@ class SideBySide(TablePage):
     ]
     heading = "Two lines side by side"
 
-    def __init__(self, table: "TableScreen", a: Line, b: Line) -> None:
+    def __init__(self, table: "TableScreen", a: LineOfPlay, b: LineOfPlay) -> None:
         super().__init__(table)
         self.pair = a, b
-        self.shared = parting(a.tip, b.tip)
+        self.shared = common_ancestor(a.tip, b.tip)
         self.ways = [line.tip.path()[self.shared.step + 1 :] for line in self.pair]
         self.rounds = sorted({node.entry.round for way in self.ways for node in way if node.entry})
         self.index = len(self.rounds) - 1
@@ -128,7 +128,7 @@ class SideBySide(TablePage):
         self.query_one("#drawing", Static).update(self._drawing())
 
     def _drawing(self) -> RenderableType:
-        session, ink, last = self.session, ink_of(self), self.rounds[self.index]
+        session, colours, last = self.session, colours_of(self), self.rounds[self.index]
         ways = [
             [node for node in way if node.entry and node.entry.round <= last] for way in self.ways
         ]
@@ -140,37 +140,37 @@ class SideBySide(TablePage):
             if states[0].get(n) != states[1].get(n)
         ]
         logs = [
-            [text for _, text in telling.passages(session, way[: MOST_ROWS * 3], self.viewer)]
+            [text for _, text in narration.passages(session, way[: MOST_ROWS * 3], self.viewer)]
             for way in ways
         ]
         firsts = [
-            telling.passage(session, way[0], self.viewer) if way else "–" for way in self.ways
+            narration.passage(session, way[0], self.viewer) if way else "–" for way in self.ways
         ]
         titles = [shorten(line.title) for line in self.pair]
-        outcomes = [telling.standing_of(session, line.tip) for line in self.pair]
+        outcomes = [narration.line_result(session, line.tip) for line in self.pair]
         at = (
             "at their ends"
             if last == self.rounds[-1]
             else f"after {session.game.round_name.lower()} {last}"
         )
-        after = shorten(telling.passage(session, self.shared, self.viewer), 200)
+        after = shorten(narration.passage(session, self.shared, self.viewer), 200)
         return Group(
-            plain(f"They part in {telling.when(session, self.shared).lower()}, after: {after}"),
-            _columns(["", *titles], [["goes on", *firsts], ["result", *outcomes]], ink.title),
-            plain(f"\nHow they differ {at}", ink.title, lines=True),
-            _columns(["", *titles], differing or [["nothing", "", ""]], ink.tone("dim")),
-            plain("\nWhat happened", ink.title, lines=True),
-            _columns(titles, list(zip_longest(*logs, fillvalue="")), ink.tone("dim")),
+            plain(f"They part in {narration.when(session, self.shared).lower()}, after: {after}"),
+            _columns(["", *titles], [["goes on", *firsts], ["result", *outcomes]], colours.title),
+            plain(f"\nHow they differ {at}", colours.title, lines=True),
+            _columns(["", *titles], differing or [["nothing", "", ""]], colours.tone("dim")),
+            plain("\nWhat happened", colours.title, lines=True),
+            _columns(titles, list(zip_longest(*logs, fillvalue="")), colours.tone("dim")),
         )
 
     def _facts(self, node: Node) -> dict[str, str]:
         position = self.session.at(node)
         try:
-            state = dict(leaves(telling.known(position, self.viewer), self.table.names))
+            state = dict(flattened(narration.known(position, self.viewer), self.table.names))
         except GameError as error:
             state = {"state": str(error)}
         return {
-            f"rule: {name}": say(value) for name, value in values_of(position.rules).items()
+            f"rule: {name}": value_text(value) for name, value in values_of(position.rules).items()
         } | state
 
 
@@ -179,7 +179,9 @@ def _columns(heads: Sequence[str], rows: Sequence[Sequence[str]], style: Any) ->
     for head in heads:
         table.add_column(plain(head), ratio=3 if head else 2, overflow="fold")
     for row in rows[:MOST_ROWS]:
-        table.add_row(*(plain(shorten(cell.removeprefix(telling.CONTINUES), 240)) for cell in row))
+        table.add_row(
+            *(plain(shorten(cell.removeprefix(narration.CONTINUES), 240)) for cell in row)
+        )
     if len(rows) > MOST_ROWS:
         table.add_row(Text("…"))
     return table

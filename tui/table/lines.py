@@ -8,21 +8,21 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
-from takeback.core import telling
-from takeback.core.contract import TABLE
-from takeback.core.spelling import count
+from takeback.core.contract.prompts import TABLE
+from takeback.core.session import narration
+from takeback.core.text.grammar import plural
 from takeback.events.errors import shorten
-from takeback.events.tree import Line, Tree
-from takeback.tui.drawing.ink import fitted, plain
+from takeback.events.tree import LineOfPlay, Tree
+from takeback.tui.drawing.colours import fitted, plain
 from takeback.tui.table.secrecy import Onlookers
 from takeback.tui.widgets.canvas import Canvas
 
 DEEPEST = 6
 
 
-def in_order(tree: Tree) -> list[tuple[Line, int]]:
+def in_order(tree: Tree) -> list[tuple[LineOfPlay, int]]:
     """Each line with its depth, every branch under the line that it leaves."""
-    branches: defaultdict[Line | None, list[Line]] = defaultdict(list)
+    branches: defaultdict[LineOfPlay | None, list[LineOfPlay]] = defaultdict(list)
     for line in tree.lines:
         branches[line.parent].append(line)
     found, stack = [], [(tree.lines[0], 0)]
@@ -43,13 +43,13 @@ class LinesView(Canvas):
     ]
 
     def __init__(
-        self, onlookers: Onlookers, enter: Callable[[Line], object], detailed: bool = False
+        self, onlookers: Onlookers, enter: Callable[[LineOfPlay], object], detailed: bool = False
     ) -> None:
         super().__init__(id="lines")
         self.onlookers, self.enter, self.detailed = onlookers, enter, detailed
         self.can_focus = detailed
         self.picked = onlookers.session.line[-1].line
-        self._owners: list[Line | None] = []
+        self._owners: list[LineOfPlay | None] = []
 
     def follow(self) -> None:
         self.picked = self.onlookers.session.line[-1].line
@@ -85,7 +85,9 @@ class LinesView(Canvas):
         here = next((n for n, (line, _) in enumerate(ordered) if line is self.picked), 0)
         start = max(0, min(here - fit // 2, len(ordered) - fit))
         rows = [
-            self.ink.heading(f"{count(len(ordered), 'line')}" + " (t)" * (not self.detailed), width)
+            self.colours.heading(
+                f"{plural(len(ordered), 'line')}" + " (t)" * (not self.detailed), width
+            )
         ]
         self._owners = [None]
         for line, depth in ordered[start : start + fit]:
@@ -93,29 +95,29 @@ class LinesView(Canvas):
             for row in drawn:
                 rows.append(fitted(row, width))
                 if self.detailed and line is self.picked:
-                    rows[-1].stylize_before(self.ink.chosen)
+                    rows[-1].stylize_before(self.colours.chosen)
             self._owners += [line] * len(drawn)
         if len(ordered) == 1 and not session.read_only:
-            rows.append(plain("Go back with [ and move again to branch.", self.ink.tone("dim")))
+            rows.append(plain("Go back with [ and move again to branch.", self.colours.tone("dim")))
         return rows
 
-    def _rows(self, line: Line, depth: int, notes: int) -> list[Text]:
-        session, ink = self.onlookers.session, self.ink
-        indent, dim = "  " * depth, ink.tone("dim")
+    def _rows(self, line: LineOfPlay, depth: int, notes: int) -> list[Text]:
+        session, colours = self.onlookers.session, self.colours
+        indent, dim = "  " * depth, colours.tone("dim")
         flags = ["main"] * (line is session.tree.main.line) + ["house rule"] * line.tip.house_ruled
         flags += [f"✎ {notes}"] * bool(notes)
         title = Text.assemble(
             (indent[2:] + "└ " * bool(depth), dim),
-            ("● " if line is session.line[-1].line else "○ ", ink.tone("accent")),
-            plain(shorten(line.title, 200), ink.tone("strong")),
-            (f" from {telling.when(session, line.first).lower()}" * bool(line.parent), dim),
-            ("".join(f" · {flag}" for flag in flags), ink.tone("warn")),
+            ("● " if line is session.line[-1].line else "○ ", colours.tone("accent")),
+            plain(shorten(line.title, 200), colours.tone("strong")),
+            (f" from {narration.when(session, line.first).lower()}" * bool(line.parent), dim),
+            ("".join(f" · {flag}" for flag in flags), colours.tone("warn")),
         )
-        rows = [title, plain(f"{indent}  {shorten(telling.standing_of(session, line.tip), 200)}")]
+        rows = [title, plain(f"{indent}  {shorten(narration.line_result(session, line.tip), 200)}")]
         if self.detailed:
             # That one line is finished opens no other.
             hidden = session.game.has_secrets and not (self.onlookers.revealed or line.tip.ended)
             viewer = (self.onlookers.viewer or TABLE) if hidden else None
-            told = shorten(telling.passage(session, line.first, viewer), 200)
+            told = shorten(narration.passage(session, line.first, viewer), 200)
             rows.append(plain(f"{indent}  {told}", dim))
         return rows

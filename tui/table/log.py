@@ -7,10 +7,10 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
-from takeback.core import telling
+from takeback.core.session import narration
 from takeback.events.errors import shorten
 from takeback.events.tree import Node
-from takeback.tui.drawing.ink import fitted, joined, plain, wrapped
+from takeback.tui.drawing.colours import fitted, joined, plain, wrapped
 from takeback.tui.table.secrecy import Onlookers
 from takeback.tui.widgets.canvas import Canvas
 
@@ -39,28 +39,28 @@ class LogView(Canvas, can_focus=True):
         self.picked: int | None = None
         """The step that has been scrolled to, if it is not the cursor's."""
         self._steps: list[int | None] = []
-        self._told: dict[tuple[Node, telling.Viewer], str] = {}
+        self._told: dict[tuple[Node, narration.Viewer], str] = {}
         self._told_of: object = None
 
     def follow(self) -> None:
         self.picked = None
         self.redraw()
 
-    def _sentence(self, step: int, viewer: telling.Viewer) -> str:
+    def _sentence(self, step: int, viewer: narration.Viewer) -> str:
         session = self.onlookers.session
         if self._told_of != (session, session.tree.seats):
             self._told_of, self._told = (session, session.tree.seats), {}
         key = session.line[step], viewer
         if key not in self._told:
-            self._told[key] = telling.sentence(session, *key)
+            self._told[key] = narration.sentence(session, *key)
         return self._told[key]
 
-    def _passage(self, step: int, viewer: telling.Viewer) -> range:
+    def _passage(self, step: int, viewer: narration.Viewer) -> range:
         """The steps whose sentences run together with this one's."""
 
         def continues(at: int) -> bool:
             return at % LONGEST_PASSAGE > 0 and self._sentence(at, viewer).startswith(
-                telling.CONTINUES
+                narration.CONTINUES
             )
 
         start, stop, length = step, step + 1, len(self.onlookers.session.line)
@@ -116,42 +116,45 @@ class LogView(Canvas, can_focus=True):
         self._steps = [None, *(step for _, step in shown)]
         return [self.title_line("Log", width), *(text for text, _ in shown)]
 
-    def _rows(self, steps: range, viewer: telling.Viewer, width: int) -> list[Row]:
-        session, ink = self.onlookers.session, self.ink
+    def _rows(self, steps: range, viewer: narration.Viewer, width: int) -> list[Row]:
+        session, colours = self.onlookers.session, self.colours
         nodes, cursor = session.line[steps.start : steps.stop], session.cursor.step
         first, rows = nodes[0], []
         earlier = first.parent.entry if first.parent else None
         if first.entry and first.entry.round != (earlier.round if earlier else 0):
             rows.append(
-                ink.heading(
-                    f"  {telling.when(session, first)}", width, ink.tone("dim") + ink.tone("strong")
+                colours.heading(
+                    f"  {narration.when(session, first)}",
+                    width,
+                    colours.tone("dim") + colours.tone("strong"),
                 )
             )
 
         text = Text()
         for node in nodes:
             origin = node.entry.origin if node.entry else "rule"
-            style = ink.seat(node.entry.seat) if node.entry and origin == "player" else ""
+            style = colours.seat(node.entry.seat) if node.entry and origin == "player" else ""
             told = shorten(self._sentence(node.step, viewer), self.longest)
-            told = told if text else told.replace(telling.CONTINUES, "… ", told[0] == ";")
-            text.append_text(plain(told, ink.tone("dim") if node.step > cursor else style))
-            text.append("*" * bool(node.entry and node.entry.typed), ink.tone("accent"))
+            told = told if text else told.replace(narration.CONTINUES, "… ", told[0] == ";")
+            text.append_text(plain(told, colours.tone("dim") if node.step > cursor else style))
+            text.append("*" * bool(node.entry and node.entry.typed), colours.tone("accent"))
         forks = any(node.parent and len(node.parent.children) > 1 for node in nodes)
         mark = "▸" if cursor in steps else "├" if forks else " "
         for number, line in enumerate(wrapped(text, width - 2)):
             row = fitted(
-                joined([Text(" " if number else mark, ink.tone("accent")), line], " "), width
+                joined([Text(" " if number else mark, colours.tone("accent")), line], " "), width
             )
             if self._centre in steps and (self.has_focus or self.picked is not None):
-                row.stylize_before(ink.chosen)
+                row.stylize_before(colours.chosen)
             rows.append(row)
 
         ids = {node.id for node in nodes}
-        for pinned, used in session.tree.aids:
+        for pinned, used in session.tree.assists:
             if pinned.event in ids:
                 rows.append(
                     fitted(
-                        plain(f"  ! {telling.aid(used, session.names)}", ink.tone("warn")), width
+                        plain(f"  ! {narration.assist(used, session.names)}", colours.tone("warn")),
+                        width,
                     )
                 )
         for pinned, note in session.tree.notes.values():
@@ -159,8 +162,10 @@ class LogView(Canvas, can_focus=True):
                 said = (
                     f"{shorten(note.author, 40)} ({note.tag}): {shorten(note.text, self.longest)}"
                 )
-                for number, line in enumerate(wrapped(plain(said, ink.tone("warn")), width - 4)):
+                for number, line in enumerate(
+                    wrapped(plain(said, colours.tone("warn")), width - 4)
+                ):
                     rows.append(
-                        Text.assemble(("    " if number else "  ✎ ", ink.tone("warn")), line)
+                        Text.assemble(("    " if number else "  ✎ ", colours.tone("warn")), line)
                     )
         return [(row, steps[-1]) for row in rows]

@@ -9,9 +9,9 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from takeback.core.contract import Label
-from takeback.core.panels import Square
-from takeback.tui.drawing.ink import fitted, plain, wrapped
+from takeback.core.contract.panels import Square
+from takeback.core.contract.prompts import Label
+from takeback.tui.drawing.colours import fitted, plain, wrapped
 from takeback.tui.widgets.canvas import Canvas
 
 
@@ -140,11 +140,13 @@ class MoveList(Canvas, can_focus=True):
         self._highlight(self.index - 1)
 
     def draw(self, width: int, height: int) -> list[Text]:
-        ink, question, items = self.ink, self.question, self.items
-        style = ink.seat(question.seat) + ink.tone("strong") if question.seat else ink.title
+        colours, question, items = self.colours, self.question, self.items
+        style = (
+            colours.seat(question.seat) + colours.tone("strong") if question.seat else colours.title
+        )
         titles = wrapped(plain(question.title[:200]), width)[:2]
         head = [plain(title.plain, style) for title in titles[:-1]]
-        head.append(ink.heading(titles[-1].plain.rstrip(), width, style))
+        head.append(colours.heading(titles[-1].plain.rstrip(), width, style))
         note = "This square's moves. Esc lists all." if self.square else question.note
         head += wrapped(plain(note[:600]), width)[: max(1, height - 3)] if note else []
         room = max(1, height - len(head))
@@ -166,19 +168,19 @@ class MoveList(Canvas, can_focus=True):
             shown = {n: current if n == self.index else rows(n, False) for n in window}
             if hidden := len(items) - len(window):
                 more = f" {hidden} more {'↑' * bool(self._top)}{'↓' * (window.stop < len(items))}"
-                short = ink.heading(titles[-1].plain.rstrip(), width - len(more), style)
-                head[len(titles) - 1] = Text.assemble(short, (more, ink.tone("dim")))
+                short = colours.heading(titles[-1].plain.rstrip(), width - len(more), style)
+                head[len(titles) - 1] = Text.assemble(short, (more, colours.tone("dim")))
         self._owners = [*[None] * len(head), *(n for n, lines in shown.items() for _ in lines)]
         return [*head, *(line for lines in shown.values() for line in lines)]
 
     def _rows(
         self, item: Item, key: str, current: bool, column: int, width: int, whole: bool
     ) -> list[Text]:
-        ink, label = self.ink, item.label
-        text = plain(label.text[:200].ljust(column), "" if item.act else ink.tone("dim"))
-        detail = plain(label.detail[:400], "" if current and item.act else ink.tone("dim"))
+        colours, label = self.colours, item.label
+        text = plain(label.text[:200].ljust(column), "" if item.act else colours.tone("dim"))
+        detail = plain(label.detail[:400], "" if current and item.act else colours.tone("dim"))
         start = Text.assemble(
-            (key, ink.tone("accent" if item.act else "dim")), item.taken or " ", text
+            (key, colours.tone("accent" if item.act else "dim")), item.taken or " ", text
         )
         rest = width - start.cell_len - 2
         if not whole or detail.cell_len <= rest or not label.detail:
@@ -202,5 +204,5 @@ class MoveList(Canvas, can_focus=True):
             line.rstrip()
         lines = [fitted(line, width) for line in lines]
         for line in lines if current else ():
-            line.stylize_before(ink.chosen if line is lines[0] else ink.fill("info", 0.3))
+            line.stylize_before(colours.chosen if line is lines[0] else colours.fill("info", 0.3))
         return lines

@@ -3,12 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from takeback.core import telling
-from takeback.core.contract import Field
+from takeback.core.contract.prompts import Field
+from takeback.core.session import narration
 from takeback.events import marks
 from takeback.events.errors import Refused, shorten
 from takeback.events.records import Mark, new_id
-from takeback.tui.drawing.ink import plain
+from takeback.tui.drawing.colours import plain
 from takeback.tui.widgets.dialogs import Action, FormDialog, MessageDialog, PickDialog
 from takeback.tui.widgets.fields import choices
 
@@ -31,7 +31,7 @@ def write(table: "TableScreen", old: tuple[Mark, marks.Note] | None = None) -> N
     def submit(answers: dict[str, Any]) -> None:
         if not answers["text"].strip():
             raise Refused("The note is empty.")
-        session.remark(
+        session.annotate(
             marks.Note(note.note, answers["author"].strip(), answers["tag"], answers["text"]), node
         )
 
@@ -40,9 +40,7 @@ def write(table: "TableScreen", old: tuple[Mark, marks.Note] | None = None) -> N
         Field("tag", "tag (← →)", note.tag, choices(marks.TAGS)),
         Field("author", "author", note.author),
     ]
-    moment = (
-        f"{telling.when(session, node)}: {telling.passage(session, node, table.onlookers.viewer)}"
-    )
+    moment = f"{narration.when(session, node)}: {narration.passage(session, node, table.onlookers.viewer)}"
     dialog = FormDialog("Correct the note" if old else "Note", fields, submit, moment)
 
     def keep_draft(_: None) -> None:
@@ -59,7 +57,7 @@ def browse(table: "TableScreen") -> None:
 
     def read(mark: Mark, note: marks.Note) -> None:
         node = session.tree.nodes[mark.event]
-        withdraw = partial(session.remark, marks.Withdraw(note.note), node)
+        withdraw = partial(session.annotate, marks.Withdraw(note.note), node)
         sure: dict[str, Action] = {
             "No": lambda: None,
             "Yes": partial(table.change, withdraw, plays_on=False),
@@ -76,7 +74,7 @@ def browse(table: "TableScreen") -> None:
     listed = [
         (
             plain(
-                f"{telling.when(session, session.tree.nodes[mark.event])} · {note.tag} · "
+                f"{narration.when(session, session.tree.nodes[mark.event])} · {note.tag} · "
                 f"{shorten(note.text, 100)}"
             ),
             partial(read, mark, note),
@@ -107,7 +105,7 @@ def survey(table: "TableScreen", people: list[str] | None = None) -> None:
     def submit(answers: dict[str, Any]) -> None:
         if any(answers.values()):
             fun, clarity, again = (answers[name] or None for name in ("fun", "clarity", "again"))
-            table.session.remark(marks.Survey(author, fun, clarity, again, answers["comment"]))
+            table.session.annotate(marks.Survey(author, fun, clarity, again, answers["comment"]))
 
     fields = [
         scale("fun", "Was it fun?", "not at all", "great fun"),

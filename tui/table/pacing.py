@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from textual.widget import Widget
 
-from takeback.core.contract import Choose, Event
-from takeback.core.session import Session
+from takeback.core.contract.prompts import Choose, Event
+from takeback.core.session.session import Session
 from takeback.tui.widgets.base import in_background
 
 PACES = (0.0, 0.15, 0.3, 0.6, 1.2, 2.5)
@@ -71,7 +71,7 @@ def _recorded(session: Session) -> Event | None:
     """On a line that is being followed, a bot's next move is the one that it made there."""
     choice, step = session.position.prompt, session.cursor.step
     for node in session.line[step + 1 : step + 3]:
-        if node.entry and isinstance(choice, Choose) and not session.is_time(node):
+        if node.entry and isinstance(choice, Choose) and not session.is_clock_event(node):
             own = node.entry.origin == "player" and (node.entry.seat or 0) == choice.seat
             return session.moments[node.id].event if own else None
     return None

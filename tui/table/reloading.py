@@ -5,11 +5,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from takeback.core import library, opening, trust
-from takeback.core.choosing import choose_rules
-from takeback.core.game import source_files
-from takeback.core.session import Session
-from takeback.core.standin import StandIn
+from takeback.core.contract.game import source_files
+from takeback.core.loading import library, trust
+from takeback.core.loading.rule_sets import choose_rules
+from takeback.core.session import opening
+from takeback.core.session.missing_game import MissingGame
+from takeback.core.session.session import Session
 from takeback.events.errors import Refused
 
 
@@ -32,7 +33,7 @@ class Sources(Struct, frozen=True):
 
     def reload(self, session: Session) -> Session:
         game, header = session.game, session.tree.header
-        if isinstance(game, StandIn):
+        if isinstance(game, MissingGame):
             game = trust.load_logged(header.game, header.path)
         elif game.path:
             game = library.load_path(game.path)

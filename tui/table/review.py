@@ -10,15 +10,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import OptionList, Static
 
-from takeback.analytics import stats
-from takeback.analytics.prospects import Judge
-from takeback.analytics.review import Review
-from takeback.core import telling
+from takeback.analytics.playtest.prospects import Evaluator
+from takeback.analytics.playtest.review import Review
+from takeback.analytics.statistics import stats
+from takeback.core.session import narration
 from takeback.events.errors import shorten
 from takeback.events.tree import Node
-from takeback.tui.drawing.ink import fitted, plain
+from takeback.tui.drawing.colours import fitted, plain
 from takeback.tui.table.history import TablePage
-from takeback.tui.widgets.base import in_background, ink_of, later
+from takeback.tui.widgets.base import colours_of, in_background, later
 from takeback.tui.widgets.canvas import Canvas
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Graph(Canvas, can_focus=True):
             self.action_go()
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
-        review, ink, rate = self.review, self.ink, self.review.judge.is_rate
+        review, colours, rate = self.review, self.colours, self.review.evaluator.is_rate
         points, session, room = dict(review.points), review.session, max(1, width - MARGIN)
         self._columns = [x * len(self.steps) // room for x in range(room)]
         shared = review.shared
@@ -73,7 +73,7 @@ class Graph(Canvas, can_focus=True):
         low, high = (0, 1) if rate else (min([0, *values]), max([0, *values]))
         rows = max(1, (height - 5) // len(seats))
 
-        lines = [self.title_line(review.judge.unit.capitalize(), width)]
+        lines = [self.title_line(review.evaluator.unit.capitalize(), width)]
         for seat in seats:
             levels = [
                 (estimate.value - low) / (high - low or 1) * rows * 8 + 0.51 if estimate else None
@@ -88,9 +88,9 @@ class Graph(Canvas, can_focus=True):
             )
             for row in range(rows):
                 label = (
-                    plain(name, ink.seat(seat))
+                    plain(name, colours.seat(seat))
                     if row == rows // 2
-                    else plain(labels.get(row, ""), ink.tone("dim"))
+                    else plain(labels.get(row, ""), colours.tone("dim"))
                 )
                 line = Text.assemble(fitted(label, MARGIN - 1), " ")
                 for index, level in zip(self._columns, levels, strict=True):
@@ -98,16 +98,16 @@ class Graph(Canvas, can_focus=True):
                         0 if level is None else max(0, min(8, int(level) - (rows - 1 - row) * 8))
                     )
                     style = (
-                        ink.tone("accent") + ink.fill("accent")
+                        colours.tone("accent") + colours.fill("accent")
                         if index == self.index
-                        else ink.seat(seat)
+                        else colours.seat(seat)
                     )
                     line.append(BLOCKS[eighths], style)
                 lines.append(line)
         return [*lines, *self._axis(), *self._reading(points, seats, width)]
 
     def _axis(self) -> list[Text]:
-        review, dim = self.review, self.ink.tone("dim")
+        review, dim = self.review, self.colours.tone("dim")
         rounds, flags, last = "", [" "] * len(self._columns), None
         for x, index in enumerate(self._columns):
             number = review.session.at(review.line[self.steps[index]]).round
@@ -120,7 +120,7 @@ class Graph(Canvas, can_focus=True):
             if index in self._columns:
                 flags[self._columns.index(index)] = flag
         return [
-            Text.assemble(" " * MARGIN, ("".join(flags), self.ink.tone("accent"))),
+            Text.assemble(" " * MARGIN, ("".join(flags), self.colours.tone("accent"))),
             Text.assemble(
                 fitted(plain(review.session.game.round_name, dim), MARGIN), (rounds, dim)
             ),
@@ -130,10 +130,10 @@ class Graph(Canvas, can_focus=True):
         self, points: dict[int, list[stats.Estimate | None]], seats: list[int], width: int
     ) -> list[Text]:
         review, step = self.review, self.steps[self.index]
-        node, rate = review.line[step], review.judge.is_rate
-        said = f"{telling.when(review.session, node)}: {telling.passage(review.session, node)}"
+        node, rate = review.line[step], review.evaluator.is_rate
+        said = f"{narration.when(review.session, node)}: {narration.passage(review.session, node)}"
         figures = Text("  ").join(
-            plain(stats.told(estimate, rate), self.ink.seat(seat))
+            plain(stats.with_interval(estimate, rate), self.colours.seat(seat))
             for seat in seats
             if step in points and (estimate := points[step][seat - 1])
         )
@@ -147,8 +147,10 @@ class ReviewScreen(TablePage):
     def __init__(self, table: "TableScreen") -> None:
         super().__init__(table)
         self.stopped = threading.Event()
-        judge = Judge(self.session.game, len(self.session.tree.seats), stopped=self.stopped.is_set)
-        self.review = Review(self.session, self.session.line[-1], judge)
+        evaluator = Evaluator(
+            self.session.game, len(self.session.tree.seats), stopped=self.stopped.is_set
+        )
+        self.review = Review(self.session, self.session.line[-1], evaluator)
 
     def body(self) -> ComposeResult:
         yield Graph(self.review, self.go)
@@ -170,19 +172,17 @@ class ReviewScreen(TablePage):
 
     def _progress(self, stage: int) -> None:
         self.query_one(Graph).redraw()
-        told = (
-            f"Playing out, {stage} of {self.review.stages}, with the bot {self.review.judge.name}."
-        )
+        told = f"Playing out, {stage} of {self.review.stages}, with the bot {self.review.evaluator.name}."
         self.query_one("#method", Static).update(plain(told))
 
     def _finish(self, trouble: str) -> None:
-        review, ink = self.review, ink_of(self)
+        review, colours = self.review, colours_of(self)
         self.query_one(Graph).redraw()
         self.query_one(OptionList).set_options(
             Text.assemble(
-                (f"{number} ", ink.tone("accent")),
+                (f"{number} ", colours.tone("accent")),
                 plain(f"{when}, {cause}: {shorten(what, 200)} "),
-                plain(effect, ink.tone("good" if point.change.estimate.value > 0 else "bad")),
+                plain(effect, colours.tone("good" if point.change.estimate.value > 0 else "bad")),
             )
             for number, point in enumerate(review.turning_points, 1)
             for when, cause, what, effect in [review.told(point)]

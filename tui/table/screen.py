@@ -13,9 +13,9 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from takeback.core.contract import Choose, Event, Form, Label, Names, Over
-from takeback.core.game import GameError
-from takeback.core.session import Session
+from takeback.core.contract.game import GameError
+from takeback.core.contract.prompts import Choose, Event, Form, Label, Names, Over
+from takeback.core.session.session import Session
 from takeback.events import marks
 from takeback.events.errors import Refused, shorten
 from takeback.events.tree import Node
@@ -183,14 +183,14 @@ class TableScreen(Screen[None]):
     def fill_in(self, form: Form, seats: list[int]) -> None:
         errands.fill_in(self, form, seats)
 
-    def throw(self, event: Event | None) -> None:
-        self.change(partial(self.session.throw, event))
+    def roll(self, event: Event | None) -> None:
+        self.change(partial(self.session.roll, event))
 
     def throw_typed(self) -> None:
         dice, typed, self.typed = asking.dice_of(self), self.typed, ""
         make = getattr(self.session.position.prompt, "make", None)
         if dice and make:
-            self.change(lambda: self.session.throw(make(dice.read(typed))))
+            self.change(lambda: self.session.roll(make(dice.read(typed))))
 
     def on_key(self, event: events.Key) -> None:
         completed, self._completed = self._completed, None
@@ -320,7 +320,7 @@ class TableScreen(Screen[None]):
 
     def action_dice(self) -> None:
         def switch() -> None:
-            self.session.remark(marks.Dice(not self.session.tree.table_dice))
+            self.session.annotate(marks.Dice(not self.session.tree.table_dice))
             if not self.session.in_past:
                 self.session.advance()
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from takeback.core.bots.roster import bot_names
-from takeback.core.choosing import bot_seat, make_seat
-from takeback.core.contract import Field
-from takeback.core.game import Game
+from takeback.core.bots.names import bot_names
+from takeback.core.contract.game import Game
+from takeback.core.contract.prompts import Field
+from takeback.core.loading.seats import bot_seat, make_seat
 from takeback.events.records import Seat
 
 

@@ -1,8 +1,8 @@
 """Whose eyes are on the screen, and so what it may show."""
 
-from takeback.core.contract import TABLE, Chance, Choose
-from takeback.core.session import Session
-from takeback.core.telling import Viewer
+from takeback.core.contract.prompts import TABLE, Chance, Choose
+from takeback.core.session.narration import Viewer
+from takeback.core.session.session import Session
 from takeback.events.records import HUMAN
 
 
@@ -28,7 +28,7 @@ class Onlookers:
             return session.decider(prompt.seat)
         return (
             prompt.seat
-            if isinstance(prompt, Chance) and session.asks_for(session.cursor)
+            if isinstance(prompt, Chance) and session.is_typed_roll(session.cursor)
             else TABLE
         )
 

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.geometry import Region
 
-from takeback.core import panels as kinds
-from takeback.core import telling
-from takeback.core.contract import TABLE, Choose
-from takeback.core.game import GameError
-from takeback.core.probes import check_panels
+from takeback.core.check.probes import check_panels
+from takeback.core.contract import panels as kinds
+from takeback.core.contract.game import GameError
+from takeback.core.contract.prompts import TABLE, Choose
+from takeback.core.session import narration
 from takeback.events.errors import Refused, shorten
 from takeback.events.tree import Node
+from takeback.tui.drawing.colours import fitted, plain
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.ink import fitted, plain
 from takeback.tui.drawing.packing import pack
 from takeback.tui.table import geometry
 from takeback.tui.table.board import BoardView, PanelsView
 from takeback.tui.table.lines import LinesView
 from takeback.tui.table.log import LogView
 from takeback.tui.table.moves import MoveList
-from takeback.tui.widgets.base import ink_of
+from takeback.tui.widgets.base import colours_of
 from takeback.tui.widgets.canvas import Canvas
 
 if TYPE_CHECKING:
@@ -36,12 +36,14 @@ class TitleBar(Canvas):
         self.table = table
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
-        table, ink = self.table, self.ink
+        table, colours = self.table, self.colours
         session, position = table.session, table.session.position
         game = session.game
         try:
-            with game.blamed():
-                phase = game.phase(position.rules, telling.known(position, table.onlookers.viewer))
+            with game.errors_located():
+                phase = game.phase(
+                    position.rules, narration.known(position, table.onlookers.viewer)
+                )
         except GameError:
             phase = ""
         number = (
@@ -51,15 +53,15 @@ class TitleBar(Canvas):
         )
         parts = dict.fromkeys([f"{game.round_name} {number}" if number else "Set-up", phase])
         left = Text.assemble(
-            " ", plain(game.title, ink.title), plain("".join(f" · {p}" for p in parts if p))
+            " ", plain(game.title, colours.title), plain("".join(f" · {p}" for p in parts if p))
         )
         right = Text("  ").join(
-            plain(text, ink.tone(tone) + ink.tone("strong")) for text, tone in self._flags()
+            plain(text, colours.tone(tone) + colours.tone("strong")) for text, tone in self._flags()
         )
         if session.tree.title:
-            left.append_text(plain(f" · {session.tree.title[:200]}", ink.tone("dim")))
+            left.append_text(plain(f" · {session.tree.title[:200]}", colours.tone("dim")))
         line = Text.assemble(fitted(left, max(20, width - right.cell_len - 2)), " ", right, " ")
-        line.stylize_before(ink.fill("warn" if session.in_past else "info", 0.18))
+        line.stylize_before(colours.fill("warn" if session.in_past else "info", 0.18))
         return [line]
 
     def _flags(self) -> list[tuple[str, str]]:
@@ -100,7 +102,7 @@ class Stage:
         self._tallest: dict[tuple[int, int], int] = {}
 
     def draw(self) -> None:
-        table, ink = self.table, ink_of(self.table)
+        table, colours = self.table, colours_of(self.table)
         width, height = max(table.app.size.width, 40), max(table.app.size.height - 2, 12)
         roomy = geometry.is_roomy(width, height)
         now, before = self._panels(table.session.cursor), self._panels(self._last_look())
@@ -108,7 +110,7 @@ class Stage:
         grid, old_grid = (
             next((p for p in ps if isinstance(p, kinds.Grid)), None) for ps in (now, before)
         )
-        board = Board(grid, old_grid, ink, geometry.board_room(width, height)) if grid else None
+        board = Board(grid, old_grid, colours, geometry.board_room(width, height)) if grid else None
         is_framed = bool(
             board and roomy and board.height + 12 <= height and board.width < width // 2
         )
@@ -116,7 +118,7 @@ class Stage:
         now, before = [p for p in now if p is not grid], [p for p in before if p is not old_grid]
 
         def measure(across: int, most: int) -> int:
-            self.panels.drawing = pack(now, before, ink, across, most, roomy)
+            self.panels.drawing = pack(now, before, colours, across, most, roomy)
             # Growing but never shrinking keeps the moves from jumping about.
             key = across, most
             self._tallest[key] = max(self._tallest.get(key, 0), len(self.panels.drawing))
@@ -158,8 +160,8 @@ class Stage:
         position, viewer = table.session.at(node), table.onlookers.viewer
         seat = table.onlookers.asked if viewer is None else viewer
         try:
-            with position.game.blamed():
-                known = telling.known(position, viewer)
+            with position.game.errors_located():
+                known = narration.known(position, viewer)
                 panels = list(
                     position.game.panels(position.rules, known, seat or TABLE, table.names)
                 )

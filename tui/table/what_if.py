@@ -9,13 +9,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
-from takeback.analytics import prospects, stats
-from takeback.core import telling
-from takeback.core.contract import Choose
+from takeback.analytics.playtest import prospects
+from takeback.analytics.statistics import stats
+from takeback.core.contract.prompts import Choose
+from takeback.core.session import narration
 from takeback.events import marks
 from takeback.events.errors import Refused
-from takeback.tui.drawing.ink import fitted, plain
-from takeback.tui.widgets.base import in_background, ink_of, later
+from takeback.tui.drawing.colours import fitted, plain
+from takeback.tui.widgets.base import colours_of, in_background, later
 from takeback.tui.widgets.dialogs import Dialog
 
 if TYPE_CHECKING:
@@ -33,23 +34,27 @@ class WhatIf(Dialog):
         self.table, self.position, self.seat = table, position, session.decider(choice.seat)
         self.is_hint = not session.line[-1].ended
         if self.is_hint:
-            session.remark(marks.Hint(self.seat))
+            session.annotate(marks.Hint(self.seat))
         self.stopped = threading.Event()
-        self.judge = prospects.Judge(session.game, position.players, stopped=self.stopped.is_set)
+        self.evaluator = prospects.Evaluator(
+            session.game, position.players, stopped=self.stopped.is_set
+        )
         self.moves = list(dict.fromkeys(choice.moves))
-        self.labels = [telling.label(position, move, table.names, self.seat) for move in self.moves]
-        super().__init__(f"What if: {table.names[self.seat]}'s {self.judge.unit}")
+        self.labels = [
+            narration.label(position, move, table.names, self.seat) for move in self.moves
+        ]
+        super().__init__(f"What if: {table.names[self.seat]}'s {self.evaluator.unit}")
 
     def body(self) -> ComposeResult:
         yield OptionList(*(plain(label.text) for label in self.labels))
         yield Static("Playing out…", classes="dim")
 
     def on_mount(self) -> None:
-        thrown = Counter(self.table.session.thrown())
+        rolls_used = Counter(self.table.session.rolls_used())
 
         def work() -> None:
             # Always from the seat's own view: a move is judged by what its maker could know.
-            for options in prospects.what_if(self.judge, self.position, thrown, self.seat):
+            for options in prospects.what_if(self.evaluator, self.position, rolls_used, self.seat):
                 later(self, self._show, options)
 
         in_background(self, work, failed=lambda why: self.query_one(Static).update(plain(why)))
@@ -57,20 +62,24 @@ class WhatIf(Dialog):
     def on_unmount(self) -> None:
         self.stopped.set()
 
-    def _show(self, options: list[prospects.Option]) -> None:
-        ink, listed = ink_of(self), self.query_one(OptionList)
+    def _show(self, options: list[prospects.MoveProspects]) -> None:
+        colours, listed = colours_of(self), self.query_one(OptionList)
         for index, (label, option) in enumerate(zip(self.labels, options, strict=True)):
-            figure = stats.told(option.prospects, self.judge.is_rate) if option.prospects else "–"
-            worse = (" clearly worse" * option.worse, ink.tone("bad"))
+            figure = (
+                stats.with_interval(option.prospects, self.evaluator.is_rate)
+                if option.prospects
+                else "–"
+            )
+            worse = (" clearly worse" * option.worse, colours.tone("bad"))
             listed.replace_option_prompt_at_index(
                 index, Text.assemble(fitted(plain(label.text), 26), f" {figure}", worse)
             )
-        playouts = self.judge.played // len(options)
+        playouts = self.evaluator.played // len(options)
         self.query_one(Static).update(
             plain(
-                f"\n{playouts} playouts a move by the bot {self.judge.name}, from this seat's "
+                f"\n{playouts} playouts a move by the bot {self.evaluator.name}, from this seat's "
                 "view; 95% "
-                f"intervals.{self.judge.caveat()}{' This hint is logged.' * self.is_hint} "
+                f"intervals.{self.evaluator.caveat()}{' This hint is logged.' * self.is_hint} "
                 "Enter plays a move.",
                 lines=True,
             )

@@ -14,7 +14,7 @@ from textual.widgets import Footer, Static
 
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
-from takeback.tui.drawing.ink import Ink, ink, plain
+from takeback.tui.drawing.colours import Colours, colours_for, plain
 
 if TYPE_CHECKING:
     from takeback.tui.app import Takeback
@@ -30,8 +30,8 @@ def app_of(node: DOMNode) -> "Takeback":
     return cast("Takeback", node.app)
 
 
-def ink_of(node: DOMNode) -> Ink:
-    return ink(node.app.current_theme.dark, not node.app.no_color)
+def colours_of(node: DOMNode) -> Colours:
+    return colours_for(node.app.current_theme.dark, not node.app.no_color)
 
 
 @contextmanager
@@ -90,7 +90,7 @@ class Page(Screen[None]):
 
     def open_at_table(self, session: str, event: Any = None) -> None:
         """Open a session, at the event of that id if there is one."""
-        from takeback.analytics import archive
+        from takeback.analytics.db import archive
         from takeback.tui.table.screen import TableScreen
 
         def show(opened: Any) -> None:

@@ -11,8 +11,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from takeback.tui.drawing.ink import Ink, Look, look_of
-from takeback.tui.widgets.base import ink_of
+from takeback.tui.drawing.colours import Colours, Look, look_of
+from takeback.tui.widgets.base import colours_of
 
 MOST_STRIPS = 2000
 
@@ -28,8 +28,8 @@ class Canvas(Widget):
         self._strips: dict[Look, Strip] = {}
 
     @property
-    def ink(self) -> Ink:
-        return ink_of(self)
+    def colours(self) -> Colours:
+        return colours_of(self)
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
         raise NotImplementedError
@@ -89,8 +89,8 @@ class Canvas(Widget):
     def title_line(self, title: str, width: int) -> Text:
         """A heading that shows whether the keys go here."""
         focused = self.has_focus and len(self.screen.focus_chain) > 1
-        style = self.ink.tone("accent") + self.ink.tone("strong") if focused else None
-        return self.ink.heading("▸ " * focused + title, width, style)
+        style = self.colours.tone("accent") + self.colours.tone("strong") if focused else None
+        return self.colours.heading("▸ " * focused + title, width, style)
 
 
 def _segments(look: Look, base: Style) -> list[Segment]:

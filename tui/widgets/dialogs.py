@@ -12,9 +12,9 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static
 
-from takeback.core.contract import Field
+from takeback.core.contract.prompts import Field
 from takeback.events.errors import Refused, shorten
-from takeback.tui.drawing.ink import plain
+from takeback.tui.drawing.colours import plain
 from takeback.tui.widgets.fields import FORM_KEYS, Cycler, FieldRow, answers, hint_for
 
 Action = Callable[[], object]

@@ -12,13 +12,13 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from takeback.core.contract import Field
-from takeback.core.options import Option, Setting
-from takeback.core.printable import printable
-from takeback.core.spelling import words
+from takeback.core.contract.options import Option, Setting
+from takeback.core.contract.prompts import Field
+from takeback.core.text.grammar import words
+from takeback.core.text.printable import printable
 from takeback.events.errors import shorten
 from takeback.events.records import MAX_TEXT
-from takeback.tui.drawing.ink import plain
+from takeback.tui.drawing.colours import plain
 
 FORM_KEYS: list[BindingType] = [
     Binding("up", "app.focus_previous", show=False),

@@ -1,8 +1,6 @@
 """The log's sentences, the moves' labels and the story at the end."""
 
-from collections.abc import Iterable
-
-from takeback.core import Event, Label, Names
+from takeback.core import Event, Label, Names, join_with_and, plural
 
 from . import events as e
 from .dice import odds
@@ -26,15 +24,6 @@ _ACTIVITIES: dict[type[Event], tuple[str, str]] = {
     e.Heal: ("Heal", "dresses a wound"),
     e.Disinfect: ("Disinfect", "scrubs the rooms"),
 }
-
-
-def listed(things: Iterable[str]) -> str:
-    *first, last = list(things) or ["nobody"]
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def effect(rules: WinterRules, activity: Event) -> str:
@@ -127,10 +116,12 @@ def _done(rules: WinterRules, view: State, activity: Event, names: Names) -> str
     home = view.at_home
     match activity:
         case e.Cook():
-            fed = listed(names[c.seat] for c in home if c.hunger)
+            fed = join_with_and((names[c.seat] for c in home if c.hunger), "nobody")
             return f"hunger −{rules.cook_amount} for {fed}"
         case e.Fire():
-            warmed = listed(names[c.seat] for c in home if c.cold > rules.fire_cold)
+            warmed = join_with_and(
+                (names[c.seat] for c in home if c.cold > rules.fire_cold), "nobody"
+            )
             return f"cold drops to {rules.fire_cold} for {warmed}"
         case e.Repair():
             return f"damage −{min(view.damage, rules.repair_amount)}"
@@ -153,7 +144,7 @@ def _evening(rules: WinterRules, view: State, event: Event, names: Names) -> str
         case e.Kill(seats):
             if not seats:
                 return f"The table kills the neighbour and takes {spoils(rules, view)}"
-            who = listed(names[seat] for seat in seats)
+            who = join_with_and((names[seat] for seat in seats), "nobody")
             cost = _fight_cost(seats, rules.kill_stamina, rules.kill_injury)
             verb = "kills" if len(seats) == 1 else "kill"
             return f"{who} {verb} the neighbour for {spoils(rules, view)}: {cost}"
@@ -165,7 +156,7 @@ def _night(rules: WinterRules, view: State, event: Event, names: Names) -> str |
         case e.Night(roll, brings):
             return f"Night falls and the die shows {roll}: {_NIGHTS[brings]}"
         case e.Defend(seats):
-            who = listed(names[seat] for seat in seats)
+            who = join_with_and((names[seat] for seat in seats), "nobody")
             verb = "drives" if len(seats) == 1 else "drive"
             return f"{who} {verb} the rioters off: {_defence_cost(rules, view, seats)}"
         case e.GiveWay():
@@ -299,7 +290,7 @@ def _risk(rules: WinterRules, site: str, explorer: Character) -> str:
 
 def story(rules: WinterRules, state: State, names: Names) -> list[str]:
     lasted = "has lasted" if state.living else "lasted"
-    told = [f"The house {lasted} {counted(state.days, 'day')}."]
+    told = [f"The house {lasted} {plural(state.days, 'day')}."]
     moments = [(c.died_on, _fate(c, names)) for c in state.characters if not c.alive]
     if ill := [c for c in state.characters if c.ill_since]:
         first = min(ill, key=lambda c: c.ill_since)
@@ -309,7 +300,7 @@ def story(rules: WinterRules, state: State, names: Names) -> list[str]:
     told += [f"On day {day}, {what}." for day, what in sorted(moments, key=lambda m: m[0])]
     defended, robbed = state.nights.count("defended"), state.nights.count("robbed")
     if defended or robbed:
-        riots = counted(defended + robbed, "riot")
+        riots = plural(defended + robbed, "riot")
         told.append(f"Of {riots}, the house fought off {defended or 'none'}.")
     if not state.neighbour_died_on:
         told.append("The neighbour lives on.")

@@ -1,6 +1,6 @@
 """The nations, the world, and whatever is being settled."""
 
-from takeback.core import Gauge, Line, Names, Panel, Span, Table, Text
+from takeback.core import Gauge, Line, Names, Panel, Span, Table, Text, join_with_and
 
 from .attack import answer_odds
 from .auction import allowed_bids
@@ -25,7 +25,7 @@ from .state import (
 )
 from .trade import asked, given
 from .treaty import votes_needed, yet_to_vote
-from .words import count, crisis_effect, goods, listing, odds
+from .words import count, crisis_effect, goods, odds
 
 _NAME_WIDTH = 12
 _LONGEST_ROW = 10
@@ -118,7 +118,7 @@ def _affair(rules: MadRules, view: State, names: Names) -> Text | None:
         needed = votes_needed(rules, view)
         lines = [
             f"{voters - len(waiting)} of {voters} have voted. Ayes needed to disarm: {needed}",
-            f"To vote: {listing((names[seat] for seat in waiting), 'nobody')}",
+            f"To vote: {join_with_and((names[seat] for seat in waiting), 'nobody')}",
         ]
         return Text(f"Vote: {TREATY}", lines)
     if auction := view.auction:
@@ -126,7 +126,7 @@ def _affair(rules: MadRules, view: State, names: Names) -> Text | None:
         leads = f"{names[auction.leader]} leads with {auction.bid} gold"
         lines = [
             f"{leads if auction.leader else 'No bid yet'}; the next bid is at least {lowest}",
-            f"Still in: {listing((names[seat] for seat in auction.bidders), 'nobody')}",
+            f"Still in: {join_with_and((names[seat] for seat in auction.bidders), 'nobody')}",
         ]
         return Text(f"Auction: {rules.boom_population} Population", lines)
     if exchange := view.exchange:

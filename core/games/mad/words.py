@@ -1,9 +1,8 @@
 """The log's sentences, the moves' labels and the closing story."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
-from takeback.core import Event, Label, Names
+from takeback.core import Event, Label, Names, join_with_and, plural
 
 from . import events as e
 from .attack import answer_odds
@@ -32,17 +31,12 @@ _PLURALS = {POPULATION: POPULATION, FACTORY: "Factories", "gold": "gold"}
 
 
 def count(number: int, thing: str) -> str:
-    return f"{number} {thing if number == 1 else _PLURALS.get(thing, thing + 's')}"
-
-
-def listing(items: Iterable[str], empty: str = "nothing") -> str:
-    *first, last = list(items) or [empty]
-    return f"{', '.join(first)} and {last}" if first else last
+    return plural(number, thing, _PLURALS.get(thing, ""))
 
 
 def goods(bundle: Bundle) -> str:
     things = zip(bundle, ("gold", POPULATION, FACTORY, NUCLEAR), strict=True)
-    return listing(count(number, thing) for number, thing in things if number)
+    return join_with_and((count(number, thing) for number, thing in things if number), "nothing")
 
 
 def odds(ways: int, out_of: int) -> str:
@@ -152,8 +146,8 @@ def _describe_card(rules: MadRules, view: State, event: Event, who: str, names: 
         case e.Vote():
             return f"{who} votes {event.ballot} the treaty"
         case e.CountVotes():
-            ayes = listing((names[seat] for seat in event.in_favour), "nobody")
-            noes = listing((names[seat] for seat in event.against), "nobody")
+            ayes = join_with_and((names[seat] for seat in event.in_favour), "nobody")
+            noes = join_with_and((names[seat] for seat in event.against), "nobody")
             return f"The treaty {'passes' if event.passed else 'fails'}: {ayes} for, {noes} against"
         case e.Disarm():
             return f"{who} hands in {count(event.nuclears, NUCLEAR)} for {event.gold} gold"
@@ -255,7 +249,7 @@ def _unstaffed(rules: MadRules, nation: Nation) -> str:
 
 
 def story(rules: MadRules, state: State, names: Names) -> list[str]:
-    living = listing(names[seat] for seat in state.living)
+    living = join_with_and((names[seat] for seat in state.living), "nothing")
     if not state.living:
         lines = ["The treaty took every nation's last cards. Nobody wins."]
     elif len(state.living) == 1:
@@ -267,7 +261,9 @@ def story(rules: MadRules, state: State, names: Names) -> list[str]:
 
     records = list(enumerate(state.records, 1))
     if first := min((record.armed_round for _, record in records if record.armed_round), default=0):
-        armed = listing(names[seat] for seat, record in records if record.armed_round == first)
+        armed = join_with_and(
+            names[seat] for seat, record in records if record.armed_round == first
+        )
         lines.append(f"The arms race began in round {first}, with {armed}.")
     strikes = count(sum(record.strikes for _, record in records), "strike")
     answers = count(sum(record.counter_strikes for _, record in records), "counter-strike")

@@ -1,6 +1,6 @@
 """How each move is offered: its square on the map, its path, and its odds."""
 
-from takeback.core import Edge, Event, Label, Names, Span, Square
+from takeback.core import Edge, Event, Label, Names, Span, Square, plural
 
 from . import events as e
 from .board import FAR, Tile, bearing, board_of
@@ -10,7 +10,7 @@ from .moving import finds
 from .options import SurvivalistRules
 from .state import UNDEAD, State, survivors, survivors_on, viruses_on
 from .turn import move_bonus
-from .words import at, effect, ground, many
+from .words import at, effect, ground
 
 
 def square(tile: Tile) -> Square:
@@ -101,9 +101,9 @@ def _route(rules: SurvivalistRules, view: State, route: e.Route, names: Names) -
     if cards := sum(
         step in board.infections and view.piles[board.pile_of[step]] > 0 for step in met
     ):
-        notes.append(many(cards, "Zombie card"))
+        notes.append(plural(cards, "Zombie card"))
     if found := [drop.card for step in set(route.path) for drop in finds(view, seat, step)]:
-        notes.append(f"finds {found[0] if len(found) == 1 else many(len(found), 'card')}")
+        notes.append(f"finds {found[0] if len(found) == 1 else plural(len(found), 'card')}")
     if tile in board.safe:
         text = "Reach the Safe Zone"
     notes.append("you win" if tile in board.safe else f"{board.to_safety[tile]} from safety")
@@ -156,11 +156,11 @@ def _target(
 
 
 def _stack(view: State, tile: Tile) -> str:
-    return many(view.zombies.count(tile), "zombie") + " with Virus" * bool(viruses_on(view, tile))
+    return plural(view.zombies.count(tile), "zombie") + " with Virus" * bool(viruses_on(view, tile))
 
 
 def _cards_on(rules: SurvivalistRules, view: State, tile: Tile) -> str:
-    return many(view.piles[board_of(rules.board).pile_of[tile]], "card")
+    return plural(view.piles[board_of(rules.board).pile_of[tile]], "card")
 
 
 def _nearest(rules: SurvivalistRules, view: State, tile: Tile, names: Names, but: int = 0) -> str:
@@ -172,4 +172,4 @@ def _nearest(rules: SurvivalistRules, view: State, tile: Tile, names: Names, but
     )
     if steps == FAR:
         return ""
-    return f"{many(steps, 'step')} from {names[seat]}" if steps else f"where {names[seat]} is"
+    return f"{plural(steps, 'step')} from {names[seat]}" if steps else f"where {names[seat]} is"

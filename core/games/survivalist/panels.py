@@ -3,7 +3,20 @@
 from collections import Counter
 from functools import lru_cache
 
-from takeback.core import Card, Cards, Cell, Gauge, Grid, Line, Names, Panel, Span, Table, Text
+from takeback.core import (
+    Card,
+    Cards,
+    Cell,
+    Gauge,
+    Grid,
+    Line,
+    Names,
+    Panel,
+    Span,
+    Table,
+    Text,
+    plural,
+)
 
 from .board import BUILDINGS, HOMES, INFECTION, Tile, board_of
 from .cards import (
@@ -20,7 +33,7 @@ from .fights import odds, to_beat
 from .options import SurvivalistRules
 from .state import SAFE, SURVIVOR, UNDEAD, Player, State, closed_until, viruses_on
 from .turn import move_bonus
-from .words import ground, many, zombie_text
+from .words import ground, zombie_text
 
 _STREET = Cell("· ", "dim")
 _PLAIN = {
@@ -96,14 +109,14 @@ def _cell(rules: SurvivalistRules, view: State, tile: Tile, bare: Cell, names: N
     zombies, viruses = view.zombies.count(tile), viruses_on(view, tile)
     if zombies:
         least, virus = to_beat(rules, zombies), f", {viruses} Virus" if viruses else ""
-        notes.append(f"{many(zombies, 'zombie')}{virus}: {least}+ wins, {odds(rules, least):.0%}")
+        notes.append(f"{plural(zombies, 'zombie')}{virus}: {least}+ wins, {odds(rules, least):.0%}")
     if tile in board.pile_of and tile not in view.razed:
         cards, last = view.piles[board.pile_of[tile]], closed_until(view, tile)
         tone = "dim" if last or not cards else "warn" if mark == INFECTION else "info"
         text, under = Span(mark + ("×" if last else str(cards)), tone), Span(mark, tone)
         fill = "info" if mark in BUILDINGS else "warn" if cards else fill
         closed = f", contaminated through round {last}" if last else ""
-        notes.append(f"{ground(rules, view, tile)}, {many(cards, 'card')}{closed}")
+        notes.append(f"{ground(rules, view, tile)}, {plural(cards, 'card')}{closed}")
     elif bare.note:
         notes.append(bare.note)
 
@@ -169,7 +182,7 @@ def _hand(rules: SurvivalistRules, player: Player) -> list[Panel]:
     ]
     title = f"Your hand, {len(player.hand)} of {rules.hand_limit}"
     if player.boat_uses:
-        title += f" · Boat: {many(player.boat_uses, 'use')}"
+        title += f" · Boat: {plural(player.boat_uses, 'use')}"
     return [Cards(title, cards) if cards else Text(title, [Span("no cards", "dim")])]
 
 

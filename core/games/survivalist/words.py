@@ -1,6 +1,6 @@
 """The log's sentences and the closing story."""
 
-from takeback.core import Event, Names
+from takeback.core import Event, Names, plural
 
 from . import events as e
 from .board import BUILDINGS, GROUND, Tile, bearing, board_of
@@ -12,10 +12,6 @@ from .routes import first_leg
 from .state import SAFE, SURVIVOR, UNDEAD, State, survivors_on
 from .turn import move_bonus
 from .zombie_cards import march_steps, virus_takes
-
-
-def many(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def at(tile: Tile) -> str:
@@ -137,16 +133,16 @@ def effect(rules: SurvivalistRules, view: State, seat: int, card: str) -> str:
         parts.append(f"fight +{adds(rules, FIGHT, card)}")
     match card:
         case "Luck" if task.kind == "move":
-            return f"{many(task.count + rules.luck_bonus, 'step')}, not {task.count}"
+            return f"{plural(task.count + rules.luck_bonus, 'step')}, not {task.count}"
         case "Luck":
             return f"the roll counts as {task.count + rules.luck_bonus}"
         case "Tank":
             parts.append("crushes, no bites this turn")
         case "Boat":
-            parts.append(f"{many((player.boat_uses or rules.boat_uses) - 1, 'use')} left")
+            parts.append(f"{plural((player.boat_uses or rules.boat_uses) - 1, 'use')} left")
         case "Anti-Virus":
             turns = rules.anti_virus_turns
-            span = "turn" if turns == 1 else many(turns, "turn")
+            span = "turn" if turns == 1 else plural(turns, "turn")
             return f"no bites through the next {span}"
         case "Sniper Rifle":
             return f"one shot in line, range {rules.sniper_range}"
@@ -165,9 +161,9 @@ def _fight(rules: SurvivalistRules, view: State, event: Event, names: Names) -> 
             rolled = f"; rolls {total}{bonus}, needs {needed(rules, view, seat)}"
             return rolled if task.asked else _fights(view, seat, names) + rolled
         case e.FightWon(seat, zombies):
-            return f"{names[seat]} kills {many(zombies, 'zombie')}"
+            return f"{names[seat]} kills {plural(zombies, 'zombie')}"
         case e.Crushed(seat, tile, zombies):
-            return f"{names[seat]}'s Tank crushes {many(zombies, 'zombie')} at {at(tile)}"
+            return f"{names[seat]}'s Tank crushes {plural(zombies, 'zombie')} at {at(tile)}"
         case e.Accept(seat):
             deeds = {"verdict": "loses the fight", "tick": "lets the clock run out"}
             return f"{names[seat]} {deeds.get(view.todo[0].kind, 'braces for the bite')}"
@@ -187,7 +183,7 @@ def _fight(rules: SurvivalistRules, view: State, event: Event, names: Names) -> 
 
 def _fights(view: State, seat: int, names: Names) -> str:
     zombies = view.zombies.count(view.players[seat - 1].tile)
-    return f"{names[seat]} fights {many(zombies, 'zombie')}"
+    return f"{names[seat]} fights {plural(zombies, 'zombie')}"
 
 
 def _zombies(rules: SurvivalistRules, view: State, event: Event, names: Names) -> str | None:
@@ -226,12 +222,12 @@ def _zombies(rules: SurvivalistRules, view: State, event: Event, names: Names) -
 
 
 def _turns(rules: SurvivalistRules) -> str:
-    return many(rules.spore_turns, "turn")
+    return plural(rules.spore_turns, "turn")
 
 
 def _march(view: State, march: e.Marched, names: Names) -> str:
     moved = [piece for piece, tile in enumerate(march.tiles) if tile != view.zombies[piece]]
-    told = f"{many(len(moved), 'zombie')} take{'s' * (len(moved) == 1)} a step"
+    told = f"{plural(len(moved), 'zombie')} take{'s' * (len(moved) == 1)} a step"
     if march.trapped:
         told += f"; traps kill {len(march.trapped)}"
     entered = dict.fromkeys(march.tiles[piece] for piece in moved if piece not in march.trapped)
@@ -245,18 +241,20 @@ def zombie_text(rules: SurvivalistRules, card: str, by_player: bool) -> str:
         case "Virus", True:
             return f"one zombie's bite costs {rules.virus_cost} more"
         case "Virus", False:
-            return f"all bites cost {rules.virus_cost} more for {many(rules.virus_rounds, 'round')}"
+            return (
+                f"all bites cost {rules.virus_cost} more for {plural(rules.virus_rounds, 'round')}"
+            )
         case "Horde", True:
-            return f"{many(rules.horde_size, 'zombie')} on any tile"
+            return f"{plural(rules.horde_size, 'zombie')} on any tile"
         case "Horde", False:
             return f"{rules.horde_armory} on an armory, {rules.horde_supplies} on supplies"
         case "Contaminate", True:
-            return f"a building closes for {many(rules.contaminate_rounds, 'round')}"
+            return f"a building closes for {plural(rules.contaminate_rounds, 'round')}"
         case "Contaminate", False:
-            return f"hospitals close for {many(rules.hospital_rounds, 'round')}"
+            return f"hospitals close for {plural(rules.hospital_rounds, 'round')}"
         case "Fungus Spore", _:
             return f"{'lose' if by_player else 'the highest roll loses'} {_turns(rules)}"
-    return f"all zombies take {many(march_steps(rules, card), 'step')}"
+    return f"all zombies take {plural(march_steps(rules, card), 'step')}"
 
 
 def story(rules: SurvivalistRules, state: State, names: Names) -> list[str]:
@@ -271,8 +269,8 @@ def story(rules: SurvivalistRules, state: State, names: Names) -> list[str]:
         else:
             fate = f"becomes a zombie in round {player.out_in}"
         tally = player.tally
-        deeds = [many(tally.fights, "fight"), many(tally.bites, "bite")]
-        deeds.append(f"{many(len(player.looted), 'card')} looted")
+        deeds = [plural(tally.fights, "fight"), plural(tally.bites, "bite")]
+        deeds.append(f"{plural(len(player.looted), 'card')} looted")
         if tally.cards_left:
             deeds.append(f"{tally.cards_left} left for others")
         lines.append(f"{names[seat]} {fate}: {', '.join(deeds)}.")

@@ -10,11 +10,12 @@ import duckdb
 import pytest
 
 from playing import simulate, start, walk
-from takeback.core import Choose, Gauge, Happen, Over, Span, Text, library, replace
-from takeback.core.codec import HouseRule, data_of, kind_of
-from takeback.core.figures import round_figures
+from takeback.core import Choose, Gauge, Happen, Over, Span, Text, replace
+from takeback.core.contract.codec import HouseRule, data_of, kind_of
+from takeback.core.engine.figures import round_figures
 from takeback.core.games.dark_winter import events as e
 from takeback.core.games.dark_winter.state import AILMENTS, CAUSES, RESOURCES, Goods, die
+from takeback.core.loading import library
 
 GAME = library.load("dark-winter")
 NAMES = ("The table", "Anastasia the First", "Bob", "Cy", "Di")

@@ -8,7 +8,7 @@ import pytest
 
 from playing import given, play, settle, start, why_not
 from takeback.core import TABLE, Chance, Over, Refused
-from takeback.core.codec import HouseRule
+from takeback.core.contract.codec import HouseRule
 from takeback.core.games.mad import events as e
 from takeback.core.games.mad.attack import answer_odds
 from takeback.core.games.mad.state import ATTACK, DRAW, GROWTH, PURCHASE, Nation

@@ -7,14 +7,15 @@ from random import Random
 import pytest
 
 from playing import given, play, simulate, start, walk
-from takeback.core import TABLE, Choose, Gauge, Refused, Span, Table, library, replace
-from takeback.core.bots.roster import make_bot
-from takeback.core.codec import HouseRule
+from takeback.core import TABLE, Choose, Gauge, Refused, Span, Table, replace
+from takeback.core.bots.names import make_bot
+from takeback.core.contract.codec import HouseRule
+from takeback.core.contract.options import changed
+from takeback.core.engine.playout import Playout
 from takeback.core.games.mad import events as e
 from takeback.core.games.mad.state import ATTACK, PURCHASE, VOTE, Nation
 from takeback.core.games.mad.trade import TRADE
-from takeback.core.options import changed
-from takeback.core.playout import Playout
+from takeback.core.loading import library
 
 GAME = library.load("mad")
 NAMES = ("The table", *(f"A very long name {seat}" for seat in range(1, 7)))

@@ -8,7 +8,7 @@ import pytest
 
 from playing import play, simulate, start, walk, why_not
 from takeback.core import TABLE, Over, Refused, Text
-from takeback.core.codec import HouseRule
+from takeback.core.contract.codec import HouseRule
 from takeback.core.games.no_mask.events import DrawNumbers, NumberDrawn, PickNumbers, PlayDay
 from takeback.core.games.no_mask.notation import write_numbers
 from takeback.core.games.no_mask.odds import odds

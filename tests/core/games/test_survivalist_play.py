@@ -6,11 +6,12 @@ from random import Random
 import pytest
 
 from playing import simulate, start, walk
-from takeback.core import TABLE, Choose, Gauge, Over, Refused, Span, library
-from takeback.core.codec import FreshLuck, HouseRule
+from takeback.core import TABLE, Choose, Gauge, Over, Refused, Span
+from takeback.core.contract.codec import FreshLuck, HouseRule
 from takeback.core.games.survivalist import events as e
 from takeback.core.games.survivalist.board import CITY, board_of, tidy
 from takeback.core.games.survivalist.cards import ACTION, SCRAP, ZOMBIE, full_pile
+from takeback.core.loading import library
 
 GAME = library.load("survivalist")
 NAMES = ("The table", "Annabelle-Louise", "Bob", "Cy", "Dee")

@@ -6,7 +6,7 @@ import pytest
 
 from playing import given, play, simulate, start, walk, why_not
 from takeback.core import Choose, Happen, Over, Refused, Span, replace
-from takeback.core.codec import HouseRule
+from takeback.core.contract.codec import HouseRule
 from takeback.core.games.weather_or_not.events import (
     Collide,
     Elapse,

@@ -1,0 +1,1 @@
+"""The DuckDB database: its schema, loading it, and answering queries."""

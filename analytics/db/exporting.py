@@ -1,0 +1,100 @@
+"""An answer as CSV, JSON or Parquet, and writing any output without harming the logs."""
+
+import csv
+import io
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from takeback.analytics.db.query import Answer
+from takeback.analytics.db.schema import literal
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+from takeback.events.textfile import write_whole
+
+
+def write_output(folder: Folder, path: Path, content: bytes) -> None:
+    check_output(folder, path)
+    write_whole(path.expanduser().resolve(), content)
+
+
+def check_output(folder: Folder, path: Path, suffix: str | None = None) -> None:
+    """With a `suffix`, only a file of that kind may be replaced."""
+    target = path.expanduser().resolve()
+    ours = (folder.database, folder.journals, folder.runs, folder.spool)
+    if any(target.is_relative_to(each.resolve()) for each in ours):
+        raise Refused(f"{path} is among Takeback's own logs. Choose another place.")
+    if suffix and target.exists() and target.suffix.lower() != suffix:
+        raise Refused(f"{path} exists and is not a {suffix} file, so it is left as it is.")
+    if target.exists() and not target.is_file():
+        raise Refused(f"{path} is not a file. Give a file's name.")
+
+
+def export(folder: Folder, answer: Answer, path: Path) -> None:
+    """Write `answer` in the format that the file's name ends with."""
+    # The byte-order mark tells a spreadsheet that the file is UTF-8.
+    writers = {
+        ".csv": lambda: as_csv(answer).encode("utf-8-sig"),
+        ".json": lambda: as_json(answer).encode(),
+        ".parquet": lambda: _as_parquet(answer),
+    }
+    if path.suffix.lower() not in writers:
+        raise Refused(f"{path} must end in .csv, .json or .parquet.")
+    write_output(folder, path, writers[path.suffix.lower()]())
+
+
+def text_of(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return msgspec.json.encode(value).decode()
+
+
+def as_csv(answer: Answer) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+
+    def cell(value: Any) -> str:
+        risky = isinstance(value, str) and (
+            value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
+        )
+        return "'" * risky + text_of(value)
+
+    out = io.StringIO()
+    csv.writer(out).writerows(map(cell, row) for row in (answer.columns, *answer.rows))
+    return out.getvalue()
+
+
+def as_json(answer: Answer) -> str:
+    names = _distinct(answer.columns)
+    rows = [dict(zip(names, row, strict=True)) for row in answer.rows]
+    return msgspec.json.encode(rows).decode() + "\n"
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """Names under which no column hides another."""
+    names: list[str] = []
+    for name in columns:
+        while name in names:
+            name += "_"
+        names.append(name)
+    return names
+
+
+def _as_parquet(answer: Answer) -> bytes:
+    from takeback.analytics.db import database
+    from takeback.analytics.db.query_process import is_nested
+
+    columns = []
+    for index, (name, kind) in enumerate(zip(_distinct(answer.columns), answer.types, strict=True)):
+        value = f"nullif(r->{index}, 'null')" if is_nested(kind) else f"r->>{index}"
+        target = "JSON" if kind.startswith("UNION") else "INTEGER" if kind == '"NULL"' else kind
+        columns.append(f"""({value})::{target} AS "{name.replace('"', '""')}" """)
+    with tempfile.TemporaryDirectory() as scratch, database.in_memory() as db:
+        path = Path(scratch) / "answer.parquet"
+        db.execute(
+            f"COPY (SELECT {', '.join(columns)} FROM (SELECT unnest($1::JSON::JSON[]) AS r)) "
+            f"TO {literal(str(path))} (FORMAT parquet)",
+            [msgspec.json.encode(answer.rows).decode()],
+        )
+        return path.read_bytes()

@@ -1,0 +1,122 @@
+"""Charts: as SVG from Matplotlib for a page, and as text from plotext for a terminal."""
+
+import io
+import math
+import threading
+import warnings
+from typing import Any
+
+from takeback.analytics.documents.document import Bars, Curve, HeatMap
+from takeback.core.text.printable import printable
+from takeback.events.errors import shorten
+
+COLOURS = ("#2f6690", "#c8553d", "#3a7d44", "#8e5ea2", "#c08b10", "#3b8ea5", "#a23b72", "#555555")
+MARKERS = "●◆▲■○◇△□"
+
+_STYLE: Any = {
+    "svg.fonttype": "none",  # The reader's browser then draws whatever script a name is in.
+    "svg.hashsalt": "takeback",
+    "text.parse_math": False,
+    "font.family": "sans-serif",
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#888888",
+}
+_drawing = threading.Lock()
+"""Both libraries keep their settings in globals."""
+
+
+def _label(text: str) -> str:
+    return shorten(printable(text), 40)
+
+
+def svg(chart: Bars | Curve | HeatMap) -> bytes:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        height = 0.75 + 0.26 * len(chart.bars) if isinstance(chart, Bars) else 3.2
+        figure = Figure(figsize=(7.6, height), layout="constrained")
+        axes = figure.subplots()
+        if isinstance(chart, Bars):
+            _bars(axes, chart)
+        elif isinstance(chart, Curve):
+            _curve(axes, chart)
+        else:
+            _heat(axes, chart)
+        out = io.BytesIO()
+        figure.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
+    return out.getvalue()
+
+
+def _bars(axes: Any, chart: Bars) -> None:
+    places = range(len(chart.bars))
+    colours = [COLOURS[bar.value < 0] for bar in chart.bars]
+    axes.barh(places, [bar.value for bar in chart.bars], 0.65, color=colours)
+    for place, bar in enumerate(chart.bars):
+        if bar.low is not None and bar.high is not None:
+            axes.plot([bar.low, bar.high], [place, place], color="#222222", linewidth=1)
+    axes.set_yticks(places, [_label(bar.label) for bar in chart.bars])
+    axes.set_ylim(len(chart.bars) - 0.5, -0.5)
+    axes.set_xlabel(_label(chart.unit))
+    figures = axes.secondary_yaxis("right")
+    figures.set_yticks(places, [_label(bar.text) for bar in chart.bars])
+    figures.tick_params(length=0)
+    figures.spines["right"].set_visible(False)
+
+
+def _curve(axes: Any, chart: Curve) -> None:
+    drawn = []
+    for n, series in enumerate(chart.series):
+        colour = COLOURS[n % len(COLOURS)]
+        axes.fill_between(series.xs, series.lows, series.highs, color=colour, alpha=0.15, lw=0)
+        drawn += axes.plot(series.xs, series.ys, color=colour, marker="oD^s"[n % 4], markersize=2.5)
+    for n, (x, label) in enumerate(chart.flags):
+        axes.axvline(x, color="#999999", linewidth=0.7, linestyle=":")
+        axes.text(x, 1.01 + n % 2 * 0.05, label, ha="center", transform=axes.get_xaxis_transform())
+    if chart.ticks:
+        axes.set_xticks([x for x, _ in chart.ticks], [_label(text) for _, text in chart.ticks])
+    axes.set(xlabel=_label(chart.x_name), ylabel=_label(chart.y_name))
+    axes.grid(axis="y", color="#e6e6e6")
+    if len(drawn) > 1:
+        axes.legend(drawn, [_label(series.name) for series in chart.series], frameon=False)
+
+
+def _heat(axes: Any, chart: HeatMap) -> None:
+    values = [[math.nan if value is None else value for value in row] for row in chart.values]
+    mesh = axes.pcolormesh(values, cmap="Blues")
+    for y, row in enumerate(chart.texts):
+        for x, text in enumerate(row):
+            styles = "white" if mesh.norm(values[y][x]) > 0.6 else "black"
+            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=styles, fontsize=8)
+    axes.set_xticks([x + 0.5 for x in range(len(chart.columns))], map(_label, chart.columns))
+    axes.set_yticks([y + 0.5 for y in range(len(chart.rows))], map(_label, chart.rows))
+    axes.set(xlabel=_label(chart.x_name), ylabel=_label(chart.y_name))
+
+
+def text_curve(chart: Curve, width: int, height: int = 14) -> str:
+    """Without colour: each series has its own marker, and the key is underneath."""
+    import plotext
+
+    shown = [series for series in chart.series if series.xs]
+    if not shown:
+        return "(nothing to draw)"
+    with _drawing:
+        plot: Any = plotext
+        plot.terminal.limit(False, False)
+        figure = plot.figure
+        figure.clear()
+        figure.plot_size(width, height)
+        for n, series in enumerate(shown):
+            marker = MARKERS[n % len(MARKERS)] if len(shown) > 1 else "braille"
+            figure.draw(figure.signal(series.xs, series.ys, marker=marker).lines(len(shown) == 1))
+        if chart.ticks:
+            figure.ruler("x").ticks(
+                [x for x, _ in chart.ticks], [_label(t) for _, t in chart.ticks]
+            )
+        drawing = str(figure.build().string(True)).rstrip()
+    key = "  ".join(f"{MARKERS[n % len(MARKERS)]} {_label(s.name)}" for n, s in enumerate(shown))
+    lines = [_label(chart.y_name), *drawing.splitlines(), _label(chart.x_name).center(width)]
+    return "\n".join(line.rstrip() for line in [*lines, *[key] * (len(shown) > 1)])

@@ -1,0 +1,87 @@
+"""A document as one self-contained HTML file, or as Markdown."""
+
+import base64
+import re
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from takeback.analytics.documents import charts
+from takeback.analytics.documents.document import (
+    Bars,
+    Block,
+    Curve,
+    Document,
+    Heading,
+    HeatMap,
+    Paragraph,
+    Quote,
+    TableBlock,
+)
+from takeback.core.text.printable import printable
+from takeback.events.errors import Refused
+
+
+def writer_for(path: Path) -> Callable[[Document], str]:
+    writers = {".html": as_html, ".htm": as_html, ".md": as_markdown, ".markdown": as_markdown}
+    if path.suffix.lower() not in writers:
+        raise Refused(f"{path} must end in .html or .md.")
+    return writers[path.suffix.lower()]
+
+
+def as_html(document: Document) -> str:
+    import jinja2
+
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, finalize=lambda value: printable(value, lines=True)
+    )
+    source = files(__package__).joinpath("page.html.jinja").read_text(encoding="utf-8")
+    return environment.from_string(source).render(
+        document=document,
+        picture=lambda chart: base64.b64encode(charts.svg(chart)).decode(),
+        caption=_caption,
+    )
+
+
+def _caption(chart: Bars | Curve | HeatMap) -> str:
+    if isinstance(chart, Bars):
+        return f"{chart.unit}: " + "; ".join(f"{bar.label} {bar.text}" for bar in chart.bars)
+    return f"{chart.y_name} by {chart.x_name}"
+
+
+def as_markdown(document: Document) -> str:
+    return "\n\n".join([f"# {_text(document.title)}", *map(_markdown, document.blocks)]) + "\n"
+
+
+def _text(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    escaped = re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", printable(text).strip())
+    return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", escaped)
+
+
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    head, *body = (" | ".join(map(_text, row)) for row in (columns, *rows))
+    return "\n".join(f"| {row} |" for row in (head, " | ".join(["---"] * len(columns)), *body))
+
+
+def _markdown(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"## {_text(block.text)}"
+        case Paragraph():
+            stress = {"lead": "**", "warn": "**", "aside": "*"}.get(block.tone, "")
+            return stress + _text(block.text) + stress
+        case TableBlock():
+            return _table(block.columns, block.rows)
+        case Bars():
+            most = max((abs(bar.value) for bar in block.bars), default=0) or 1
+            rows = [[b.label, "█" * round(20 * abs(b.value) / most), b.text] for b in block.bars]
+            return _table(["", "", block.unit], rows)
+        case HeatMap():
+            rows = [[name, *texts] for name, texts in zip(block.rows, block.texts, strict=True)]
+            return _table([f"{block.y_name} by {block.x_name}", *block.columns], rows)
+        case Curve():
+            return "\n".join(f"    {line}" for line in charts.text_curve(block, 76).splitlines())
+        case Quote():
+            lines = [*(f"*{_text(line)}*" for line in block.context), _text(block.text)]
+            return "\n>\n".join(f"> {line}" for line in [*lines, f"— {_text(block.source)}"])

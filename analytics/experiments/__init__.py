@@ -1,0 +1,1 @@
+"""The lab's experiments. Each returns a typed result."""

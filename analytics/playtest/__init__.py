@@ -1,0 +1,1 @@
+"""What bots can say of a recorded game: review, what-if and retest."""

@@ -1,0 +1,1 @@
+"""Playtests, written up."""

@@ -1,0 +1,1 @@
+"""Playing many games with bots, on any number of workers."""

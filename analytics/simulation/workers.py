@@ -1,0 +1,146 @@
+"""Where batches are played: in this process, in a pool of processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from multiprocessing.connection import wait
+from typing import Any, Protocol
+
+from takeback.analytics.simulation.batches import play_batch
+from takeback.analytics.simulation.jobs import Batch, Destination, Job
+from takeback.events.errors import Refused
+
+GRACE = 2.0
+"""Seconds that workers get to hand in their finished games once they are told to stop."""
+
+
+class Workers(Protocol):
+    size: int
+    deaths: tuple[type[Exception], ...]
+    """What a batch raises when its worker has died."""
+
+    def submit(
+        self, job: Job, indices: range, destination: Destination | None
+    ) -> Future[Batch]: ...
+    def revive(self) -> None: ...
+    def halt(self) -> None: ...
+    def close(self) -> None: ...
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Here:
+    size = 1
+    deaths: tuple[type[Exception], ...] = ()
+
+    def __init__(self, stopped: Callable[[], bool]) -> None:
+        self.stopped = stopped
+
+    def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
+        future: Future[Batch] = Future()
+        future.set_result(play_batch(job, indices, destination, self.stopped))
+        return future
+
+    def revive(self) -> None:
+        pass
+
+    halt = close = revive
+
+
+class Pool:
+    deaths: tuple[type[Exception], ...] = (BrokenExecutor,)
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        # Forking is unsafe beside threads, and Windows has none.
+        self._context = multiprocessing.get_context("spawn")
+        self._halted = self._context.RawValue("b", 0)
+        self._pool = self._start()
+
+    def _start(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self.size, self._context, _start_worker, (self._halted,))
+
+    def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
+        try:
+            return self._pool.submit(_work, job, indices, destination)
+        except BrokenExecutor as error:
+            future: Future[Batch] = Future()
+            future.set_exception(error)
+            return future
+
+    def revive(self) -> None:
+        self._pool.shutdown()
+        self._pool = self._start()
+
+    def halt(self) -> None:
+        self._halted.value = 1
+
+    def close(self) -> None:
+        self.halt()
+        # A game stuck in a loop of its own never looks at the flag.
+        for process in multiprocessing.active_children():
+            process.terminate()
+        self._pool.shutdown(cancel_futures=True)
+
+
+_halted: Any = None
+
+
+def _start_worker(halted: Any) -> None:
+    global _halted
+    _halted = halted
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    os.dup2(2, 1)  # A game's print() must not end up in --json.
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(1)
+
+
+def _work(job: Job, indices: range, destination: Destination | None) -> Batch:
+    return play_batch(job, indices, destination, lambda: bool(_halted.value))
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise Refused(
+                "--cluster needs Dask: install Takeback with its [cluster] extra."
+            ) from None
+        dask: Any = distributed
+        try:
+            self._client = dask.Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise Refused(f"No Dask scheduler answers at {address}: {error}") from None
+        self.size = sum(self._client.nthreads().values())
+        if not self.size:
+            self.close()
+            raise Refused(f"The cluster at {address} has no workers.")
+        self.deaths: tuple[type[Exception], ...] = (dask.KilledWorker,)
+        self._executor = self._client.get_executor(pure=False)
+
+    def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
+        future: Future[Batch] = self._executor.submit(play_batch, job, indices, destination)
+        return future
+
+    def revive(self) -> None:
+        time.sleep(0.1)  # The cluster restarts its own workers.
+
+    def halt(self) -> None:
+        pass
+
+    def close(self) -> None:
+        self._client.close()

@@ -1,0 +1,1 @@
+"""`takeback check`: the suite that every game must pass."""

@@ -1,0 +1,220 @@
+"""The suite that every game must pass: seeded games, with each step put to the test."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import cycle, islice, product
+from random import Random
+
+from msgspec import Struct
+
+from takeback.core.bots.names import plain_bots
+from takeback.core.check import probes
+from takeback.core.check.probes import Fault
+from takeback.core.contract.codec import kind_of
+from takeback.core.contract.game import Bot, Game
+from takeback.core.contract.options import MAX_NUMBER, Rules, changed
+from takeback.core.contract.prompts import Chance, Choose, Event, Happen, Over
+from takeback.core.engine import luck
+from takeback.core.engine.playout import MAX_EVENTS, Playout, check_bot_move
+from takeback.core.engine.position import Position, seat_of
+from takeback.core.session.replaying import Step, make_entry
+from takeback.core.text.grammar import plural
+from takeback.events.errors import Refused
+
+STALL = MAX_EVENTS // 20
+"""So many events within one round mean that the game is going in circles."""
+PROBED = 1500
+"""A game's events past this many are played, but not each put to the test."""
+QUICK_GAMES = 25
+"""For each game that is probed, so many more may be played in search of a rare event."""
+
+
+class Finding(Struct, frozen=True):
+    check: str
+    message: str
+    rules: Rules
+    players: int
+    seed: int
+    steps: tuple[Step, ...]
+    """The shortest way found to the moment of the fault."""
+
+
+class Verdict(Struct):
+    findings: list[Finding]
+    games: int
+    capped: int
+    events: int
+
+
+def check(
+    game: Game,
+    games: int = 100,
+    seed: int = 0,
+    progress: Callable[[], None] = lambda: None,
+    thorough: bool = True,
+) -> Verdict:
+    """Play every preset, player count and bot, and then each option moved off its default.
+
+    Only a `thorough` check goes on to look for an event that never happens.
+    """
+    presets = list(dict.fromkeys([game.preset(), *map(game.preset, game.presets)]))
+    bots = list(plain_bots(game).values())
+    tables = [*product(presets, game.players)]
+    tables += [(rules, game.default_players) for rules in _variations(game, presets[0])]
+    suite = _Suite(game)
+    for index, (rules, players) in enumerate(islice(cycle(tables), games)):
+        bot = bots[(index + index // len(tables)) % len(bots)] if index % 2 else bots[0]
+        suite.play(rules, players, luck.derive(seed, "check", index), bot, rules in presets)
+        progress()
+    if not thorough:
+        suite.met.update(game.events.values())
+    for index, (rules, players) in enumerate(islice(cycle(tables), games * QUICK_GAMES)):
+        if suite.found or (suite.ended and not suite.unmet()):
+            break
+        bot = bots[index // len(tables) % len(bots)]
+        suite.skim(rules, players, luck.derive(seed, "skim", index), bot)
+    return Verdict(suite.findings(), games, suite.capped, suite.events)
+
+
+def _variations(game: Game, rules: Rules) -> Iterator[Rules]:
+    for name, found in game.options.items():
+        values: list[object] = [*found.choices]
+        if found.type is bool:
+            values = [not found.default]
+        elif isinstance(found.default, int | float):
+            values = [found.default + 1 + (found.default == 0)]
+            values += [found.option.low] if found.option.low > -MAX_NUMBER else []
+        for value in values:
+            with suppress(Refused):
+                if (other := changed(rules, {name: value})) != rules:
+                    yield other
+
+
+class _Suite:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.found: dict[tuple[str, str], Finding] = {}
+        self.met: set[type[Event]] = set()
+        self.shortest: Finding | None = None
+        self.ended = self.capped = self.events = 0
+
+    def play(self, rules: Rules, players: int, seed: int, bot: Bot, must_end: bool) -> None:
+        steps: list[Step] = []
+        try:
+            with self.game.errors_located():
+                self._play(Position.start(self.game, rules, players, seed), bot, steps, must_end)
+        except Refused as error:
+            fault = error if isinstance(error, Fault) else probes.classify(error)
+            finding = Finding(fault.check, str(fault), rules, players, seed, tuple(steps))
+            known = self.found.setdefault(fault.key, finding)
+            if len(steps) < len(known.steps):
+                self.found[fault.key] = finding
+        if self.shortest is None or len(steps) < len(self.shortest.steps):
+            self.shortest = Finding("", "", rules, players, seed, tuple(steps))
+        self.events += len(steps)
+
+    def _play(self, start: Position, bot: Bot, steps: list[Step], must_end: bool) -> None:
+        game, position, rng = self.game, start, Random(start.seed)
+        probing = Random(start.seed + 1)  # Its own stream, so that probing never changes the game.
+        rolls_used: Counter[str] = Counter()
+        probes.setup_is_pure(start)
+        stale: Event | None = None
+        round_began = 0
+        while not isinstance(prompt := position.prompt, Over):
+            if position.round > game.max_rounds or len(steps) >= MAX_EVENTS:
+                self.capped += 1
+                if must_end and not game.may_not_end:
+                    raise _endless(f"was still going after {plural(game.max_rounds, 'round')}")
+                break
+            if len(steps) - round_began > STALL:
+                raise _endless(f"went in circles for {STALL:,} events of round {position.round}")
+            step = _next_step(position, bot, rng, rolls_used, steps[-1] if steps else None)
+            if len(steps) < PROBED:
+                self.met |= probes.examine(position, step, stale, probing)
+                after = make_entry(0, len(steps) + 1, position, step)[1]
+            else:
+                after = position.after(step.event, step.origin)
+            self.met |= _offered(prompt, step.event)
+            stale = step.event if step.origin == "player" else stale
+            steps.append(step)
+            round_began = round_began if after.round == position.round else len(steps)
+            position = after
+        else:
+            self.ended += 1
+        probes.end_is_told(position)
+        probes.replay_matches(start, steps, position)
+
+    def skim(self, rules: Rules, players: int, seed: int, bot: Bot) -> None:
+        """A quick game that only looks at what occurs. One that fails is played again in full."""
+        game = self.game
+        try:
+            with game.errors_located():
+                playout = Playout(game, rules, players, game.setup(rules, players))
+                over = playout.run([bot] * players, seed, Random(seed), game.max_rounds)
+        except Refused:
+            self.play(rules, players, seed, bot, False)
+            return
+        self.ended += over is not None
+        for prompt, event in zip(playout.prompts, playout.events, strict=True):
+            self.met |= _offered(prompt, event)
+
+    def unmet(self) -> list[type[Event]]:
+        return [cls for cls in self.game.events.values() if cls not in self.met]
+
+    def findings(self) -> list[Finding]:
+        if self.found or self.shortest is None:
+            return sorted(self.found.values(), key=lambda finding: len(finding.steps))
+        # Only games that ran without a fault can show that something never happens.
+        faults = [] if self.ended else [_endless("was cut off every time")]
+        faults += [
+            Fault(
+                "never-offered",
+                f"{cls.__name__} ('{kind_of(cls)}') was never offered as a move and never "
+                "happened. Look at when prompt() returns it, or remove it.",
+            )
+            for cls in self.unmet()
+        ]
+        s = self.shortest
+        return [Finding(f.check, str(f), s.rules, s.players, s.seed, s.steps) for f in faults]
+
+
+def _next_step(
+    position: Position, bot: Bot, rng: Random, rolls_used: Counter[str], last: Step | None
+) -> Step:
+    prompt = position.prompt
+    if isinstance(prompt, Chance):
+        event = luck.outcome(prompt, position.seed, rolls_used[prompt.stream])
+        rolls_used[prompt.stream] += 1
+        return Step(event, "chance", seat_of(prompt, event, position.players))
+    if isinstance(prompt, Happen):
+        return Step(prompt.event, "rule", seat_of(prompt, prompt.event, position.players))
+    assert isinstance(prompt, Choose)
+    clock = prompt.clock
+    if clock and clock.bot_ms:
+        time = clock.elapse(min(clock.bot_ms, clock.left_ms))
+        if last is None or type(last.event) is not type(time):
+            return Step(time, "rule", prompt.seat)
+    dice = random.getstate()
+    move = bot(position.rules, position.view(prompt.seat or 1), prompt, rng)
+    if random.getstate() != dice:
+        advice = "so a seed would not give the same game twice. Use its `rng` argument."
+        raise Fault("impure", f"A bot uses the `random` module, {advice}", "bot")
+    check_bot_move(position, move)
+    return Step(move, "player", prompt.seat, "bot:check")
+
+
+def _offered(prompt: object, event: Event) -> set[type[Event]]:
+    if not isinstance(prompt, Choose):
+        return {type(event)}
+    return {type(event), *map(type, prompt.moves), *(form.event for form in prompt.forms)}
+
+
+def _endless(how: str) -> Fault:
+    return Fault(
+        "never-ends",
+        f"A game {how}. Look at when prompt() returns Over. If a game may really last for "
+        "ever, say where to cut it off with max_rounds.",
+        where="end",
+    )

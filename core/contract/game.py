@@ -1,0 +1,229 @@
+"""A game's module, read into one object in which everything optional has a value."""
+
+import hashlib
+import inspect
+import json
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from types import ModuleType
+from typing import Any, TypeAlias, TypeVar
+
+from takeback.core.contract import codec, defaults
+from takeback.core.contract.options import Rules, changed, settings
+from takeback.core.contract.panels import Panel
+from takeback.core.contract.prompts import Choose, Event, Label, Names, Prompt
+from takeback.core.text.grammar import words
+from takeback.core.text.spelling import match
+from takeback.events.errors import Refused
+from takeback.events.records import Entry
+
+T = TypeVar("T")
+Bot: TypeAlias = Callable[[Any, Any, Choose, Random], Event]
+Figures: TypeAlias = Mapping[str | tuple[str, int], float]
+"""Numbers by name: `"days"` for the table, `("exposed", 2)` for a seat."""
+
+MAX_PLAYERS = 16
+
+
+class GameError(Refused):
+    """A fault in a game's own code, with the file and line where it is."""
+
+
+class Game:
+    """Each attribute is the module's of the same name, or its default."""
+
+    def __init__(self, module: ModuleType, game_id: str, path: Path | None = None) -> None:
+        self.near_misses: dict[str, str] = {}
+        """Names in the module that look like slips for ones that Takeback would have used."""
+
+        def given(name: str, default: Any) -> Any:
+            for slip in {name.capitalize(), name.removesuffix("s"), name + "s"} - {name}:
+                ours = getattr(getattr(module, slip, None), "__module__", "").startswith(
+                    "takeback."
+                )
+                if hasattr(module, slip) and not hasattr(module, name) and not ours:
+                    self.near_misses[slip] = name
+            return getattr(module, name, default)
+
+        self.id = game_id
+        self.path = path
+        """Where a designer's own game was loaded from; None for an installed one."""
+        self.source = Path(getattr(module, "__file__", None) or "the game")
+        self.home = self.source.parent if hasattr(module, "__path__") else self.source
+        self.digest = source_digest(path) if path else ""
+
+        missing = [n for n in ("setup", "prompt", "reduce") if not callable(given(n, None))]
+        if missing:
+            raise GameError(f"{self.source} is not a game: it has no {' or '.join(missing)}().")
+        self.setup: Callable[[Any, int], Any] = module.setup
+        self.prompt: Callable[[Any, Any], Prompt] = module.prompt
+        self.reduce: Callable[[Any, Any, Any], Any] = module.reduce
+
+        about = inspect.cleandoc(module.__doc__ or "")
+        self.title: str = given("title", words(game_id).title())
+        self.summary = " ".join(about.partition("\n\n")[0].split())
+        self.designer: str = given("designer", "")
+        self.content_note: str = given("content_note", "")
+        self.version: int = given("version", 1)
+        self._about = about
+        counts = given("players", 2)
+        self.players: tuple[int, ...] = (counts,) if isinstance(counts, int) else tuple(counts)
+        if not self.players or not all(1 <= n <= MAX_PLAYERS for n in self.players):
+            raise GameError(f"{self.source}: players must be from 1 to {MAX_PLAYERS}.")
+        self.default_players: int = given("default_players", self.players[0])
+        self.seat_names: Sequence[str] = given("seat_names", ())
+
+        rules = _leaves(module, Rules)
+        if len(rules) > 1:
+            raise GameError(f"{self.source} has more than one subclass of Rules.")
+        self.rules: type[Rules] = rules[0] if rules else Rules
+        self.options = settings(self.rules)
+        self.presets: Mapping[str, Mapping[str, object]] = given("presets", {})
+        self.events = codec.by_kind(_leaves(module, Event))
+
+        self.round_of: Callable[[Any, Any], int] | None = given("round_of", None)
+        self.round_name: str = given("round_name", "Round")
+        self.max_rounds: int = given("max_rounds", 1000)
+        self.may_not_end = hasattr(module, "max_rounds")
+        self.phase: Callable[[Any, Any], str] = given("phase", lambda rules, view: "")
+        self._describe = given("describe", None)
+        self._label = given("label", None)
+        self.panels: Callable[[Any, Any, int, Names], Sequence[Panel]] = given(
+            "panels", defaults.panels
+        )
+        self.story: Callable[[Any, Any, Names], Sequence[str]] = given(
+            "story", lambda rules, state, names: ()
+        )
+
+        self.measures: Callable[[Any, Any], Figures] | None = given("measures", None)
+        self.figures: Callable[[Any, Any], Figures] | None = given("figures", None)
+        self.standings: Callable[[Any, Any], Sequence[float]] | None = given("standings", None)
+        self.measure_help: Mapping[str, str] = given("measure_help", {})
+        self.score_unit: str = given("score_unit", "")
+        self.questions: Mapping[str, str] = given("questions", {})
+
+        self.bots: Mapping[str, Bot] = given("bots", {})
+        self.default_bot: str = given(
+            "default_bot", "sensible" if "sensible" in self.bots else "random"
+        )
+        self.search_rounds: int | None = given("search_rounds", None)
+
+        secrecy = [name for name in ("view", "seen", "imagine") if callable(given(name, None))]
+        if 0 < len(secrecy) < 3:
+            raise GameError(
+                f"{self.source} has {' and '.join(secrecy)}; a game with secrets needs all of "
+                "view, seen and imagine."
+            )
+        self.has_secrets = bool(secrecy)
+        self.view: Callable[[Any, Any, int], Any] = given("view", lambda rules, state, seat: state)
+        self.seen: Callable[[Any, Any, Any, int], Event] = given(
+            "seen", lambda rules, state, event, seat: event
+        )
+        self.imagine: Callable[[Any, Any, int, Random], Any] = given(
+            "imagine", lambda rules, view, seat, rng: view
+        )
+
+    @property
+    def reference(self) -> str:
+        """What to type to get this game."""
+        return str(self.path or self.id)
+
+    @property
+    def manual(self) -> str:
+        """The rules in Markdown: the folder's `manual.md`, else the module's docstring."""
+        page = self.home / "manual.md"
+        if page.is_file():
+            return page.read_text(encoding="utf-8-sig", errors="replace")
+        return f"# {self.title}\n\n{self._about}"
+
+    def decode(self, entry: Entry) -> Event:
+        return codec.decode(self.events, entry.kind, entry.data)
+
+    def describe(self, rules: Rules, view: Any, event: Event, names: Names, seat: int) -> str:
+        """The sentence for an event of `seat`, from the view before it."""
+        told = self._describe(rules, view, event, names) if self._describe else None
+        return str(told) if told else defaults.sentence(event, names, seat)
+
+    def label(self, rules: Rules, view: Any, move: Event, names: Names) -> Label:
+        label = self._label(rules, view, move, names) if self._label else None
+        return label if isinstance(label, Label) else Label(label or defaults.phrase(move))
+
+    def preset(self, typed: str | None = None) -> Rules:
+        changes = self.presets[match(typed, self.presets, "preset")] if typed else {}
+        return changed(self.rules(), changes)
+
+    def player_count(self, asked: int | None) -> int:
+        if asked is not None and asked not in self.players:
+            raise Refused(f"{self.title} takes {self.player_range} players, not {asked}.")
+        return asked or self.default_players
+
+    @property
+    def player_range(self) -> str:
+        low, high = min(self.players), max(self.players)
+        if len(self.players) == high - low + 1 > 2:
+            return f"{low} to {high}"
+        return " or ".join(map(str, self.players))
+
+    def seat_name(self, seat: int) -> str:
+        return self.seat_names[seat - 1] if seat <= len(self.seat_names) else f"Player {seat}"
+
+    @contextmanager
+    def errors_located(self) -> Iterator[None]:
+        """Turn whatever the game's code raises into a `GameError`."""
+        try:
+            yield
+        except Refused:
+            raise
+        except (Exception, SystemExit) as error:
+            raise GameError(locate(error, self.home)) from error
+
+
+def locate(error: BaseException, home: Path) -> str:
+    """An error as 'file, line: what', at the last line that it passed in the code under `home`."""
+    what = f"{type(error).__name__}: {error}"
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if Path(frame.filename).is_relative_to(home):
+            return f"{frame.filename}, line {frame.lineno}, in {frame.name}: {what}"
+    return f"{home}: {what}"
+
+
+def rules_hash(game_id: str, version: int, digest: str, values: Mapping[str, object]) -> str:
+    """The name of a rule set: sessions that share it were played under the same rules."""
+    text = json.dumps([game_id, version, digest, values], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def source_files(path: Path) -> list[Path]:
+    return sorted(path.rglob("*.py")) if path.is_dir() else [path]
+
+
+def source_digest(path: Path) -> str:
+    """Tells a designer's drafts apart, since few raise `version` at each save."""
+    code = b"".join(file.read_bytes() for file in source_files(path))
+    return hashlib.sha256(code.replace(b"\r\n", b"\n")).hexdigest()[:12]
+
+
+def _leaves(module: ModuleType, base: type[T]) -> list[type[T]]:
+    """The subclasses of `base` in a module or package, less those that are only bases."""
+    inside = [m for name, m in list(sys.modules.items()) if name.startswith(module.__name__ + ".")]
+    found = dict.fromkeys(
+        value
+        for each in (module, *inside)
+        for value in vars(each).values()
+        if inspect.isclass(value) and issubclass(value, base) and value is not base
+    )
+    for cls in found:
+        annotated = inspect.get_annotations(cls)
+        for name, value in vars(cls).items():
+            if isinstance(value, int | float | str) and name not in annotated and name[0] != "_":
+                hint = f"{name}: {type(value).__name__} = {value!r}"
+                raise GameError(
+                    f"{cls.__name__}.{name} needs a type to be a field, as in `{hint}`."
+                )
+    return [cls for cls in found if not any(cls in other.__mro__[1:] for other in found)]

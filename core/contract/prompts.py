@@ -1,0 +1,216 @@
+"""Events, and the four things that a game can ask for next.
+
+Seats count from 1 here as everywhere, so seat `s` owns `hands[s - 1]`.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from random import Random
+from typing import Any, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from takeback.core.contract.panels import Edge, Span, Square
+
+T = TypeVar("T")
+
+TABLE = 0
+"""As the seat of a decision: the whole table. As a viewer: somebody who knows no secret."""
+
+KIND_FIELD = "_kind"
+
+Names: TypeAlias = Sequence[str]
+"""`names[seat]` is what to call a seat, and `names[TABLE]` is "The table"."""
+
+
+class Frozen(Struct, frozen=True):
+    """The base of a state and its parts. Frozen is shallow: hold tuples, never lists."""
+
+
+def _default_kind(class_name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", class_name.rpartition(".")[2]).lower()
+
+
+class Event(
+    Struct,
+    frozen=True,
+    tag=_default_kind,
+    tag_field=KIND_FIELD,
+    forbid_unknown_fields=True,
+    cache_hash=True,
+):
+    """Anything that happens: a move, a roll, or a consequence of the rules.
+
+    Logs know an event by its kind: `class Loot(Event, frozen=True, tag="loot")`. Without a
+    `tag` the kind is made from the class's name, and renaming the class orphans old logs.
+    """
+
+
+class Field(Struct, frozen=True):
+    """One entry of a form: one of `choices`, else a number if `default` is one, else text."""
+
+    name: str
+    label: str
+    default: int | str = ""
+    choices: Sequence[tuple[str, int | str]] = ()
+    """Pairs of what is shown and the value it stands for."""
+    low: int = 0
+    high: int = 1_000_000
+    help: str = ""
+
+
+class Form(Struct, frozen=True):
+    """A move that is typed rather than listed. It may be open to seats out of turn."""
+
+    event: type[Event]
+    title: str
+    fields: Callable[[Any, Any, int, Names], Sequence[Field]]
+    """`(rules, view, seat, names)`: what to ask."""
+    build: Callable[[Any, Any, int, Mapping[str, Any]], Event]
+    """`(rules, view, seat, answers)`: the move. Raises `Refused` for what it cannot read."""
+    objection: Callable[[Any, Any, int, Any], str | None]
+    """`(rules, state, seat, move)`: why the move is not allowed, or None."""
+    sample: Callable[[Any, Any, int, Random], Event | None]
+    """`(rules, view, seat, rng)`: an allowed move for a bot, or None if a bot makes none now."""
+    seats: Callable[[Any, Any], Sequence[int]] | None = None
+    """`(rules, state)`: who may use it. By default, only the seat that is deciding."""
+
+
+class Clock(Struct, frozen=True):
+    """A deadline on a decision.
+
+    The table logs `elapse(ms)` before the move, or by itself when `left_ms` have passed.
+    It never charges more than `left_ms`, and it charges a bot `bot_ms`.
+    """
+
+    left_ms: int
+    elapse: Callable[[int], Event]
+    bot_ms: int = 0
+
+
+class Choose(Struct, frozen=True):
+    """A seat, or the TABLE, decides. Everybody sees the `question`; it names no seat."""
+
+    seat: int
+    moves: Sequence[Event]
+    question: str = ""
+    barred: Sequence[tuple[Event, str]] = ()
+    """Moves that one might expect here, each with the reason why it is not allowed."""
+    forms: Sequence[Form] = ()
+    secret: bool = False
+    """The others must not watch, as in a ballot."""
+    clock: Clock | None = None
+
+
+class Chance(Struct, frozen=True):
+    """Luck decides: one of `outcomes`, equally likely unless there are `weights`.
+
+    The `stream` names the purpose, such as "night 3". Each stream has its own dice, so another
+    choice or rule leaves unrelated luck as it was. `roll` and `draw` build the usual cases.
+    """
+
+    stream: str
+    outcomes: Sequence[Any]
+    """Events; or, with `make`, the faces that a person would read off the dice or the card."""
+    weights: Sequence[float] | None = None
+    question: str = ""
+    seat: int = TABLE
+    """Who rolls or draws."""
+    make: Callable[[Any], Event] | None = None
+    """Turns a face into its event."""
+
+
+class Happen(Struct, frozen=True):
+    """The rules decide: this event follows."""
+
+    event: Event
+
+
+class Over(Struct, frozen=True):
+    """The game has ended, with any number of winners and perhaps a score for each seat."""
+
+    ending: str
+    winners: Sequence[int] = ()
+    scores: Sequence[float] = ()
+
+
+Prompt: TypeAlias = Choose | Chance | Happen | Over
+
+
+class Label(Struct, frozen=True):
+    """How a move is shown to the person who may make it."""
+
+    text: str
+    detail: str = ""
+    """Its price, effect and odds."""
+    cell: Square | None = None
+    """The square of the board that is lit for it, and that picks it."""
+    preview: Mapping[Square | Edge, Span] | None = None
+    """Drawn over the board while the move is highlighted. An empty text only tints a square."""
+    confirm: str = ""
+    """A question that a person must answer with yes first."""
+
+
+def offer(
+    seat: int,
+    moves: Iterable[Event],
+    objection: Callable[[Any], str | None],
+    question: str = "",
+    forms: Sequence[Form] = (),
+) -> Choose:
+    """A decision among the `moves` to which there is no `objection`; the rest say why not."""
+    allowed, barred = [], []
+    for move in moves:
+        reason = objection(move)
+        if reason:
+            barred.append((move, reason))
+        else:
+            allowed.append(move)
+    return Choose(seat, allowed, question, barred, forms)
+
+
+def roll(
+    stream: str,
+    make: Callable[[int], Event],
+    sides: int = 6,
+    dice: int = 1,
+    question: str = "",
+    seat: int = TABLE,
+) -> Chance:
+    """The sum of `dice` dice, as the event `make(total)`."""
+    weights = _ways(sides, dice) if dice > 1 else None
+    return Chance(stream, range(dice, dice * sides + 1), weights, question, seat, make)
+
+
+def draw(
+    stream: str,
+    make: Callable[[Any], Event],
+    bag: Mapping[T, int] | Iterable[T],
+    question: str = "",
+    seat: int = TABLE,
+) -> Chance:
+    """One thing from a `bag` of things, or of counts of things, as the event `make(thing)`."""
+    counts: dict[T, int] = {}
+    if isinstance(bag, Mapping):
+        counts = {thing: count for thing, count in bag.items() if count > 0}
+    else:
+        for thing in bag:
+            counts[thing] = counts.get(thing, 0) + 1
+    return Chance(stream, tuple(counts), tuple(counts.values()), question, seat, make)
+
+
+def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    """A copy of `items` with `item` at `index`."""
+    copy = list(items)
+    copy[index] = item
+    return tuple(copy)
+
+
+@cache
+def _ways(sides: int, dice: int) -> tuple[int, ...]:
+    """In how many ways the dice make each total, lowest first."""
+    ways = [1]
+    for _ in range(dice):
+        ways = [sum(ways[max(0, n - sides + 1) : n + 1]) for n in range(len(ways) + sides - 1)]
+    return tuple(ways)

@@ -1,0 +1,1 @@
+"""Running a game: positions, what comes next, luck, and fast playouts."""

@@ -1,0 +1,41 @@
+"""Luck keyed by purpose: an outcome depends only on the seed, its stream and its place in it."""
+
+import secrets
+from bisect import bisect_right
+from hashlib import blake2b
+from itertools import accumulate
+
+from takeback.core.contract.prompts import Chance, Event
+
+MAX_SEED = 2**63 - 1
+
+
+def new_seed() -> int:
+    """A seed that is short enough to say aloud."""
+    return secrets.randbelow(10**9)
+
+
+def derive(seed: int, purpose: object, place: int = 0) -> int:
+    """Another seed, the same in every process and Python version."""
+    digest = blake2b(f"{seed}/{purpose}/{place}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "big") >> 1
+
+
+def outcome(chance: Chance, seed: int, place: int) -> Event:
+    """What the `place`-th throw of this stream gives."""
+    point = (derive(seed, chance.stream, place) >> 10) / 2**53
+    if chance.weights is None:
+        return event_at(chance, int(point * len(chance.outcomes)))
+    bounds = list(accumulate(chance.weights))
+    return event_at(chance, bisect_right(bounds, point * bounds[-1]))
+
+
+def event_at(chance: Chance, index: int) -> Event:
+    face: Event = chance.outcomes[index]
+    return face if chance.make is None else chance.make(face)
+
+
+def possible(chance: Chance) -> list[int]:
+    """The indices of the outcomes that can come up."""
+    weights = chance.weights
+    return [i for i in range(len(chance.outcomes)) if weights is None or weights[i] > 0]

@@ -1,0 +1,122 @@
+"""Bots playing a game to its end, as fast as the contract allows.
+
+Simulation, search and review all run this loop. It is the table's loop without the tree,
+the journal and the people, and a test holds the two to the same games.
+"""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from takeback.core.bots.uniform import uniform
+from takeback.core.contract.defaults import phrase
+from takeback.core.contract.game import Bot, Game, GameError
+from takeback.core.contract.options import Rules
+from takeback.core.contract.prompts import Chance, Choose, Event, Happen, Over, Prompt
+from takeback.core.engine.luck import outcome
+from takeback.core.engine.position import Position, prompt_fault
+
+MAX_EVENTS = 100_000
+"""A game that goes on this long is cut off even if its rounds do not advance."""
+
+
+class Playout:
+    """One game in progress. After `run`, or after it raises, this holds how far it came."""
+
+    __slots__ = ("ends", "events", "game", "players", "prompts", "round", "rules", "state")
+
+    def __init__(self, game: Game, rules: Rules, players: int, state: Any) -> None:
+        self.game = game
+        self.rules = rules
+        self.players = players
+        self.state = state
+        self.round = 0
+        """The round of the last event."""
+        self.events: list[Event] = []
+        self.prompts: list[Prompt] = []
+        """What each event answered. Time on a clock counts as a `Happen`."""
+        self.ends: list[tuple[int, int, Any]] = []
+        """For each finished round: its number, the count of events so far, and the state."""
+
+    def run(
+        self,
+        bots: Sequence[Bot],
+        seed: int,
+        rng: Random,
+        last_round: int,
+        moves: int = 0,
+        rolls_used: Mapping[str, int] | None = None,
+    ) -> Over | None:
+        """Play on, `bots[seat - 1]` deciding. None means that the game was cut off.
+
+        From mid-game, `moves` have been made and each stream has been `thrown` so often.
+        """
+        game, rules, players, state = self.game, self.rules, self.players, self.state
+        ask, reduce, round_of = game.prompt, game.reduce, game.round_of
+        view = game.view if game.has_secrets else None
+        keep_event, keep_prompt, random = self.events.append, self.prompts.append, rng.random
+        places = dict(rolls_used) if rolls_used else {}
+        now = last = round_of(rules, state) if round_of else 1 + moves // players
+        charged = False
+        prompt: Any = None
+        try:
+            for count in range(1, MAX_EVENTS + 1):
+                prompt = ask(rules, state)
+                kind = type(prompt)
+                if kind is Over:
+                    return prompt  # type: ignore[no-any-return]
+                if now > last_round:
+                    return None
+                if kind is Choose:
+                    clock = prompt.clock
+                    if clock is not None and clock.bot_ms and not charged:
+                        event = clock.elapse(min(clock.bot_ms, clock.left_ms))
+                        prompt, charged = Happen(event), True
+                    else:
+                        listed, seat = prompt.moves, prompt.seat or 1
+                        bot = bots[seat - 1]
+                        if bot is uniform and not prompt.forms:
+                            event = listed[int(random() * len(listed))]
+                        else:
+                            known = view(rules, state, seat) if view else state
+                            event = bot(rules, known, prompt, rng)
+                            if event not in listed:
+                                self._check_typed(state, event)
+                        moves += 1
+                        charged = False
+                elif kind is Chance:
+                    place = places.get(prompt.stream, 0)
+                    places[prompt.stream] = place + 1
+                    event = outcome(prompt, seed, place)
+                else:
+                    event = prompt.event
+                state = reduce(rules, state, event)
+                keep_event(event)
+                keep_prompt(prompt)
+                last = now
+                now = round_of(rules, state) if round_of else 1 + moves // players
+                if now != last:
+                    self.ends.append((last, count, state))
+            return None
+        except (AttributeError, IndexError, TypeError) as error:
+            # Checking each prompt would slow every game; a bad one is explained once it bites.
+            fault = prompt_fault(ask(rules, state), players)
+            if fault:
+                raise GameError(f"{game.source}: {fault}") from error
+            raise
+        finally:
+            self.state, self.round = state, last
+
+    def _check_typed(self, state: Any, move: object) -> None:
+        position = Position.of(self.game, self.rules, self.players, 0, state)
+        check_bot_move(position, move)
+
+
+def check_bot_move(position: Position, move: object) -> None:
+    assert isinstance(position.prompt, Choose)
+    source = position.game.source
+    if not isinstance(move, Event):
+        raise GameError(f"{source}: a bot returned {move!r:.60}, not a move.")
+    reason = position.objection(move, "player", position.prompt.seat)
+    if reason:
+        raise GameError(f"{source}: a bot tried '{phrase(move)}', but {reason}.")

@@ -1,0 +1,180 @@
+"""A moment of a game, what may happen in it, and the moment after. Legality is judged here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from takeback.core.contract.codec import FreshLuck, HouseRule
+from takeback.core.contract.defaults import phrase
+from takeback.core.contract.game import Game, GameError
+from takeback.core.contract.options import Rules, changed, setting
+from takeback.core.contract.prompts import TABLE, Chance, Choose, Event, Form, Happen, Over, Prompt
+from takeback.core.engine import luck
+from takeback.events.errors import Refused
+from takeback.events.records import Origin
+
+NO_MOVE = "must decide but has no move"
+
+
+class Position(Struct, frozen=True):
+    game: Game
+    rules: Rules
+    players: int
+    seed: int
+    state: Any
+    prompt: Prompt
+    round: int
+    moves: int
+    """How many moves led here."""
+
+    @classmethod
+    def start(cls, game: Game, rules: Rules, players: int, seed: int) -> "Position":
+        with game.errors_located():
+            state = game.setup(rules, players)
+        return cls.of(game, rules, players, seed, state)
+
+    @classmethod
+    def of(
+        cls, game: Game, rules: Rules, players: int, seed: int, state: Any, moves: int = 0
+    ) -> "Position":
+        if state is None:
+            raise GameError(f"{game.source}: setup() or reduce() returned None, not a state.")
+        with game.errors_located():
+            prompt = game.prompt(rules, state)
+            now = game.round_of(rules, state) if game.round_of else 1 + moves // players
+        fault = prompt_fault(prompt, players)
+        if fault:
+            raise GameError(f"{game.source}: {fault}")
+        return cls(game, rules, players, seed, state, prompt, now, moves)
+
+    def after(self, event: Event, origin: Origin) -> "Position":
+        """The position that `event` leads to. Ask for an `objection` first."""
+        game, rules, state = self.game, self.rules, self.state
+        if isinstance(event, FreshLuck):
+            return replace(self, seed=event.seed)
+        if isinstance(event, HouseRule):
+            rules = changed(rules, {event.option: event.value})
+        else:
+            with game.errors_located():
+                state = game.reduce(rules, state, event)
+        moves = self.moves + (origin == "player")
+        return self.of(game, rules, self.players, self.seed, state, moves)
+
+    def view(self, seat: int) -> Any:
+        with self.game.errors_located():
+            return self.game.view(self.rules, self.state, seat)
+
+    def forms(self, seat: int) -> list[Form]:
+        """The typed moves that are open to `seat` now."""
+        prompt = self.prompt
+        if not isinstance(prompt, Choose):
+            return []
+        with self.game.errors_located():
+            return [
+                form
+                for form in prompt.forms
+                if seat in (form.seats(self.rules, self.state) if form.seats else (prompt.seat,))
+            ]
+
+    def is_secret(self) -> bool:
+        """Whether the others must not watch what is asked for here."""
+        prompt = self.prompt
+        if not isinstance(prompt, Chance) or not self.game.has_secrets:
+            return isinstance(prompt, Choose) and prompt.secret
+        with self.game.errors_located():
+            event = luck.event_at(prompt, luck.possible(prompt)[0])
+            return self.game.seen(self.rules, self.state, event, TABLE) != event
+
+    def is_clock_event(self, event: Event) -> bool:
+        """Whether `event` is the running clock's, for some time that is still on it."""
+        clock = self.prompt.clock if isinstance(self.prompt, Choose) else None
+        return clock is not None and any(
+            type(ms) is int and 0 < ms <= clock.left_ms and clock.elapse(ms) == event
+            for ms in astuple(event)
+        )
+
+    def objection(self, event: Event, origin: Origin, seat: int) -> str | None:
+        """Why `event` cannot happen now, or None if it can."""
+        prompt = self.prompt
+        if isinstance(prompt, Over):
+            return "the game is over"
+        if isinstance(event, FreshLuck | HouseRule):
+            return self._table_objection(event)
+        with self.game.errors_located():
+            if isinstance(prompt, Happen):
+                if origin == "rule" and event == prompt.event:
+                    return None
+                return f"the rules call for '{phrase(prompt.event)}'"
+            if isinstance(prompt, Chance):
+                if origin != "chance":
+                    return f"luck comes first ({prompt.question or prompt.stream})"
+                if any(luck.event_at(prompt, i) == event for i in luck.possible(prompt)):
+                    return None
+                return f"that cannot come up ({prompt.question or prompt.stream})"
+            if origin == "player":
+                return self._move_objection(prompt, event, seat)
+            if origin == "rule" and self.is_clock_event(event):
+                return None
+        return f"it is for {_whose(prompt.seat)} to decide"
+
+    def _move_objection(self, choice: Choose, move: Event, seat: int) -> str | None:
+        if seat == choice.seat and move in choice.moves:
+            return None
+        for form in self.forms(seat):
+            if isinstance(move, form.event):
+                return form.objection(self.rules, self.state, seat, move)
+        if seat != choice.seat:
+            return f"it is for {_whose(choice.seat)} to decide"
+        reasons = (reason for barred, reason in choice.barred if barred == move)
+        return next(reasons, "it is not one of the moves here")
+
+    def _table_objection(self, event: FreshLuck | HouseRule) -> str | None:
+        if isinstance(event, FreshLuck):
+            return None if 0 <= event.seed <= luck.MAX_SEED else "that is no seed"
+        try:
+            if setting(self.game.rules, event.option).option.setup_only:
+                return f"{event.option} only makes sense at set-up"
+            changed(self.rules, {event.option: event.value})
+        except Refused as error:
+            return str(error).rstrip(".")
+        return None
+
+
+def seat_of(prompt: Prompt, event: Event, players: int) -> int:
+    """Whose event it is: the seat that was asked, else the one that the event names."""
+    if isinstance(prompt, Choose) or (isinstance(prompt, Chance) and prompt.seat):
+        return prompt.seat
+    seat = getattr(event, "seat", TABLE)
+    return seat if type(seat) is int and 0 < seat <= players else TABLE
+
+
+def prompt_fault(prompt: object, players: int) -> str | None:
+    """What is wrong with what a game's `prompt` returned, in its designer's words."""
+    if isinstance(prompt, Choose):
+        if not 0 <= prompt.seat <= players:
+            return f"prompt() asks seat {prompt.seat}; the seats are 1 to {players}."
+        if not isinstance(prompt.moves, Sequence):
+            return "the moves of a Choose must be a list or a tuple."
+        if not prompt.moves and not prompt.forms:
+            return f"{_whose(prompt.seat)} {NO_MOVE}."
+        if not all(isinstance(move, Event) for move in prompt.moves):
+            return "every move must be an event, such as Roll() rather than Roll."
+    elif isinstance(prompt, Chance):
+        if not prompt.outcomes or (prompt.weights is not None and not any(prompt.weights)):
+            return f"nothing can come up in '{prompt.stream}': is the bag empty?"
+    elif isinstance(prompt, Over):
+        if not isinstance(prompt.winners, Sequence) or not isinstance(prompt.scores, Sequence):
+            return "the winners and scores of an Over must be lists, as in winners=[1]."
+        if not all(1 <= seat <= players for seat in prompt.winners):
+            return f"the winners are {prompt.winners}; the seats are 1 to {players}."
+        if len(prompt.scores) not in (0, players):
+            return "Over needs a score for each seat, or none."
+    elif not isinstance(prompt, Happen):
+        return f"prompt() returned {prompt!r:.60}, not a Choose, Chance, Happen or Over."
+    return None
+
+
+def _whose(seat: int) -> str:
+    return "the table" if seat == TABLE else f"seat {seat}"

@@ -1,0 +1,1 @@
+"""Finding games, and reading the rules and seats that people type."""

@@ -1,0 +1,143 @@
+"""Finding games: the five, the examples, those of installed packages, and a designer's own."""
+
+import hashlib
+import importlib
+import importlib.util
+import pkgutil
+import sys
+from collections.abc import Mapping
+from functools import cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from msgspec import Struct
+
+from takeback.core.contract.game import Game, GameError, locate
+from takeback.core.text.spelling import find, match, normalised
+from takeback.events.errors import Refused
+
+ENTRY_POINTS = "takeback.games"
+CATEGORIES = {"game": "Games", "installed": "From other packages", "example": "Examples"}
+
+
+class Listing(Struct, frozen=True):
+    """A game that can be asked for by its id."""
+
+    module: str
+    category: str
+    """`game` for the five, `example`, or `installed` for another package's."""
+
+
+@cache
+def catalogue() -> Mapping[str, Listing]:
+    found = {}
+    for category in ("game", "example"):
+        package = importlib.import_module(f"takeback.core.{category}s")
+        for module in pkgutil.iter_modules(package.__path__, package.__name__ + "."):
+            found[normalised(module.name.rpartition(".")[2])] = Listing(module.name, category)
+    for point in entry_points(group=ENTRY_POINTS):
+        found.setdefault(normalised(point.name), Listing(point.module, "installed"))
+    return found
+
+
+def load(reference: str) -> Game:
+    """The game with this id, or at this path. A path's code is read afresh and run."""
+    game_id = find(reference, catalogue())
+    if game_id:
+        return _installed(game_id)
+    path = Path(reference).expanduser()
+    if _holds_a_game(path):
+        return load_path(path)
+    if path.suffix == ".py" or len(path.parts) > 1:
+        raise Refused(f"There is no game at {path}: give a .py file, or a folder with __init__.py.")
+    if _holds_a_game(Path(f"{reference}.py")):
+        raise Refused(f"There is no game '{reference}'. Did you mean the file {reference}.py?")
+    return _installed(match(reference, catalogue(), "game"))
+
+
+def load_all() -> tuple[list[Game], list[str]]:
+    """Every game of the catalogue that loads, and what is wrong with the others."""
+    games, faults = [], []
+    for game_id in catalogue():
+        try:
+            games.append(_installed(game_id))
+        except Refused as error:
+            faults.append(f"{game_id} does not load. {error}")
+    return games, faults
+
+
+def id_of(path: Path) -> str:
+    return normalised(path.name.removesuffix(".py"))
+
+
+def load_path(path: Path) -> Game:
+    path = path.resolve()
+    if path.name == "__init__.py":
+        path = path.parent
+    if not _holds_a_game(path):
+        raise Refused(f"There is no game at {path}.")
+    name = _OwnGames.PREFIX + hashlib.sha256(bytes(path)).hexdigest()[:12]
+    for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
+        del sys.modules[loaded]
+    _OwnGames.paths[name] = path
+    if _OwnGames not in sys.meta_path:
+        sys.meta_path.insert(0, _OwnGames)
+    return _read(name, id_of(path), path)
+
+
+def _holds_a_game(path: Path) -> bool:
+    try:
+        return (path.suffix == ".py" and path.is_file()) or (path / "__init__.py").is_file()
+    except (OSError, ValueError):
+        return False
+
+
+@cache
+def _installed(game_id: str) -> Game:
+    return _read(catalogue()[game_id].module, game_id, None)
+
+
+def _read(module: str, game_id: str, path: Path | None) -> Game:
+    try:
+        return Game(importlib.import_module(module), game_id, path)
+    except Refused:
+        raise
+    except (Exception, SystemExit) as error:
+        hint = ""
+        if (
+            isinstance(error, ModuleNotFoundError)
+            and path
+            and (path.parent / f"{error.name}.py").exists()
+        ):
+            hint = ". A game of several files is a folder with __init__.py: use `from . import …`."
+        raise GameError(locate(error, path or Path(module)) + hint) from error
+
+
+class _FreshLoader(SourceFileLoader):
+    """Skips cached bytecode, which misses a save of the same size within one second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+
+class _OwnGames:
+    """Imports a designer's file or folder under a name of its own, so two never clash."""
+
+    PREFIX = "takeback_game_"
+    paths: dict[str, Path] = {}  # noqa: RUF012 - the import system asks the class itself.
+
+    @classmethod
+    def find_spec(
+        cls, name: str, path: object = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        top, *inner = name.split(".")
+        if top not in cls.paths:
+            return None
+        base = cls.paths[top].joinpath(*inner)
+        for file in (base / "__init__.py", base.with_suffix(".py")):
+            if file.is_file():
+                loader = _FreshLoader(name, str(file))
+                return importlib.util.spec_from_file_location(name, file, loader=loader)
+        return None

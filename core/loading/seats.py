@@ -1,0 +1,33 @@
+"""Seats as people type them: names, and `bot:NAME`."""
+
+from collections.abc import Sequence
+
+from takeback.core.bots.names import read_bot
+from takeback.core.contract.game import Game
+from takeback.core.text.grammar import words
+from takeback.events.errors import Refused
+from takeback.events.records import MAX_TEXT, Seat
+
+
+def choose_seats(game: Game, players: int | None, typed: Sequence[str]) -> list[Seat]:
+    """Seats from names and `bot:NAME`s. Those not named are people."""
+    count = game.player_count(max(game.default_players, len(typed)) if players is None else players)
+    if len(typed) > count:
+        raise Refused(f"{len(typed)} seats are named, but there are {count} players.")
+    padded = [*typed, *[""] * (count - len(typed))]
+    return [make_seat(game, number, text.strip()) for number, text in enumerate(padded, 1)]
+
+
+def make_seat(game: Game, number: int, text: str) -> Seat:
+    if text.lower().startswith("bot:"):
+        return bot_seat(game, number, text[4:])
+    if len(text) > MAX_TEXT // 10:
+        raise Refused(f"A name may have {MAX_TEXT // 10:,} characters.")
+    return Seat(text or game.seat_name(number))
+
+
+def bot_seat(game: Game, number: int, typed: str) -> Seat:
+    bot = read_bot(game, typed)
+    own = number <= len(game.seat_names)
+    name = game.seat_name(number) if own else f"{words(bot.base).capitalize()} {number}"
+    return Seat(name, f"bot:{bot}")

@@ -1,0 +1,121 @@
+"""Opening a recorded session at the table, as far as its journal and its game allow."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import Rules, from_log
+from takeback.core.loading import library, trust
+from takeback.core.session.missing_game import MissingGame
+from takeback.core.session.replaying import Replay, replay
+from takeback.core.session.session import Session
+from takeback.events import marks
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+from takeback.events.journal import Journal
+from takeback.events.reading import Reading, read_file
+from takeback.events.records import ROOT
+from takeback.events.tree import Tree
+
+GOES_ON_ANEW = "Playing on starts a new session, and this one stays as it is."
+
+
+def open_journal(folder: Folder, path: Path, game: Game | None = None) -> Session:
+    """The session of a journal in the data folder. Only the first to open it may write."""
+    journal, read_only = None, ""
+    try:
+        journal = Journal(path)
+    except Refused as error:
+        read_only = f"{error} Here it is read-only."
+    try:
+        reading = read_file(path)
+        session = open_tree(folder, reading.tree, game, reading.lines)
+        if reading.faults:
+            session.notices.insert(0, f"Damaged: {reading.damage} What is sound is shown.")
+        if read_only:
+            session.read_only = read_only
+            session.notices.append(read_only)
+        elif session.read_only:
+            pass
+        elif session.notices or path != folder.journal(session.id):
+            session.notices.append(GOES_ON_ANEW)
+        elif journal:
+            if reading.torn:
+                session.notices.append(journal.repair(reading))
+            session.journal, journal = journal, None
+        return session
+    finally:
+        if journal:
+            journal.close()
+
+
+def open_tree(
+    folder: Folder, tree: Tree, game: Game | None = None, lines: Mapping[int, int] | None = None
+) -> Session:
+    """A borrowed session. Its notices say where the log and the game no longer agree."""
+    header = tree.header
+    try:
+        game = game or trust.load_logged(header.game, header.path)
+        if header.version > game.version and not game.path:
+            raise Refused(f"It was played with a newer version of {game.title}: upgrade Takeback.")
+        # What a released game recorded is a fact, even where a rule has been corrected since.
+        corrected = header.version < game.version and not game.path
+        done = replay(game, from_log(game.rules, header.rules), tree, judge=not corrected)
+    except Refused as error:
+        stand_in = MissingGame(header)
+        session = Session(folder, replay(stand_in, Rules(), tree, judge=False), None)
+        session.read_only = f"{error} Only the log can be shown."
+        session.notices.append(session.read_only)
+        return session
+    session = Session(folder, done, None)
+    session.notices += _disagreements(game, done, lines)
+    if corrected:
+        session.notices.append(f"{game.title}'s rules have been corrected since this was played.")
+    return session
+
+
+def reloaded(session: Session, game: Game, rules: Rules | None = None) -> Session:
+    """The session folded again under changed code or rules. On a refusal it is left as it is."""
+    logged = from_log(game.rules, session.tree.header.rules)
+    done = replay(game, logged if rules is None else rules, session.tree)
+    done.tree.cursor = done.tree.nodes.get(session.cursor.id, done.tree.cursor)
+    fresh = Session(session.folder, done, None)
+    fresh.read_only = "" if isinstance(session.game, MissingGame) else session.read_only
+    fresh.notices += _disagreements(game, done, None)
+    if rules is not None and rules != logged:
+        fresh.notices.append("The rules have changed.")
+    if fresh.notices:
+        fresh.notices.append(GOES_ON_ANEW)
+    elif session.journal:
+        if game.digest != session.game.digest:
+            session.annotate(marks.Reload(game.digest), session.tree.nodes[ROOT])
+            fresh.tree.add(session.tree.records[-1])
+        fresh.journal, session.journal = session.journal, None
+    session.close()
+    return fresh
+
+
+def _disagreements(game: Game, done: Replay, lines: Mapping[int, int] | None) -> list[str]:
+    if done.mismatches:
+        more = f" So do {len(done.mismatches) - 1} other lines." if len(done.mismatches) > 1 else ""
+        return [f"The log parts from the rules at {done.mismatches[0].told(game, lines)}{more}"]
+    return ["The game now makes other figures of the same events."] if done.restated else []
+
+
+def illegality(reading: Reading) -> str | None:
+    """Where a log of an installed game breaks the very rules that it says it was played under."""
+    header = reading.tree.header
+    if header.game not in library.catalogue():
+        return None
+    game = library.load(header.game)
+    if game.version != header.version:
+        return None
+    try:
+        mismatches = replay(game, from_log(game.rules, header.rules), reading.tree).mismatches
+    except Refused as error:
+        return str(error)
+    return (
+        f"an event is not allowed at {mismatches[0].told(game, reading.lines)}"
+        if mismatches
+        else None
+    )

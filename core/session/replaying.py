@@ -1,0 +1,137 @@
+"""Between records and positions: writing an event down, and folding a log again."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takeback.core.contract import codec
+from takeback.core.contract.defaults import phrase
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import Rules
+from takeback.core.contract.prompts import TABLE, Choose, Event, Over
+from takeback.core.engine.figures import outcome_of, round_figures
+from takeback.core.engine.position import Position
+from takeback.core.text.grammar import words
+from takeback.events.errors import Refused, shorten
+from takeback.events.records import ROOT, Entry, Origin, event_id
+from takeback.events.tree import Node, Tree
+
+
+class Step(Struct, frozen=True):
+    """An event as it is offered to the table."""
+
+    event: Event
+    origin: Origin
+    seat: int = TABLE
+    by: str | None = None
+    think_ms: int | None = None
+    typed: bool = False
+
+
+class Moment(Struct, frozen=True):
+    """What a node of the tree means: its event, and the position after it."""
+
+    event: Event | None
+    position: Position
+
+
+class Mismatch(Struct, frozen=True):
+    """Where a log stops being true under the game as it is now."""
+
+    node: Node
+    reason: str
+
+    def told(self, game: Game, lines: Mapping[int, int] | None = None) -> str:
+        entry = self.node.entry
+        assert entry is not None
+        line = f", line {lines[entry.id]} of the journal" if lines and entry.id in lines else ""
+        where = f"{game.round_name} {entry.round}, event {self.node.step}{line}"
+        return f"{where} ({shorten(words(entry.kind))}): {self.reason.rstrip('.')}."
+
+
+def make_entry(parent: int, count: int, before: Position, step: Step) -> tuple[Entry, Position]:
+    """The record of the `count`-th event of a line, and the position that it leads to."""
+    after = before.after(step.event, step.origin)
+    game, prompt, seat = before.game, before.prompt, step.seat or None
+    with game.errors_located():
+        kind, data = codec.kind_of(step.event), codec.data_of(step.event)
+        if codec.decode(game.events, kind, data) != step.event:
+            raise Refused(f"'{phrase(step.event)}' would not be the same when read from a log.")
+        entry = Entry(
+            event_id(parent, count, seat, kind, data),
+            parent,
+            before.round,
+            step.origin,
+            kind,
+            data,
+            seat,
+            step.by,
+            step.think_ms,
+            step.typed,
+        )
+        if step.origin == "player" and isinstance(prompt, Choose):
+            move, offered = codec.taken_and_offered(prompt, step.event)
+            entry = replace(entry, move=move, offered=offered)
+    return with_figures(entry, before, after), after
+
+
+def with_figures(entry: Entry, before: Position, after: Position) -> Entry:
+    game, over = after.game, after.prompt if isinstance(after.prompt, Over) else None
+    closes = over is not None or after.round != before.round
+    with game.errors_located():
+        return replace(
+            entry,
+            round=before.round,
+            figures=round_figures(game, after.rules, after.state) if closes else (),
+            outcome=over and outcome_of(game, after.rules, after.players, after.state, over),
+        )
+
+
+class Replay(Struct):
+    """A log as far as it holds."""
+
+    tree: Tree
+    moments: dict[int, Moment]
+    mismatches: list[Mismatch]
+    restated: bool = False
+    """Some recorded figure or outcome is not what the game now makes of the same events."""
+
+
+def replay(game: Game, rules: Rules, tree: Tree, judge: bool = True) -> Replay:
+    """Fold every line. Without `judge` the events are taken as facts, allowed today or not."""
+    header = tree.header
+    start = Position.start(game, rules, game.player_count(len(header.seats)), header.seed)
+    done = Replay(Tree(header), {ROOT: Moment(None, start)}, [])
+    for record in tree.records:
+        if not isinstance(record, Entry):
+            if record.event in done.moments:
+                done.tree.add(record)
+        elif record.parent in done.moments:
+            before = done.moments[record.parent].position
+            try:
+                moment = _replay(before, record, judge)
+                entry = with_figures(record, before, moment.position) if judge else record
+                done.tree.add(entry)
+            except Refused as error:
+                done.mismatches.append(Mismatch(tree.nodes[record.id], str(error)))
+                continue
+            done.moments[record.id] = moment
+            done.restated |= _facts(entry) != _facts(record)
+    if tree.cursor.id not in done.moments:
+        sound = [node for node in tree.cursor.path() if node.id in done.moments]
+        done.tree.cursor = done.tree.nodes[sound[-1].id]
+    return done
+
+
+def _replay(before: Position, entry: Entry, judge: bool) -> Moment:
+    event = before.game.decode(entry)
+    reason = before.objection(event, entry.origin, entry.seat or TABLE) if judge else None
+    if reason:
+        raise Refused(reason)
+    return Moment(event, before.after(event, entry.origin))
+
+
+def _facts(entry: Entry) -> tuple[Any, ...]:
+    return entry.round, entry.figures, entry.outcome

@@ -1,0 +1,1 @@
+"""Small helpers for words: spelling, plurals, lists and safe display."""

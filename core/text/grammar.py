@@ -1,0 +1,19 @@
+"""Counts, lists and identifiers as a sentence has them."""
+
+from collections.abc import Iterable
+
+
+def plural(number: float, noun: str, nouns: str = "") -> str:
+    """'1 card', '2 cards'. Give `nouns` where the plural is not the noun with an s."""
+    return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
+
+
+def join_with_and(items: Iterable[str], empty: str = "") -> str:
+    """'Ann, Bob and Cy', or `empty` if there are none."""
+    *first, last = list(items) or [empty]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def words(name: str) -> str:
+    """An identifier as it would be said."""
+    return name.replace("_", " ").replace("-", " ")

@@ -1,0 +1,203 @@
+"""Commands for what a playtest teaches."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import click
+
+from takeback.analytics.db import archive, runs
+from takeback.analytics.documents.document import Document, Paragraph
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import Rules
+from takeback.core.loading import library, trust
+from takeback.core.loading.rule_sets import choose_rules
+from takeback.core.session import narration
+from takeback.core.text.spelling import find, normalised
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+from takeback.tui.cli import shared
+from takeback.tui.cli.progress import present, progress_bar, running
+from takeback.tui.cli.shared import data_option, examples, json_option, own_game_option
+
+bot_option = click.option(
+    "--bot", metavar="NAME", help="The bot that judges. [default: the game's own]"
+)
+
+
+@click.command(epilog=examples("review latest", "review 3fa2 --line 2 --playouts 200"))
+@click.argument("session", required=False)
+@click.option("--line", type=click.IntRange(1), metavar="N", help="Another line than the main one.")
+@click.option("--playouts", type=click.IntRange(2, 100_000), default=60, help="For each point.")
+@bot_option
+@own_game_option
+@json_option
+@data_option
+def review(
+    session: str | None,
+    line: int | None,
+    playouts: int,
+    bot: str | None,
+    game: Game | None,
+    as_json: bool,
+    folder: Folder,
+) -> None:
+    """Chart each seat's prospects through a session, and name its turning points."""
+    from takeback.analytics.playtest.prospects import Evaluator
+    from takeback.analytics.playtest.review import Review
+
+    with redirect_stdout(sys.stderr), progress_bar("Reviewing") as progress:
+        opened = archive.open_to_read(folder, session, game)
+        tree = opened.tree
+        if line and line > len(tree.lines):
+            raise Refused(f"There is no line {line}: the session has {len(tree.lines)}.")
+        tip = tree.lines[line - 1].tip if line else tree.main
+        done = Review(opened, tip, Evaluator(opened.game, len(tree.seats), bot), playouts)
+        for number, _ in enumerate(done.run(), 1):
+            progress(number, done.stages)
+    shared.warn(opened.notices)
+    if as_json:
+        return shared.print_json(done.data())
+    lead = Paragraph(f"{tip.line.title}: {narration.line_result(opened, tip)}.", "lead")
+    title = f"{opened.game.title}: review of {tree.title or opened.id}"
+    return shared.print_document(Document(title, [lead, *done.blocks()]))
+
+
+@click.command(
+    epilog=examples(
+        "retest latest --set target=50", "retest my_game.py", "retest pig --rules new.toml"
+    )
+)
+@click.argument("targets", nargs=-1, metavar="[SESSION or GAME]...")
+@click.option(
+    "-n",
+    "--games",
+    type=click.IntRange(1, 1_000_000),
+    default=200,
+    metavar="N",
+    help="How often bots finish each.",
+)
+@shared.rule_options
+@bot_option
+@own_game_option
+@json_option
+@data_option
+def retest(
+    targets: Sequence[str],
+    games: int,
+    preset: str | None,
+    rule_file: Path | None,
+    sets: Sequence[str],
+    bot: str | None,
+    game: Game | None,
+    as_json: bool,
+    folder: Folder,
+) -> None:
+    """Play recorded sessions again under other rules or changed code.
+
+    A game stands for all its played sessions. Without --preset, each starts from its own rules.
+    """
+    from takeback.analytics.playtest.retest import retest
+
+    ids: list[str] = []
+    for target in targets or [archive.LATEST]:
+        named = _named_game(target)
+        game = named or game
+        ids += _played(folder, named.id) if named else [target]
+    trees = [archive.tree_of(folder, each) for each in ids]
+    shared.warn(f"Damaged: {damage}" for _, damage in trees if damage)
+    headers = [tree.header for tree, _ in trees]
+    if len({header.game for header in headers}) > 1:
+        raise Refused("These sessions are of different games. Retest one game at a time.")
+    with running(folder) as lab:
+        tested = game or trust.load_logged(headers[0].game, headers[0].path)
+
+        def rules_for(own: Rules) -> Rules:
+            return choose_rules(tested, preset, rule_file, sets, base=own)
+
+        rules_for(tested.preset())
+        run = retest(lab, tested, [tree for tree, _ in trees], rules_for, games, bot)
+    present(run, as_json)
+
+
+@click.command(
+    epilog=examples(
+        "report latest -o evening.html",
+        "report pig -o history.html",
+        "report run-1a2b3c4d -o result.md",
+    )
+)
+@click.argument("target", required=False, metavar="[SESSION, GAME or RUN]")
+@click.option(
+    "-o", "--output", type=Path, required=True, metavar="FILE", help="An .html or .md file."
+)
+@click.option(
+    "--playouts",
+    type=click.IntRange(0, 100_000),
+    default=60,
+    help="For each point of the review; 0 for none.",
+)
+@click.option(
+    "-n",
+    "--games",
+    type=click.IntRange(0, 100_000),
+    default=200,
+    metavar="N",
+    help="Bot games to set beside the people's.",
+)
+@bot_option
+@own_game_option
+@data_option
+def report(
+    target: str | None,
+    output: Path,
+    playouts: int,
+    games: int,
+    bot: str | None,
+    game: Game | None,
+    folder: Folder,
+) -> None:
+    """Write up a session (the latest by default), a game's whole history, or a run."""
+    from takeback.analytics.db import exporting
+    from takeback.analytics.documents import pages
+    from takeback.analytics.reports.report import history_report, session_report
+
+    write = pages.writer_for(output)
+    exporting.check_output(folder, output)
+    target = target or archive.LATEST
+    run = runs.find(folder, target) if target.lower().startswith("run-") else None
+    with running(folder) as lab:
+        if run:
+            document = run.with_command()
+        elif (named := _named_game(target)) or archive.listing(folder, normalised(target), most=1)[
+            0
+        ]:
+            ids = _played(folder, named.id if named else normalised(target))
+            sessions = [archive.open_to_read(folder, each, named or game) for each in ids]
+            document = history_report(lab, sessions, games, bot)
+        else:
+            document = session_report(
+                lab, archive.open_to_read(folder, target, game), playouts, games, bot
+            )
+    if lab.stop.is_set():
+        raise click.Abort
+    exporting.write_output(folder, output, write(document).encode())
+    shared.say(f"The report is in {output}.")
+
+
+def _named_game(target: str) -> Game | None:
+    is_path = target.endswith(".py") or (Path(target[:200]) / "__init__.py").is_file()
+    return shared.load_game(target) if is_path or find(target, library.catalogue()) else None
+
+
+def _played(folder: Folder, game_id: str) -> list[str]:
+    """The game's played sessions, the oldest first."""
+    listed, warnings = archive.listing(folder, game_id)
+    shared.warn(warnings)
+    if not listed:
+        raise Refused(
+            f"No session of {game_id} has been played. For simulated games, name their run: "
+            "`takeback runs` lists them."
+        )
+    return [each.session_id for each in sorted(listed, key=lambda each: each.started_at)]

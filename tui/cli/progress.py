@@ -1,0 +1,100 @@
+"""Running the lab from the command line: progress, Ctrl-C and the result."""
+
+import os
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+
+import click
+
+from takeback.analytics.db.runs import Run
+from takeback.analytics.simulation.lab import Lab, Stopped
+from takeback.analytics.simulation.workers import cores
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+from takeback.tui.cli import shared
+from takeback.tui.cli.shared import DRIVEN
+
+MAX_JOBS = 256
+
+worker_options = shared.together(
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, MAX_JOBS),
+        metavar="J",
+        help="Worker processes. [default: every core]",
+    ),
+    click.option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler instead."),
+)
+
+
+@contextmanager
+def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
+    """On standard error, and only for somebody who is watching."""
+    if os.environ.get(DRIVEN):
+        yield lambda done, planned: click.echo(f"{DRIVEN} {done} {planned}", err=True)
+        return
+    if not sys.stderr.isatty():
+        yield lambda done, planned: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(what, total=None)
+        yield lambda done, planned: bar.update(task, completed=done, total=planned)
+
+
+@contextmanager
+def running(
+    folder: Folder, jobs: int | None = None, cluster: str | None = None, seed: int | None = None
+) -> Iterator[Lab]:
+    """The first Ctrl-C stops the run and keeps what is done; a second one gives up."""
+    arguments = sys.argv[1:]
+    if seed is not None and not any(argument.startswith("--seed") for argument in arguments):
+        arguments += ["--seed", str(seed)]
+    command = shlex.join(["takeback", *arguments]).encode(errors="replace").decode()
+    with (
+        progress_bar("Playing") as progress,
+        redirect_stdout(sys.stderr),
+        Lab(folder, command, jobs or cores(), cluster, progress) as lab,
+    ):
+
+        def stop(number: int, frame: Any) -> None:
+            lab.stop.set()
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        before = signal.signal(signal.SIGINT, stop)
+        if os.environ.get(DRIVEN):
+            threading.Thread(target=_stop_at_end_of_input, args=(lab,), daemon=True).start()
+        try:
+            yield lab
+        except Refused as error:
+            if not (lab.stop.is_set() and isinstance(error, Stopped)):
+                raise
+            shared.warn([str(error)])
+            raise click.Abort from None
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+
+def _stop_at_end_of_input(lab: Lab) -> None:
+    os.read(0, 1)
+    lab.stop.set()
+
+
+def present(run: Run, as_json: bool, code: int = 0) -> None:
+    if as_json:
+        shared.print_json(run.data)
+        shared.warn(run.warnings)
+    else:
+        shared.print_document(run.document)
+        shared.say(f"\nThis is {run.run_id}.")
+    click.get_current_context().exit(130 if run.data["stopped"] else code)

@@ -1,0 +1,170 @@
+"""Commands for playing, and for the sessions that come of it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from takeback.analytics.db import archive
+from takeback.core.contract.game import Game
+from takeback.core.engine import luck
+from takeback.core.loading import library
+from takeback.core.loading.rule_sets import choose_rules
+from takeback.core.loading.seats import choose_seats
+from takeback.core.session.session import Session
+from takeback.core.text.grammar import plural
+from takeback.events.errors import Refused
+from takeback.events.folder import Folder
+from takeback.events.journal import SUFFIX
+from takeback.events.reading import encode_tree
+from takeback.tui.cli import shared
+from takeback.tui.cli.shared import data_option, examples, json_option
+
+watch_option = click.option(
+    "--watch", is_flag=True, help="Reload whenever the game's or the rules' file is saved."
+)
+
+
+@click.command(epilog=examples("games", "games pig", "games my_game.py --json"))
+@shared.game_argument(required=False)
+@json_option
+@data_option
+def games(game: Game | None, as_json: bool, folder: Folder) -> None:
+    """List the games, or one game's options, presets, bots and measures."""
+    from takeback.tui.cli import catalogue
+
+    if game:
+        facts, document = catalogue.one_game(game)
+        return shared.print_json(facts) if as_json else shared.print_document(document)
+    loaded, faults = library.load_all()
+    shared.warn(faults)
+    listed, document = catalogue.all_games(loaded)
+    return shared.print_json(listed) if as_json else shared.print_document(document)
+
+
+@click.command(
+    epilog=examples(
+        "play pig --seats Ann,bot:hold-at-20",
+        "play pig --set target=50 --dice table",
+        "play my_game.py --watch",
+    )
+)
+@shared.game_argument()
+@shared.players_option
+@click.option("--seats", metavar="A,B,…", help="Names, or bot:NAME. Seats not named are people.")
+@click.option("--seed", type=shared.SEED, metavar="S", help="The seed of the luck.")
+@click.option(
+    "--dice",
+    type=click.Choice(["app", "table"], case_sensitive=False),
+    default="app",
+    help="With `table`, type in each roll and card from a real table.",
+)
+@shared.rule_options
+@watch_option
+@data_option
+def play(
+    game: Game,
+    players: int | None,
+    seats: str | None,
+    seed: int | None,
+    dice: str,
+    preset: str | None,
+    rule_file: Path | None,
+    sets: Sequence[str],
+    watch: bool,
+    folder: Folder,
+) -> None:
+    """Start a game at once. GAME is an id, or the path of your own."""
+    rules = choose_rules(game, preset, rule_file, sets)
+    seated = choose_seats(game, players, shared.split(seats))
+    if watch and not (game.path or rule_file):
+        raise Refused("--watch needs a file to watch: a game's path, or --rules FILE.")
+    shared.need_terminal()
+    from takeback.tui.table.reloading import Sources
+    from takeback.tui.table.screen import TableScreen
+
+    seed = luck.new_seed() if seed is None else seed
+    session = Session.begin(folder, game, rules, seated, seed, dice == "table")
+    sources = Sources(watch, preset, rule_file, tuple(sets), chosen_here=True)
+    shared.launch(folder, lambda: TableScreen(session, sources))
+
+
+@click.command("open", epilog=examples("open", "open 3fa2", "open from-a-friend.jsonl"))
+@click.argument("session", required=False)
+@shared.own_game_option
+@watch_option
+@data_option
+def open_session(session: str | None, game: Game | None, watch: bool, folder: Folder) -> None:
+    """Resume a session, by its id, the start of its id, or a file. The latest by default."""
+    archive.tree_of(folder, session)
+    shared.need_terminal()
+    from takeback.tui.table.reloading import Sources
+    from takeback.tui.table.screen import TableScreen
+
+    opened = archive.open_session(folder, session, game)
+    shared.launch(folder, lambda: TableScreen(opened, Sources(watch)))
+
+
+@click.command(epilog=examples("sessions", "sessions --game pig", "sessions --run run-1a2b3c4d"))
+@click.option("--game", metavar="GAME", help="Only this game's.")
+@click.option("--run", metavar="RUN", help="The simulated games of this run instead.")
+@click.option("--limit", type=click.IntRange(1, 1_000_000), default=1000, help="At most so many.")
+@json_option
+@data_option
+def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folder: Folder) -> None:
+    """List played sessions, the latest first."""
+    from takeback.analytics.db import runs
+    from takeback.tui.drawing.documents import table
+
+    run_id = runs.get(folder, run).run_id if run else None
+    listed, warnings = archive.listing(folder, game and library.id_of(Path(game)), run_id, limit)
+    shared.warn(warnings)
+    if as_json:
+        shared.print_json(listed)
+    elif listed:
+        shared.print_rich(table(archive.COLUMNS, [each.row() for each in listed]), wide=True)
+    else:
+        shared.say("No session has been played yet. Simulated games are under `takeback runs`.")
+
+
+@click.command(epilog=examples("export latest -o evening.jsonl"))
+@click.argument("session")
+@click.option("-o", "--output", type=Path, required=True, metavar="FILE", help="Where to write.")
+@data_option
+def export(session: str, output: Path, folder: Folder) -> None:
+    """Write a session, with every line and note, as a journal that others can open."""
+    from takeback.analytics.db.exporting import check_output, write_output
+
+    tree, damage = archive.exported(folder, session)
+    shared.warn([f"Only what is sound was exported. {damage}"] * bool(damage))
+    check_output(folder, output, SUFFIX)
+    write_output(folder, output, encode_tree(tree))
+    shared.say(f"Session {tree.header.session_id} is in {output}.")
+
+
+@click.command("import", epilog=examples("import evening.jsonl another.jsonl"))
+@click.argument("files", nargs=-1, required=True, type=Path)
+@json_option
+@data_option
+def import_files(files: Sequence[Path], as_json: bool, folder: Folder) -> None:
+    """Take in journals. What is here already is not added again."""
+    from takeback.analytics.db import store
+
+    done, refusals = [], []
+    for path in files:
+        try:
+            session_id, added, notices = archive.import_file(folder, path)
+        except Refused as error:
+            refusals.append(str(error))
+            continue
+        shared.warn(notices)
+        done.append({"session_id": session_id, "records": added})
+        if not as_json:
+            news = plural(added, "new record") if added else "nothing new"
+            shared.say(f"{path}: session {session_id}, {news}.")
+    if done:
+        store.sync_if_free(folder)
+    if as_json:
+        shared.print_json(done)
+    if refusals:
+        raise Refused("\n".join(refusals))
