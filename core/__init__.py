@@ -12,6 +12,7 @@ surface; every other module of Takeback is private.
 
 from msgspec.structs import replace
 
+from takeback.core.contract.hooks import Bot, Hooks
 from takeback.core.contract.options import Option, Rules
 from takeback.core.contract.panels import (
     Card,
@@ -52,6 +53,7 @@ from takeback.events.errors import Refused
 
 __all__ = [
     "TABLE",
+    "Bot",
     "Card",
     "Cards",
     "Cell",
@@ -67,6 +69,7 @@ __all__ = [
     "Gauges",
     "Grid",
     "Happen",
+    "Hooks",
     "Label",
     "Line",
     "Names",

@@ -76,6 +76,8 @@ class Tree:
         self.root = Node(None, None, 0)
         self.root.line = LineOfPlay(1, None, self.root)
         self.nodes = {ROOT: self.root}
+        self.in_order = [self.root]
+        """The nodes by their `order`, which is that in which they were added."""
         self.lines = [self.root.line]
         self.cursor = self.root
         self.seats = header.seats
@@ -141,6 +143,7 @@ class Tree:
         node.line = self.lines[-1] if parent.children else parent.line
         node.line.tip = node
         parent.children.append(node)
+        self.in_order.append(node)
         if parent is self._newest or common_ancestor(node, self._promoted) is self._promoted:
             self._newest = node
             if node.ended and self._first_end is None:

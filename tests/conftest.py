@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from takeback.core.loading import trust
@@ -19,3 +21,9 @@ def _own_machine(tmp_path, monkeypatch):
 @pytest.fixture
 def folder(tmp_path):
     return Folder(tmp_path / "data")
+
+
+def pytest_collection_finish():
+    """Sweeping all that has been imported, again and again, would take a tenth of the run."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)

@@ -1,10 +1,11 @@
 """What a release promises: its public surface stays, and what it stored still opens.
 
-`formats/v1` was written by the first release and must never be made again. `surface.txt` may
-gain lines, but never lose one.
+`formats/v1` and `formats/surface-14b8644.txt` were written by that release. No command makes them
+again: `--snapshot-update` does not know of them.
 """
 
 import gzip
+import hashlib
 import inspect
 import re
 import shutil
@@ -23,6 +24,7 @@ from takeback.analytics.db import archive, schema
 from takeback.core.loading import library
 from takeback.tui import cli
 
+RELEASES = {"14b8644": "6b87f15b8854"}
 SAMPLES = ROOT / "tests/formats/v1"
 
 
@@ -57,9 +59,17 @@ def surface():
         yield from (f"{game.id} {kind} {name}" for kind, names in kinds.items() for name in names)
 
 
-def test_the_public_surface_is_the_pinned_one(snapshot):
-    snapshot.snapshot_dir = ROOT / "tests/formats"
-    snapshot.assert_match("".join(f"{line}\n" for line in dict.fromkeys(surface())), "surface.txt")
+@pytest.mark.parametrize(("release", "digest"), RELEASES.items())
+def test_todays_surface_contains_that_of_every_release(release, digest):
+    listed = (ROOT / f"tests/formats/surface-{release}.txt").read_text("utf-8")
+    assert hashlib.sha256(listed.encode()).hexdigest()[:12] == digest, "a released list is frozen"
+    today = set(surface())
+    assert [line for line in listed.splitlines() if line not in today] == []
+
+    # A new argument of a released function must be optional.
+    released = {line.split()[1] for line in listed.splitlines() if line.startswith("python ")}
+    added = (line for line in today - set(listed.splitlines()) if " argument " in line)
+    assert [x for x in added if x.split()[1] in released and not x.endswith("(optional)")] == []
 
 
 def test_the_manual_names_the_whole_public_surface():

@@ -17,15 +17,15 @@ def test_a_session_of_100_000_events_and_1000_branches(folder):
     nodes = session.tree.nodes
     while len(session.tree.lines) <= 1000 or len(nodes) < 100_000:
         play_on(session, 60, "random", rng.random())
-        session.go(session.line[max(0, session.cursor.step - rng.randrange(2, 400))])
+        session.go(session.cursor.line[max(0, session.node.step - rng.randrange(2, 400))])
         session.fresh_luck()
     session.close()
     began = time.perf_counter()
     again = archive.open_session(folder, session.id)
     opened = time.perf_counter()
-    assert (len(again.tree.nodes), again.cursor.id, again.notices) == (
+    assert (len(again.tree.nodes), again.node.id, again.notices) == (
         len(nodes),
-        session.cursor.id,
+        session.node.id,
         [],
     )
 
@@ -59,9 +59,9 @@ def test_a_session_of_100_000_events_and_1000_branches(folder):
 def test_100_000_stored_games_are_listed_opened_and_pruned(folder):
     played = play_on(sit(folder))
     run = takeback("simulate", "pig", "-n", 100_000, "--json").json
-    assert rows(folder, "SELECT count(*) FROM events") == [(run["events"] + played.cursor.step,)]
-    assert archive.open_session(folder, f"{run['run_id']}-99999").cursor.ended
+    assert rows(folder, "SELECT count(*) FROM events") == [(run["events"] + played.node.step,)]
+    assert archive.open_session(folder, f"{run['run_id']}-99999").node.ended
     assert [each["session_id"] for each in takeback("sessions", "--json").json] == [played.id]
     takeback("prune", "--all", "--yes")
-    assert rows(folder, "SELECT count(*) FROM events") == [(played.cursor.step,)]
+    assert rows(folder, "SELECT count(*) FROM events") == [(played.node.step,)]
     print(f"\n100,000 games and {run['events']:,} events stored, one opened, and all pruned")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
@@ -17,7 +17,11 @@ from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder
 from takeback.events.textfile import read_text, write_whole
 from takeback.tui.drawing.colours import GROUNDS
-from takeback.tui.widgets.base import WIDE
+from takeback.tui.widgets.base import WIDE, SessionChosen, in_background
+from takeback.tui.widgets.help import key_names, listed_keys
+
+if TYPE_CHECKING:
+    from takeback.core.session.session import Session
 
 THEMES = (
     Theme(
@@ -77,6 +81,33 @@ class Takeback(App[None]):
         if self._first:
             self.push_screen(self._first())
 
+    def on_session_chosen(self, chosen: SessionChosen) -> None:
+        from takeback.analytics.db import archive
+        from takeback.core.table.live import LiveGame
+        from takeback.tui.table.screen import TableScreen
+
+        def show(session: "Session") -> None:
+            if not chosen.page.is_active:
+                session.close()
+                return
+            if isinstance(chosen.event, int) and chosen.event in session.tree.nodes:
+                # This is not a player's rewind, so it is not recorded.
+                session.cursor.go(session.tree.nodes[chosen.event])
+            self.push_screen(TableScreen(LiveGame(session)))
+
+        in_background(self, lambda: archive.open_session(self.folder, chosen.session), show)
+
+    def on_table_screen_opened(self) -> None:
+        self.has_played = True
+
+    def on_table_screen_game_ended(self) -> None:
+        def load_database() -> None:
+            from takeback.analytics.db import store
+
+            store.sync_if_free(self.folder)
+
+        in_background(self, load_database)
+
     def action_flip_theme(self) -> None:
         was_dark = self.current_theme.dark
         self.theme = THEMES[was_dark].name
@@ -104,11 +135,3 @@ class Takeback(App[None]):
         text = shorten(printable(message, lines=True), 600)
         timeout = timeout or 3 + len(text) / 20
         super().notify(text, title=title, severity=severity, timeout=timeout, markup=False)
-
-
-def listed_keys(screen: Screen[Any]) -> list[Binding]:
-    return [b for b in type(screen).BINDINGS if isinstance(b, Binding) and b.description]
-
-
-def key_names(app: App[Any], binding: Binding) -> list[str]:
-    return [app.get_key_display(Binding(key, "")) for key in binding.key.split(",")]

@@ -35,6 +35,10 @@ class Run(Struct, frozen=True):
         return Document(self.document.title, [*self.document.blocks, made])
 
     @property
+    def stopped(self) -> bool:
+        return bool(self.data.get("stopped"))
+
+    @property
     def warnings(self) -> list[str]:
         paragraphs = (b for b in self.document.blocks if isinstance(b, Paragraph))
         return [paragraph.text for paragraph in paragraphs if paragraph.tone == "warn"]

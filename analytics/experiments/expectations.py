@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from takeback.analytics.simulation.jobs import MAX_GAMES, Job
-from takeback.analytics.simulation.metrics import is_rate
+from takeback.analytics.simulation.metrics import Metric
 from takeback.core.contract.options import read_number, read_truth
 from takeback.core.engine.luck import MAX_SEED
 from takeback.core.loading import library, trust
@@ -37,6 +37,11 @@ class Quantity(Struct, frozen=True):
     job: Job | None
     measure: str
     sql: str
+
+    @property
+    def metric(self) -> Metric:
+        """What the measure spells, as far as that is known without a game."""
+        return Metric.parse(normalised(self.measure))
 
 
 class Expectation(Struct, frozen=True):
@@ -93,7 +98,7 @@ def _read(keys: dict[str, Any], here: Path, asked: int | None) -> Expectation:
     }
     if not bounds:
         raise Refused(f"it needs a bound: {', '.join(BOUNDS)}.")
-    if is_rate(normalised(figure.measure)) and any(abs(bound) > 1 for bound in bounds.values()):
+    if figure.metric.is_rate and any(abs(bound) > 1 for bound in bounds.values()):
         raise Refused(f'{figure.measure} is a rate: give its bound as 0.55 or as "55%".')
     lower = max((v for k, v in bounds.items() if k in ("at_least", "above")), default=None)
     if lower is not None and any(v < lower for k, v in bounds.items() if k in ("at_most", "below")):

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import product
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec.structs import replace
 
-from takeback.analytics.db.runs import Run
 from takeback.analytics.documents.document import (
     Block,
     Curve,
@@ -18,11 +18,11 @@ from takeback.analytics.documents.document import (
     TableBlock,
 )
 from takeback.analytics.experiments.ranges import MAX_POINTS
-from takeback.analytics.experiments.simulate import setting_of
-from takeback.analytics.simulation import metrics
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
-from takeback.analytics.simulation.metrics import Sample
+from takeback.analytics.simulation.metrics import Kind, Metric, headline
+from takeback.analytics.simulation.results import JobResult
+from takeback.analytics.simulation.sample import Sample, resolve_metric
 from takeback.analytics.statistics import stats
 from takeback.core.contract.options import Value, changed, show
 from takeback.core.loading.rule_sets import name_rules
@@ -32,9 +32,62 @@ from takeback.events.errors import Refused
 Point = tuple[Value, ...]
 
 
+class SweepResult(JobResult, frozen=True):
+    kind: ClassVar[str] = "sweep"
+
+    ranges: Mapping[str, Sequence[Value]]
+    games: int
+    metric: Metric
+    estimates: dict[Point, stats.Estimate]
+    unended: dict[Point, int]
+    """For every point that was played."""
+    warnings: list[str]
+
+    def json(self) -> dict[str, Any]:
+        points = [
+            {"options": dict(zip(self.ranges, point, strict=True)), "not_ended": unended}
+            | (msgspec.to_builtins(self.estimates[point]) if point in self.estimates else {})
+            for point, unended in self.unended.items()
+        ]
+        return {"metric": str(self.metric), "points": points}
+
+    def document(self) -> Document:
+        ranges, found, metric = self.ranges, self.estimates, self.metric
+
+        def figure(point: Point) -> str:
+            return stats.with_interval(found[point], metric.is_rate) if point in found else "–"
+
+        least, most = (pick(found, key=lambda point: found[point].value) for pick in (min, max))
+        rows = [
+            [
+                *map(show, point),
+                figure(point),
+                f"{found[point].count if point in found else 0:,}",
+                f"{n:,}",
+            ]
+            for point, n in self.unended.items()
+        ]
+        blocks: list[Block] = [
+            Paragraph(
+                f"{metric} runs from {figure(least)} at {_named(ranges, least)} "
+                f"to {figure(most)} at {_named(ranges, most)}.",
+                "lead",
+            ),
+            *(Paragraph(warning, "warn") for warning in self.warnings),
+            _chart(ranges, found, metric),
+            TableBlock([*ranges, f"{metric} (95% interval)", "games", "capped or crashed"], rows),
+            Paragraph(
+                f"{plural(self.games, 'game')} a point, on the same seeds; other rules: "
+                f"{name_rules(self.game, self.job.rules)}; {self.job.description}.",
+                "aside",
+            ),
+        ]
+        return Document(f"{self.game.title}: {metric} by {' and '.join(ranges)}", blocks)
+
+
 def sweep(
-    lab: Lab, base: Job, ranges: Mapping[str, Sequence[Value]], games: int, metric: str | None
-) -> Run:
+    lab: Lab, base: Job, ranges: Mapping[str, Sequence[Value]], games: int, typed: str | None
+) -> SweepResult:
     game = base.load()
     size = math.prod(map(len, ranges.values()))
     if len(ranges) > 2 or size > MAX_POINTS:
@@ -52,55 +105,21 @@ def sweep(
 
     found: dict[Point, stats.Estimate] = {}
     unended: dict[Point, int] = {}
-    name, crashes = "", []
+    metric, crashes = None, []
     for point, job in jobs.items():
         sample = Sample(job, lab.play(job, range(games)))
         if not sample:
             break
-        name = metrics.resolve(metric or metrics.headline(game, sample.names), [sample])
-        if values := sample.values(name):
+        metric = resolve_metric(typed, [sample]) if typed else headline(game, sample.metrics)
+        if values := sample.values(metric):
             found[point] = stats.mean(values.values())
-        unended[point] = len(sample) - len(sample.values(metrics.ROUNDS))
+        unended[point] = sum(sample.unended().values())
         crashes += sample.trouble(_named(ranges, point))[-1:] if sample.errors else []
-    if not found:
-        raise Stopped(f"No game came far enough to give {name or 'a figure'}.")
-
-    rate = metrics.is_rate(name)
-    if name.startswith(metrics.ENDING) and not any(e.value for e in found.values()):
-        lab.warnings.append(f"No game ended in '{name[len(metrics.ENDING) :]}'. Is that its name?")
-    least, most = (pick(found, key=lambda point: found[point].value) for pick in (min, max))
-    rows = [
-        [
-            *map(show, point),
-            stats.with_interval(e, rate) if e else "–",
-            f"{e.count if e else 0:,}",
-            f"{n:,}",
-        ]
-        for point, n in unended.items()
-        for e in [found.get(point)]
-    ]
-    blocks: list[Block] = [
-        Paragraph(
-            f"{name} runs from {stats.with_interval(found[least], rate)} at {_named(ranges, least)} "
-            f"to {stats.with_interval(found[most], rate)} at {_named(ranges, most)}.",
-            "lead",
-        ),
-        *(Paragraph(told, "warn") for told in crashes[:3]),
-        _chart(ranges, found, name),
-        TableBlock([*ranges, f"{name} (95% interval)", "games", "capped or crashed"], rows),
-        Paragraph(
-            f"{plural(games, 'game')} a point, on the same seeds; other rules: "
-            f"{name_rules(game, base.rules)}; {setting_of(game, base)}.",
-            "aside",
-        ),
-    ]
-    points = [
-        {"options": dict(zip(ranges, point, strict=True)), "not_ended": unended[point]}
-        | (msgspec.to_builtins(found[point]) if point in found else {})
-        for point in unended
-    ]
-    document = Document(f"{game.title}: {name} by {' and '.join(ranges)}", blocks)
-    return lab.finish("sweep", game.id, document, {"metric": name, "points": points})
+    if not found or metric is None:
+        raise Stopped(f"No game came far enough to give {metric or 'a figure'}.")
+    if metric.kind is Kind.ENDING and not any(e.value for e in found.values()):
+        lab.warnings.append(f"No game ended in '{metric.name}'. Is that its name?")
+    return SweepResult(base, ranges, games, metric, found, unended, crashes[:3])
 
 
 def _named(ranges: Mapping[str, object], point: Point) -> str:
@@ -108,9 +127,9 @@ def _named(ranges: Mapping[str, object], point: Point) -> str:
 
 
 def _chart(
-    ranges: Mapping[str, Sequence[Value]], found: Mapping[Point, stats.Estimate], name: str
+    ranges: Mapping[str, Sequence[Value]], found: Mapping[Point, stats.Estimate], metric: Metric
 ) -> Block:
-    rate = metrics.is_rate(name)
+    name, rate = str(metric), metric.is_rate
     (x_name, xs), *second = ranges.items()
     if second:
         y_name, ys = second[0]

@@ -1,90 +1,92 @@
 """`tune`: search options toward a goal with Optuna, then confirm the best on fresh seeds."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from takeback.analytics.db.exporting import check_output, write_output
-from takeback.analytics.db.runs import Run
 from takeback.analytics.documents.document import Block, Document, Paragraph, TableBlock
-from takeback.analytics.experiments.simulate import setting_of
-from takeback.analytics.simulation import metrics
+from takeback.analytics.experiments.goals import Goal
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
-from takeback.analytics.simulation.metrics import Sample
+from takeback.analytics.simulation.metrics import Metric
+from takeback.analytics.simulation.results import JobResult
+from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
 from takeback.core.contract.options import Value, changed, show
 from takeback.core.engine import luck
 from takeback.core.loading.rule_sets import rule_file
 from takeback.core.text.grammar import plural
-from takeback.events.errors import Refused, shorten
+from takeback.events.errors import Refused
 
-NEAR = 0.1
-"""A goal of one number is met by an interval that holds it and is within this share of it."""
 CONFIRMING = 4
 """The winner is confirmed on so many times the games of one trial."""
 
-_NUMBER = r"(-?\d+(?:\.\d+)?)\s*(%?)"
-_TARGET = re.compile(rf"(?<![\w:.-]){_NUMBER}(?:\s*(?:to|\.\.|-|–)\s*{_NUMBER})?(?![\w-])")
+
+class GoalOutcome(Struct, frozen=True):
+    goal: Goal
+    metric: Metric
+    estimate: stats.Estimate | None
+    verdict: str
 
 
-class Goal(Struct, frozen=True):
-    text: str
-    metric: str
-    median: bool
-    low: float
-    high: float
+class Tuning(JobResult, frozen=True):
+    kind: ClassVar[str] = "tune"
 
-    @classmethod
-    def read(cls, text: str) -> "Goal":
-        """'median 10 days', 'seat 1 wins 48 to 52%', 'mean strikes 3', 'ending:conquest 50%'."""
-        rest = re.sub(r"seat (\d+) wins", r"win:seat-\1", text.lower().replace("=", " "))
-        target = _TARGET.search(rest)
-        said = (rest[: target.start()] + " " + rest[target.end() :]).split() if target else []
-        name = " ".join(word for word in said if word not in ("mean", "median", "average", "of"))
-        if not target or not name:
-            raise Refused(
-                f"Cannot read the goal '{shorten(text)}'. Give a metric and a number or a range, "
-                "as in 'median 10 rounds' or 'seat 1 wins 48 to 52%'."
-            )
-        scale = 100 if target[2] or target[4] else 1
-        ends = sorted(float(end) / scale for end in (target[1], target[3] or target[1]))
-        if metrics.is_rate(name) and not 0 <= ends[0] <= ends[1] <= 1:
-            raise Refused(f"{name} is a rate, so its goal lies between 0% and 100%.")
-        return cls(text, name, "median" in said, *ends)
+    options: dict[str, Value]
+    outcomes: list[GoalOutcome]
+    trials: int
+    games: int
+    file: Path
+    warnings: list[str]
 
-    def name_in(self, sample: Sample) -> str:
-        return metrics.resolve(self.metric, [sample])
+    def json(self) -> dict[str, Any]:
+        goals = [
+            {"goal": each.goal.text, "verdict": each.verdict}
+            | (msgspec.to_builtins(each.estimate) or {})
+            for each in self.outcomes
+        ]
+        return {
+            "options": self.options,
+            "file": str(self.file),
+            "trials": self.trials,
+            "goals": goals,
+        }
 
-    def measure(self, sample: Sample) -> stats.Estimate | None:
-        values = sample.values(self.name_in(sample)).values()
-        return (stats.median if self.median else stats.mean)(values) if values else None
-
-    def miss(self, sample: Sample) -> float:
-        """How far off the goal, relative to its size. Among equals, nearer the middle is better."""
-        estimate, middle = self.measure(sample), (self.low + self.high) / 2
-        if estimate is None:
-            return 1e9
-        values = sample.values(self.name_in(sample)).values()
-        off = max(self.low - estimate.value, estimate.value - self.high, 0)
-        off += 1e6 * sample.is_doubtful(self.name_in(sample))
-        return (off + abs(sum(values) / len(values) - middle) / 100) / (abs(middle) or 1)
-
-    def verdict(self, sample: Sample) -> str:
-        estimate = None if sample.is_doubtful(self.name_in(sample)) else self.measure(sample)
-        if estimate is None or estimate.low is None or estimate.high is None:
-            return "unclear"
-        if estimate.high < self.low or estimate.low > self.high:
-            return "missed"
-        slack = NEAR * (abs(self.low) or 1) * (self.low == self.high)
-        inside = self.low - slack <= estimate.low and estimate.high <= self.high + slack
-        return "met" if inside else "unclear"
+    def document(self) -> Document:
+        rows = [
+            [
+                each.goal.text,
+                stats.with_interval(each.estimate, each.metric.is_rate) if each.estimate else "–",
+                f"{each.estimate.count if each.estimate else 0:,}",
+                each.verdict,
+            ]
+            for each in self.outcomes
+        ]
+        verdicts, outcome = {each.verdict for each in self.outcomes}, "meets the goal"
+        if "missed" in verdicts:
+            outcome = "came nearest, but misses the goal"
+        elif verdicts != {"met"}:
+            outcome = "may meet the goal, but these games cannot tell"
+        chosen = ", ".join(f"{name}={show(value)}" for name, value in self.options.items())
+        blocks: list[Block] = [
+            Paragraph(f"{chosen} {outcome}.", "lead"),
+            *(Paragraph(warning, "warn") for warning in self.warnings),
+            TableBlock(["goal", "confirmed (95% interval)", "games", "verdict"], rows),
+            Paragraph(f"The rules are in {self.file}. Use them with --rules."),
+            Paragraph(
+                f"The best of {plural(self.trials, 'rule set')}, each tried on "
+                f"{plural(self.games, 'game')}; {self.job.description}. The figures above come "
+                "from fresh seeds alone, since the best of many trials flatters itself.",
+                "aside",
+            ),
+        ]
+        return Document(f"{self.game.title}: tuning", blocks)
 
 
 def tune(
@@ -95,7 +97,7 @@ def tune(
     games: int,
     trials: int,
     output: Path,
-) -> Run:
+) -> Tuning:
     game = base.load()
     check_output(lab.folder, output, ".toml")
     trials = min(trials, math.prod(map(len, ranges.values())))
@@ -106,43 +108,10 @@ def tune(
     if lab.stop.is_set():
         raise Stopped("Stopped before a winner was confirmed, so there is no figure to report.")
     write_output(lab.folder, output, rule_file(game, changed(game.rules(), winner.rules)))
-
-    results = [(goal, goal.measure(sample)) for goal in goals]
-    verdicts = [goal.verdict(sample) for goal in goals]
-    rows = [
-        [
-            goal.text,
-            stats.with_interval(e, metrics.is_rate(goal.metric)) if e else "–",
-            f"{e.count if e else 0:,}",
-            said,
-        ]
-        for (goal, e), said in zip(results, verdicts, strict=True)
+    outcomes = [
+        GoalOutcome(g, g.metric_in(sample), g.measure(sample), g.verdict(sample)) for g in goals
     ]
-    chosen = ", ".join(f"{name}={show(value)}" for name, value in best.items())
-    outcome = (
-        "meets the goal"
-        if set(verdicts) == {"met"}
-        else "may meet the goal, but these games cannot tell"
-    )
-    outcome = "came nearest, but misses the goal" if "missed" in verdicts else outcome
-    blocks: list[Block] = [
-        Paragraph(f"{chosen} {outcome}.", "lead"),
-        *(Paragraph(told, "warn") for told in sample.trouble("Confirming")),
-        TableBlock(["goal", "confirmed (95% interval)", "games", "verdict"], rows),
-        Paragraph(f"The rules are in {output}. Use them with --rules."),
-        Paragraph(
-            f"The best of {plural(tried, 'rule set')}, each tried on {plural(games, 'game')}; "
-            f"{setting_of(game, base)}. The figures above come from fresh seeds alone, since "
-            "the best of many trials flatters itself.",
-            "aside",
-        ),
-    ]
-    data: dict[str, Any] = {"options": best, "file": str(output), "trials": tried}
-    data["goals"] = [
-        {"goal": goal.text, "verdict": said, **(msgspec.to_builtins(e) if e else {})}
-        for (goal, e), said in zip(results, verdicts, strict=True)
-    ]
-    return lab.finish("tune", game.id, Document(f"{game.title}: tuning", blocks), data)
+    return Tuning(base, best, outcomes, tried, games, output, sample.trouble("Confirming"))
 
 
 def _search(

@@ -72,7 +72,15 @@ class Evaluator:
                     state = game.reduce(rules, state, move)
                 playout = Playout(game, rules, position.players, state)
                 last = max(game.max_rounds, position.round + game.max_rounds // 2)
-                over = playout.run(self._bots, seed, rng, last, position.moves, rolls_used)
+                over = playout.run(
+                    self._bots,
+                    seed,
+                    rng,
+                    last,
+                    position.moves,
+                    rolls_used,
+                    position.charged and move is None,
+                )
             self.played += 1
             self.capped += over is None
             yield over, playout
@@ -138,5 +146,5 @@ def what_if(
         means = {move: estimate(found, seat) for move, found in payoffs.items()}
         best = max(means, key=lambda move: getattr(means[move], "value", -1e18))
         gaps = [change(payoffs[best], found, seat) for found in payoffs.values()]
-        worse = stats.holm([gap.p if gap else 1.0 for gap in gaps])
-        yield [MoveProspects(move, means[move], w) for move, w in zip(payoffs, worse, strict=True)]
+        worse = dict(zip(payoffs, stats.holm([gap.p if gap else 1.0 for gap in gaps]), strict=True))
+        yield [MoveProspects(move, means[move], worse[move]) for move in choice.moves]

@@ -3,29 +3,29 @@
 The rules' own consequences are worked out anew, so one that differs does not end the replay.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 from takeback.core.contract.codec import TABLE_EVENTS
 from takeback.core.contract.defaults import flattened
-from takeback.core.contract.game import GameError
+from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import show
-from takeback.core.contract.prompts import TABLE, Chance, Event, Happen
-from takeback.core.engine.playout import MAX_EVENTS
+from takeback.core.contract.prompts import TABLE, Chance, Happen
 from takeback.core.engine.position import Position
+from takeback.core.engine.stepping import MAX_EVENTS, Step, Stepper
 from takeback.core.session import narration
+from takeback.core.session.missing_game import MissingGame
+from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import words
 from takeback.events.errors import Refused, shorten
-from takeback.events.records import HOUSE_RULE, Entry, Origin
+from takeback.events.records import HOUSE_RULE, Entry
 from takeback.events.tree import Node
 
 
 class Rerun:
     def __init__(self, record: Session, tip: Node, start: Position) -> None:
         """`record` is the line under its own rules, as far as the game's present code allows."""
-        self.record, self.line, self.position = record, tip.path(), start
-        self.rolls_used: Counter[str] = Counter()
+        self.record, self.line, self.stepper = record, tip.path(), Stepper(start)
         self.last_round = start.round
         self.difference: str | None = None
         """Where the same choices and luck first leave another state."""
@@ -48,6 +48,10 @@ class Rerun:
             self.difference = self.difference or self._compare(node)
         self._settle()
 
+    @property
+    def position(self) -> Position:
+        return self.stepper.position
+
     def house_rules(self) -> Iterator[str]:
         for node in self.line:
             if node.entry and node.entry.kind == HOUSE_RULE:
@@ -63,9 +67,9 @@ class Rerun:
         game = self.position.game
         if entry.origin == "rule" and entry.kind not in TABLE_EVENTS:
             if isinstance(self.position.prompt, Happen):
-                self._apply(self.position.prompt.event, "rule")
+                self._take(self.stepper.forced())
             elif entry.kind in game.events and self.position.is_clock_event(game.decode(entry)):
-                self._apply(game.decode(entry), "rule")
+                self._take(Step(game.decode(entry), "rule"))
             return None
         self._settle()
         event, prompt = game.decode(entry), self.position.prompt
@@ -74,32 +78,36 @@ class Rerun:
             was = self.record.moments.get(entry.parent)
             if was and getattr(was.position.prompt, "stream", prompt.stream) != prompt.stream:
                 return f"that roll is for something else ({prompt.question or prompt.stream})"
-            self.rolls_used[prompt.stream] += 1
         if reason is None:
-            self._apply(event, entry.origin)
+            self._take(Step(event, entry.origin))
         return reason
 
-    def _apply(self, event: Event, origin: Origin) -> None:
-        self.last_round = self.position.round
-        self.position = self.position.after(event, origin)
+    def _take(self, step: Step | None) -> None:
+        if step:
+            self.last_round = self.position.round
+            self.stepper.take(step)
 
     def _settle(self) -> None:
         for _ in range(MAX_EVENTS):
             if not isinstance(self.position.prompt, Happen):
                 return
-            self._apply(self.position.prompt.event, "rule")
+            self._take(self.stepper.forced())
 
     def _said(self, node: Node) -> str:
         known = self.record.tree.nodes.get(node.id)
         return (
-            narration.passage(self.record, known)
+            narration.passage(self.record, known, ALL_SEEING)
             if known
             else words(getattr(node.entry, "kind", ""))
         )
 
     def _compare(self, node: Node) -> str | None:
         was = self.record.moments.get(node.id)
-        if was is None or was.position.state == self.position.state or self.record.read_only:
+        if (
+            was is None
+            or was.position.state == self.position.state
+            or isinstance(self.record.game, MissingGame)
+        ):
             return None
         old, new = (
             dict(flattened(p.state, self.record.names)) for p in (was.position, self.position)

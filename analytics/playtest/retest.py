@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
-from takeback.analytics.db.runs import Run
+from msgspec import Struct
+
 from takeback.analytics.documents.document import Block, Document, Heading, Paragraph, TableBlock
 from takeback.analytics.playtest.prospects import Evaluator, Interrupted
 from takeback.analytics.playtest.rerun import Rerun
 from takeback.analytics.simulation.lab import Lab, Stopped
+from takeback.analytics.simulation.results import Result
 from takeback.analytics.statistics import stats
 from takeback.core.contract.defaults import value_text
 from takeback.core.contract.game import Game
@@ -23,6 +25,89 @@ from takeback.events.records import CAPPED, Outcome
 from takeback.events.tree import Node, Tree
 
 
+class OutcomeRow(Struct, frozen=True):
+    name: str
+    real: str
+    now: stats.Estimate
+    is_rate: bool
+
+
+class RetestedSession(Struct, frozen=True):
+    session_id: str
+    title: str
+    rules: dict[str, Any]
+    changes: dict[str, Any]
+    first_difference: str | None
+    parts_at: int | None
+    parting: str | None
+    bot: str
+    finishes: int
+    """How often bots finished it; 0 if the record leads to an end by itself."""
+    outcomes: list[OutcomeRow]
+    house_rules: list[str]
+    caveat: str
+
+    def json(self) -> dict[str, Any]:
+        named = ("session_id", "changes", "parts_at", "parting", "first_difference", "bot")
+        outcomes = [{"name": row.name, "real": row.real, "now": row.now} for row in self.outcomes]
+        return {name: getattr(self, name) for name in named} | {"outcomes": outcomes}
+
+    def blocks(self, game: Game) -> Iterator[Block]:
+        how = ", ".join(
+            f"{k} {show(self.rules.get(k, '–'))} → {show(v)}" for k, v in self.changes.items()
+        )
+        yield Heading(self.title)
+        yield Paragraph(
+            f"Played under {name_rules(game, self.rules)}; now {how or 'the same options'}.",
+            "aside",
+        )
+        if self.first_difference:
+            yield Paragraph(f"It first differs in {self.first_difference}")
+        if self.parting:
+            yield Paragraph(f"It parts from its record in {self.parting}", "lead")
+        else:
+            yield Paragraph("All its choices and rolls still apply.", "lead")
+        yield from (Paragraph(warning, "warn") for warning in self.house_rules)
+        heading = f"finished {self.finishes:,} times by {self.bot} (95% interval)"
+        rows = [
+            [
+                row.name,
+                row.real,
+                stats.with_interval(row.now, row.is_rate)
+                if self.finishes
+                else stats.number(row.now.value, row.is_rate),
+            ]
+            for row in self.outcomes
+        ]
+        yield TableBlock(["", "real", heading if self.finishes else "now"], rows)
+        if self.caveat:
+            yield Paragraph(self.caveat, "warn")
+
+
+class Retest(Result, frozen=True):
+    kind: ClassVar[str] = "retest"
+
+    game: Game
+    sessions: list[RetestedSession]
+    refused: dict[str, str]
+    """By title, why a session could not be retested."""
+
+    @property
+    def game_id(self) -> str:
+        return self.game.id
+
+    def json(self) -> dict[str, Any]:
+        return {"sessions": [session.json() for session in self.sessions]}
+
+    def document(self) -> Document:
+        blocks = [block for session in self.sessions for block in session.blocks(self.game)]
+        for title, why in self.refused.items():
+            blocks += [Heading(title), Paragraph(f"It cannot be retested: {why}", "warn")]
+        return Document(
+            f"{self.game.title}: {plural(len(self.sessions), 'session')} retested", blocks
+        )
+
+
 def retest(
     lab: Lab,
     game: Game,
@@ -30,15 +115,11 @@ def retest(
     rules_for: Callable[[Rules], Rules],
     games: int,
     bot: str | None,
-) -> Run:
+) -> Retest:
     """`rules_for` makes the new rules from a session's own."""
-    blocks: list[Block] = []
-    found = []
+    sessions, refused = [], {}
     lab.plan(games * len(trees))
     for tree in trees:
-        main = Tree(tree.header, (node.entry for node in tree.main.path() if node.entry))
-        main.seats = tree.seats
-        title = f"{tree.title or 'Session'} {tree.header.session_id}"
         try:
             logged = {k: v for k, v in tree.header.rules.items() if k in game.options}
             rules = rules_for(from_log(game.rules, logged))
@@ -48,76 +129,57 @@ def retest(
         except Refused as error:
             if len(trees) == 1:
                 raise
-            blocks += [Heading(title), Paragraph(f"It cannot be retested: {error}", "warn")]
+            refused[_title(tree)] = str(error)
             continue
-        record = opening.open_tree(lab.folder, main, game)
-        record.tree.seats = tree.seats
-        replay = Rerun(record, main.main, start)
-        evaluator = Evaluator(game, len(tree.seats), bot, lab.stop.is_set)
         try:
-            said, data = _finish(lab, replay, evaluator, main.main, games)
+            sessions.append(_retest_one(lab, tree, start, games, bot))
         except Interrupted:
             break
-        changes = differences(tree.header.rules, values_of(rules))
-        how = ", ".join(
-            f"{k} {show(tree.header.rules.get(k, '–'))} → {show(v)}" for k, v in changes.items()
-        )
-        setting = (
-            f"Played under {name_rules(game, tree.header.rules)}; now {how or 'the same options'}."
-        )
-        blocks += [Heading(title), Paragraph(setting, "aside"), *said]
-        found.append({"session_id": tree.header.session_id, "changes": changes, **data})
-    if not blocks:
+    if not sessions and not refused:
         raise Stopped("Stopped before any session was retested.")
-    document = Document(f"{game.title}: {plural(len(found), 'session')} retested", blocks)
-    return lab.finish("retest", game.id, document, {"sessions": found})
+    return Retest(game, sessions, refused)
 
 
-def _finish(
-    lab: Lab, replay: Rerun, evaluator: Evaluator, tip: Node, games: int
-) -> tuple[list[Block], dict[str, Any]]:
-    position, parting, differs = replay.position, replay.parting, replay.difference
-    real = tip.entry.outcome if tip.entry else None
-    blocks: list[Block] = [Paragraph(f"It first differs in {differs}")] if differs else []
-    if parting:
-        blocks.append(Paragraph(f"It parts from its record in {parting}", "lead"))
-    else:
-        blocks.append(Paragraph("All its choices and rolls still apply.", "lead"))
+def _title(tree: Tree) -> str:
+    return f"{tree.title or 'Session'} {tree.header.session_id}"
 
-    blocks += [Paragraph(told, "warn") for told in replay.house_rules()]
+
+def _retest_one(
+    lab: Lab, tree: Tree, start: Position, games: int, bot: str | None
+) -> RetestedSession:
+    main = Tree(tree.header, (node.entry for node in tree.main.path() if node.entry))
+    record = opening.open_tree(lab.folder, main, start.game)
+    record.tree.seats = tree.seats
+    rerun, tip = Rerun(record, main.main, start), main.main
+    evaluator = Evaluator(start.game, start.players, bot, lab.stop.is_set)
+    finishes = 0 if isinstance(rerun.position.prompt, Over) else games
     overs: list[Over | None] = []
     lengths = []
-    certain = isinstance(position.prompt, Over)
     for over, playout in evaluator.finishes(
-        position, replay.rolls_used, "retest", range(1 if certain else games)
+        rerun.position, rerun.stepper.rolls_used, "retest", range(finishes or 1)
     ):
         overs.append(over)
-        lengths += [playout.round if playout.events else replay.last_round] if over else []
+        lengths += [playout.round if playout.events else rerun.last_round] if over else []
         lab.count(1)
-    rows = list(_outcomes(replay, evaluator, real, tip, overs, lengths))
-
-    def cell(estimate: stats.Estimate, rate: bool) -> str:
-        return (
-            stats.number(estimate.value, rate) if certain else stats.with_interval(estimate, rate)
-        )
-
-    heading = "now" if certain else f"finished {games:,} times by {evaluator.name} (95% interval)"
-    blocks.append(
-        TableBlock(["", "real", heading], [[n, was, cell(e, rate)] for n, was, e, rate in rows])
+    real = tip.entry.outcome if tip.entry else None
+    return RetestedSession(
+        tree.header.session_id,
+        _title(tree),
+        tree.header.rules,
+        differences(tree.header.rules, values_of(start.rules)),
+        rerun.difference,
+        rerun.parts_at.id if rerun.parts_at else None,
+        rerun.parting,
+        evaluator.name,
+        finishes,
+        [OutcomeRow(*row) for row in _outcomes(rerun, evaluator, real, tip, overs, lengths)],
+        list(rerun.house_rules()),
+        evaluator.caveat().strip(),
     )
-    if evaluator.capped:
-        blocks.append(Paragraph(evaluator.caveat().strip(), "warn"))
-    return blocks, {
-        "parts_at": replay.parts_at.id if replay.parts_at else None,
-        "parting": parting,
-        "first_difference": differs,
-        "bot": evaluator.name,
-        "outcomes": [{"name": name, "real": was, "now": e} for name, was, e, _ in rows],
-    }
 
 
 def _outcomes(
-    replay: Rerun,
+    rerun: Rerun,
     evaluator: Evaluator,
     real: Outcome | None,
     tip: Node,
@@ -142,7 +204,7 @@ def _outcomes(
         stats.mean(lengths),
         False,
     )
-    players, names = replay.position.players, replay.record.names
+    players, names = rerun.position.players, rerun.record.names
     payoffs = [evaluator.payoff(over, players) for over in ended]
     shared = not evaluator.is_rate and all(len(set(payoff)) == 1 for payoff in payoffs)
     for seat in range(1, 2 if shared else players + 1):

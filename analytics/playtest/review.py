@@ -26,9 +26,9 @@ from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import HouseRule
 from takeback.core.contract.prompts import Choose
 from takeback.core.session import narration
-from takeback.core.session.cursor import Viewing
+from takeback.core.session.cursor import Cursor
 from takeback.core.session.missing_game import MissingGame
-from takeback.core.session.replaying import Replay
+from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
@@ -54,10 +54,10 @@ class Review:
         self, session: Session, tip: Node, evaluator: Evaluator, playouts: int = 60
     ) -> None:
         if isinstance(session.game, MissingGame):
-            raise Refused(session.read_only)
+            raise Refused(session.storage.refusal)
         self.session, self.evaluator, self.playouts = session, evaluator, playouts
         self.line = tip.path()
-        self._walker = Viewing(Replay(session.tree, session.moments, []))
+        self._cursor = Cursor(session)
         """A cursor of its own, since the table's is in use on another thread."""
         self.points: dict[int, list[stats.Estimate | None]] = {}
         """By step: each seat's prospects just after that event."""
@@ -119,9 +119,9 @@ class Review:
         return "luck" if node.entry.origin == "chance" else ""
 
     def _play(self, step: int, trial: str, playouts: int) -> Payoffs:
-        self._walker.go(self.line[step])
+        self._cursor.go(self.line[step])
         return self.evaluator.payoffs(
-            self._walker.position, self._walker.rolls_used(), trial, range(playouts)
+            self._cursor.position, self._cursor.rolls_used(), trial, range(playouts)
         )
 
     def _first_pass(self, step: int) -> Payoffs:
@@ -169,7 +169,7 @@ class Review:
         return [
             narration.when(session, node),
             point.cause,
-            narration.passage(session, node),
+            narration.passage(session, node, ALL_SEEING),
             self.effect(point),
         ]
 

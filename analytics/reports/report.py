@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from takeback.analytics.db import rows
+from takeback.analytics.documents.bars import estimate_bar
 from takeback.analytics.documents.document import (
     Bar,
     Bars,
@@ -16,21 +17,21 @@ from takeback.analytics.documents.document import (
     Paragraph,
     TableBlock,
 )
-from takeback.analytics.experiments.simulate import bar
 from takeback.analytics.playtest.prospects import Evaluator, Interrupted
 from takeback.analytics.playtest.review import Review
 from takeback.analytics.reports import sections
-from takeback.analytics.simulation import metrics
 from takeback.analytics.simulation.jobs import GameSummary, Job
 from takeback.analytics.simulation.lab import Lab
-from takeback.analytics.simulation.metrics import Sample
+from takeback.analytics.simulation.metrics import Kind, Metric, headline, metrics_of
+from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import HouseRule
-from takeback.core.contract.game import GameError
+from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import differences, show
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.session import narration
 from takeback.core.session.missing_game import MissingGame
+from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import join_with_and, plural, words
 from takeback.events.records import HUMAN
@@ -161,8 +162,8 @@ def _changed(a: Session, b: Session) -> str:
 def _seats(session: Session) -> str:
     kinds = {HUMAN: "", "mixed": " (a person and a bot in turn)"}
     seated = zip(session.tree.seats, rows.controllers(session.tree), strict=True)
-    names = (seat.name + kinds.get(by, f" (the bot {by[4:]})") for seat, by in seated)
-    return join_with_and(list(dict.fromkeys(names)))
+    shown = (seat.name + kinds.get(by, f" (the bot {by[4:]})") for seat, by in seated)
+    return join_with_and(list(dict.fromkeys(shown)))
 
 
 def _result(session: Session) -> str:
@@ -178,16 +179,16 @@ def _lines(session: Session) -> Iterator[Block]:
     table = []
     for line in tree.lines[:MOST_LINES]:
         first, ruled = line.first, line.tip.path() if line.tip.house_ruled else []
-        parts = f"{narration.when(session, first)}: {narration.passage(session, first)}"
+        parts = f"{narration.when(session, first)}: {narration.passage(session, first, ALL_SEEING)}"
         rules = [
             f"{event.option} = {show(event.value)} from {narration.when(session, node).lower()}"
             for node in ruled
             if isinstance(event := session.moments[node.id].event, HouseRule)
         ]
-        name = line.title + " (main)" * (line is tree.main.line)
+        metric = line.title + " (main)" * (line is tree.main.line)
         outcome = narration.line_result(session, line.tip)
         table.append(
-            [name, parts if line.parent else "the start", "; ".join(rules) or "–", outcome]
+            [metric, parts if line.parent else "the start", "; ".join(rules) or "–", outcome]
         )
     yield Heading("Lines played")
     yield TableBlock(["line", "from", "house rules", "result"], table)
@@ -232,40 +233,43 @@ def _side_by_side(
     first: Session, columns: dict[str, list[Session]], sample: Sample
 ) -> Iterator[Block]:
     played = {title: list(map(_metrics, group)) for title, group in columns.items()}
-    lead = metrics.headline(first.game, sample.names)
-    names = [n for n in sample.names if ":" not in n or n.startswith(metrics.WIN)]
-    names = [n for n in dict.fromkeys([lead, *names]) if any(sample.values(n).values())]
+    lead = headline(first.game, sample.metrics)
+    shown = [
+        m
+        for m in sample.metrics
+        if m.kind is Kind.WIN or not (m.seat or m.kind in (Kind.ENDING, Kind.SCORE))
+    ]
+    shown = [n for n in dict.fromkeys([lead, *shown]) if any(sample.values(n).values())]
     table, bars, bots = [], [], f"the bot {sample.job.bots[0]}"
-    for name in names:
-        rate, theirs = metrics.is_rate(name), stats.mean(sample.values(name).values())
+    for metric in shown:
+        rate, theirs = metric.is_rate, stats.mean(sample.values(metric).values())
         ours = {
-            title: [game[name] for game in found if name in game] for title, found in played.items()
+            title: [game[metric] for game in found if metric in game]
+            for title, found in played.items()
         }
         if not any(ours.values()):
             continue
         cells = [_few(values, rate) for values in ours.values()]
         table.append(
             [
-                words(name),
+                words(str(metric)),
                 *cells,
                 f"{stats.with_interval(theirs, rate)}, {plural(theirs.count, 'game')}",
             ]
         )
-        if name == lead:
+        if metric == lead:
             bars = [Bar(t, stats.mean(v).value, _few(v, rate)) for t, v in ours.items() if v]
-            bars.append(bar(bots, theirs, rate))
-    yield from [Bars(words(lead), bars)] * bool(bars)
+            bars.append(estimate_bar(bots, theirs, rate))
+    yield from [Bars(words(str(lead)), bars)] * bool(bars)
     yield from [TableBlock(["", *columns, f"{bots} (95% interval)"], table[:MOST_MEASURES])] * bool(
         table
     )
 
 
-def _metrics(session: Session) -> dict[str, float]:
+def _metrics(session: Session) -> dict[Metric, float]:
     entry = session.tree.main.entry
     assert entry and entry.outcome
-    return metrics.metrics_of(
-        GameSummary(0, entry.outcome, entry.round), [""] * len(session.tree.seats)
-    )
+    return metrics_of(GameSummary(0, entry.outcome, entry.round), [""] * len(session.tree.seats))
 
 
 def _few(values: Sequence[float], rate: bool) -> str:

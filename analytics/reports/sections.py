@@ -9,6 +9,7 @@ from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import move_name
 from takeback.core.contract.prompts import Choose
 from takeback.core.session import narration
+from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import plural
 from takeback.events.records import HUMAN, Mark
@@ -41,7 +42,9 @@ def notes(sessions: Sequence[Session]) -> Iterator[Block]:
     yield Paragraph(f"{plural(len(found), 'note')}: {tally}." if found else "None were made.")
     for session, mark, note in found:
         node = session.tree.nodes[mark.event]
-        context = [text for _, text in narration.passages(session, node.path()[-12:])][-3:]
+        context = [text for _, text in narration.passages(session, node.path()[-12:], ALL_SEEING)][
+            -3:
+        ]
         source = f"{note.author} · {note.tag} · {_where(sessions, session, node)}"
         yield Quote(note.text, source, [text.removeprefix(narration.CONTINUES) for text in context])
 
@@ -76,7 +79,11 @@ def slow_decisions(sessions: Sequence[Session]) -> Iterator[Block]:
     if timed:
         middle = stats.median(seconds for seconds, _, _ in timed)
         rows = [
-            [_where(sessions, session, node), narration.passage(session, node), f"{seconds:.1f} s"]
+            [
+                _where(sessions, session, node),
+                narration.passage(session, node, ALL_SEEING),
+                f"{seconds:.1f} s",
+            ]
             for seconds, session, node in sorted(timed, key=lambda each: -each[0])[:MOST]
         ]
         yield Heading("Slowest decisions")
@@ -101,7 +108,7 @@ def rewinds(sessions: Sequence[Session]) -> Iterator[Block]:
     rows = [
         [
             _where(sessions, s, node),
-            narration.passage(s, node),
+            narration.passage(s, node, ALL_SEEING),
             str(times),
             str(max(0, len(node.children) - 1)),
         ]
@@ -130,7 +137,7 @@ def unused_moves(sessions: Sequence[Session]) -> Iterator[Block]:
         position = session.at(node)
         listed = position.prompt.moves if isinstance(position.prompt, Choose) else ()
         labels = (
-            narration.label(position, m, session.names, None)
+            narration.label(position, m, session.names, ALL_SEEING)
             for m in listed
             if move_name(m) == move
         )

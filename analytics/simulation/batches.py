@@ -15,7 +15,8 @@ from takeback.analytics.db.schema import RowBlock, block, block_of_rows
 from takeback.analytics.simulation.jobs import Batch, Destination, GameSummary, Job
 from takeback.core.bots.names import make_bot
 from takeback.core.contract import codec
-from takeback.core.contract.game import Game, locate
+from takeback.core.contract.errors import located
+from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules, changed
 from takeback.core.contract.prompts import TABLE, Chance, Choose, Event, Form
 from takeback.core.engine.figures import STANDING, outcome_of, round_figures
@@ -81,7 +82,7 @@ def play_batch(
             if rows:
                 rows.add(played, seed, turn, playout, closings)
         except (Exception, SystemExit) as error:
-            why = str(error) if isinstance(error, Refused) else locate(error, game.home)
+            why = str(error if isinstance(error, Refused) else located(error, game.home))
             played = GameSummary(index, Outcome(CRASHED), playout.round, error=why)
             if rows:
                 rows.add_crashed(played, seed, turn, playout)

@@ -17,6 +17,7 @@ from takeback.core.contract.game import Game, rules_hash
 from takeback.core.contract.options import Rules, values_of
 from takeback.core.engine import luck
 from takeback.core.loading import library
+from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 from takeback.events.records import Outcome
 
@@ -71,6 +72,13 @@ class Job(Struct, frozen=True):
         """Game `index` is played with `seatings[index % len(seatings)]`."""
         turns = range(len(self.bots) if self.rotate else 1)
         return list(dict.fromkeys(self.bots[turn:] + self.bots[:turn] for turn in turns))
+
+    @property
+    def description(self) -> str:
+        """'4 players; bots: sensible; seed 7'."""
+        rotated = " (seats rotate)" if len(self.seatings) > 1 else ""
+        bots = ", ".join(self.bots if len(set(self.bots)) > 1 else self.bots[:1])
+        return f"{plural(len(self.bots), 'player')}; bots: {bots}{rotated}; seed {self.seed}"
 
     def seed_of(self, index: int) -> int:
         return luck.derive(self.seed, "game", index)
@@ -134,7 +142,7 @@ class Batch(Struct):
     games: list[GameSummary] = []
     events: int = 0
     offered: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """By bot and topic of move, as is `taken`."""
+    """By bot and name of move, as is `taken`."""
     taken: Counter[tuple[str, str]] = field(default_factory=Counter)
     kinds: set[str] = set()
     """The kinds of event that occurred."""

@@ -15,6 +15,7 @@ from takeback.analytics.documents.document import Document, Paragraph
 from takeback.analytics.simulation import workers
 from takeback.analytics.simulation.batches import crashed_batch
 from takeback.analytics.simulation.jobs import MAX_GAMES, Batch, Destination, Job
+from takeback.analytics.simulation.results import Result
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.records import new_id, now
@@ -105,7 +106,7 @@ class Lab:
                     self._spool()
             yield batch
 
-    def finish(self, kind: str, game: str, document: Document, data: dict[str, Any]) -> runs.Run:
+    def finish(self, result: Result) -> runs.Run:
         """Record the run, and see its games into the database if that is free."""
         if self.stop.is_set():
             done = f"Stopped after {self.played:,} of {self.planned:,} games."
@@ -113,10 +114,11 @@ class Lab:
             self.warnings.insert(0, done)
         if self.stored:
             self.warnings += self.settle()
+        document, game = result.document(), result.game_id
         warned = [*(Paragraph(warning, "warn") for warning in self.warnings), *document.blocks]
-        data = {"run_id": self.run_id, "game": game, **data, "stopped": self.stop.is_set()}
+        data = {"run_id": self.run_id, "game": game, **result.json(), "stopped": self.stop.is_set()}
         self._unfinished = ""
-        return self._record(kind, game, Document(document.title, warned), data)
+        return self._record(result.kind, game, Document(document.title, warned), data)
 
     def _record_unfinished(self) -> None:
         """So that its games can be found and pruned, come what may."""

@@ -1,155 +1,105 @@
-"""The numbers that each simulated game gives, by the names that experiments use for them.
+"""The numbers that a game gives, each with its type and the name that people type for it."""
 
-A capped or crashed game counts among the endings, and in no length, win or score. A capped
-game's measures are those at the cut.
-"""
+import re
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from statistics import fmean
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from difflib import get_close_matches
+from msgspec import Struct
 
-from takeback.analytics.simulation.jobs import Batch, GameSummary, Job
+from takeback.analytics.simulation.jobs import GameSummary
 from takeback.core.contract.game import Game
-from takeback.core.text.grammar import plural
-from takeback.core.text.spelling import find, match, normalised
-from takeback.events.records import CAPPED, CRASHED
-
-ROUNDS = "rounds"
-ENDING = "ending:"
-WIN = "win:"
-SCORE = "score:"
-MEASURE = "measure:"
-"""Put before a game's own measure where its name is one of these."""
-LEAD_CHANGES = "lead-changes"
-COMEBACK = "comeback"
-MOST_CAPPED = 0.1
+from takeback.events.records import Outcome
 
 
-def is_rate(name: str) -> bool:
-    return name.startswith((ENDING, WIN)) or name == COMEBACK
+class Kind(Enum):
+    ROUNDS = "rounds"
+    ENDING = "ending"
+    WIN = "win"
+    SCORE = "score"
+    LEAD_CHANGES = "lead-changes"
+    COMEBACK = "comeback"
+    MEASURE = "measure"
+    """One of the game's own."""
 
 
-def of_seat(name: str, seat: int | None) -> str:
-    return name if seat is None else f"{name.rstrip(':')}:seat-{seat}"
+_RATES = (Kind.ENDING, Kind.WIN, Kind.COMEBACK)
+_BARE = (Kind.ROUNDS, Kind.LEAD_CHANGES, Kind.COMEBACK)
+"""Their name is the whole of a metric's."""
 
 
-def metrics_of(played: GameSummary, seating: Sequence[str]) -> dict[str, float]:
+class Metric(Struct, frozen=True, cache_hash=True):
+    kind: Kind
+    name: str = ""
+    """The ending's, the measure's or the bot's."""
+    seat: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Metric":
+        """From 'rounds', 'win:seat-1', 'ending:conquest' or the name of a measure."""
+        body, seat = text, None
+        if found := re.fullmatch(r"(.*):seat-(\d{1,2})", text):
+            body, seat = found[1], int(found[2])
+        head, colon, rest = body.partition(":")
+        for kind in Kind:
+            if kind.value == head and (kind in _BARE) == (not colon and seat is None):
+                return (
+                    cls(kind, rest, seat)
+                    if rest or kind is not Kind.MEASURE
+                    else cls(kind, head, seat)
+                )
+        return cls(Kind.MEASURE, body, seat)
+
+    def __str__(self) -> str:
+        tail = [self.name, f"seat-{self.seat}" if self.seat else ""]
+        short = ":".join(filter(None, tail))
+        if self.kind is Kind.MEASURE and Metric.parse(short) == self:
+            return short
+        return ":".join(filter(None, [self.kind.value, short]))
+
+    @property
+    def is_rate(self) -> bool:
+        return self.kind in _RATES
+
+    @property
+    def needs_an_end(self) -> bool:
+        """Whether a game that was cut off lacks it. Its measures are those at the cut."""
+        return self.kind not in (Kind.ENDING, Kind.MEASURE)
+
+
+ROUNDS = Metric(Kind.ROUNDS)
+LEAD_CHANGES = Metric(Kind.LEAD_CHANGES)
+COMEBACK = Metric(Kind.COMEBACK)
+
+
+def metrics_of(game: GameSummary, seating: Sequence[str]) -> dict[Metric, float]:
     """All but the endings, which a game has by lacking the others."""
-    outcome = played.outcome
-    found: dict[str, float] = {}
+    outcome = game.outcome
+    found: dict[Metric, float] = {}
     if outcome.decided:
-        found[ROUNDS] = played.rounds
-        for seat in range(1, len(seating) + 1):
-            found[of_seat(WIN, seat)] = seat in outcome.winners
-        for bot in dict.fromkeys(seating) if len(set(seating)) > 1 else ():
-            wins = sum(seating[seat - 1] == bot for seat in outcome.winners)
-            found[WIN + bot] = wins / seating.count(bot)
-            if outcome.scores:
-                scores = [s for s, name in zip(outcome.scores, seating, strict=True) if name == bot]
-                found[SCORE + bot] = sum(scores) / len(scores)
-        for seat, score in enumerate(outcome.scores, 1):
-            found[of_seat(SCORE, seat)] = score
-        if played.lead_changes is not None:
-            found[LEAD_CHANGES] = played.lead_changes
-        if played.comeback is not None:
-            found[COMEBACK] = played.comeback
-    for name, whose, value in outcome.measures:
-        key = of_seat(name, whose)
-        taken = key in (ROUNDS, LEAD_CHANGES, COMEBACK) or key.startswith((ENDING, WIN, SCORE))
-        found[MEASURE * taken + key] = value
+        found[ROUNDS] = game.rounds
+        found |= _wins_and_scores(outcome, seating)
+        if game.lead_changes is not None:
+            found[LEAD_CHANGES] = game.lead_changes
+        if game.comeback is not None:
+            found[COMEBACK] = game.comeback
+    for name, seat, value in outcome.measures:
+        found[Metric(Kind.MEASURE, name, seat)] = value
     return found
 
 
-class Sample:
-    """Every game's value of every metric, by the game's index, for experiments that pair them."""
-
-    def __init__(self, job: Job, batches: Iterable[Batch] = ()) -> None:
-        self.job = job
-        self.endings: dict[int, str] = {}
-        self.errors: dict[int, str] = {}
-        self._values: defaultdict[str, dict[int, float]] = defaultdict(dict)
-        self.extend(batches)
-
-    def extend(self, batches: Iterable[Batch]) -> None:
-        seatings = self.job.seatings
-        for batch in batches:
-            for played in batch.games:
-                self.endings[played.index] = played.outcome.ending
-                if played.error:
-                    self.errors[played.index] = played.error
-                for name, value in metrics_of(
-                    played, seatings[played.index % len(seatings)]
-                ).items():
-                    self._values[name][played.index] = float(value)
-
-    @property
-    def names(self) -> list[str]:
-        return [*self._values, *(ENDING + name for name in sorted({*self.endings.values()}))]
-
-    def unended(self) -> dict[str, int]:
-        counted = Counter(self.endings.values())
-        return {CAPPED: counted[CAPPED], CRASHED: counted[CRASHED]}
-
-    def is_doubtful(self, name: str) -> bool:
-        """Whether the games that did not end leave too little of a metric to judge it by."""
-        if name.startswith(ENDING):
-            return False
-        needs_an_end = name in (ROUNDS, LEAD_CHANGES, COMEBACK) or name.startswith((WIN, SCORE))
-        capped = self.unended()[CAPPED] > MOST_CAPPED * len(self)
-        return bool(self.errors) or (needs_an_end and capped)
-
-    def __len__(self) -> int:
-        return len(self.endings)
-
-    def values(self, name: str) -> Mapping[int, float]:
-        if name.startswith(ENDING):
-            return {index: float(ENDING + ending == name) for index, ending in self.endings.items()}
-        return self._values.get(name, {})
-
-    def trouble(self, label: str) -> list[str]:
-        crashes = [(self.job.seed_of(index), error) for index, error in self.errors.items()]
-        return [
-            f"{label}: {told}"
-            for told in trouble(self.job, Counter(self.endings.values()), crashes)
-        ]
+def _wins_and_scores(outcome: Outcome, seating: Sequence[str]) -> dict[Metric, float]:
+    seats = range(1, len(seating) + 1)
+    found = {Metric(Kind.WIN, "", seat): float(seat in outcome.winners) for seat in seats}
+    for bot in dict.fromkeys(seating) if len(set(seating)) > 1 else ():
+        own = [seat for seat in seats if seating[seat - 1] == bot]
+        found[Metric(Kind.WIN, bot)] = fmean(seat in outcome.winners for seat in own)
+        if outcome.scores:
+            found[Metric(Kind.SCORE, bot)] = fmean(outcome.scores[seat - 1] for seat in own)
+    return found | {Metric(Kind.SCORE, "", n): score for n, score in enumerate(outcome.scores, 1)}
 
 
-def trouble(job: Job, endings: Counter[str], crashes: Sequence[tuple[int, str]]) -> list[str]:
-    """What must be said of the games that did not end."""
-    told = []
-    if endings[CAPPED]:
-        told.append(
-            f"{endings[CAPPED]:,} of {plural(endings.total(), 'game')} were cut off at round "
-            f"{job.max_rounds}. They count in no length, win or score."
-        )
-    if endings[CRASHED]:
-        seed, error = crashes[0]
-        told.append(
-            f"{endings[CRASHED]:,} of {plural(endings.total(), 'game')} crashed, and count only "
-            f"among the endings. The first, with seed {seed}: {error}"
-        )
-    return told
-
-
-def resolve(typed: str, samples: Sequence[Sample]) -> str:
-    """The metric that `typed` spells.
-
-    One that no game of these happened to give is taken on trust if the game explains it, if no
-    game ended at all, or if it is an ending that does not look like a slip for another.
-    """
-    names = list(dict.fromkeys(name for sample in samples for name in sample.names))
-    known = [*names, ROUNDS, *samples[0].job.load().measure_help]
-    endings = [name[len(ENDING) :] for name in names if name.startswith(ENDING)]
-    if not find(typed, dict.fromkeys(known)):
-        name = normalised(typed)
-        is_ending = name.startswith(ENDING)
-        if ROUNDS not in names or (
-            is_ending and not get_close_matches(name[len(ENDING) :], endings, 1, 0.8)
-        ):
-            return name
-    return match(typed, dict.fromkeys(known), "metric")
-
-
-def headline(game: Game, names: Iterable[str]) -> str:
+def headline(game: Game, metrics: Iterable[Metric]) -> Metric:
     """The metric to speak of first: a game's score if it is a measure, else its length."""
-    return game.score_unit if game.score_unit in names else ROUNDS
+    score = Metric(Kind.MEASURE, game.score_unit)
+    return score if score in metrics else ROUNDS

@@ -7,10 +7,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takeback.core.bots.uniform import uniform
 from takeback.core.contract.codec import kind_of
-from takeback.core.contract.game import Bot, Game
+from takeback.core.contract.game import Game
+from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Choose, Event
+from takeback.core.engine.uniform import uniform
 from takeback.core.text.spelling import match, normalised
 from takeback.events.errors import Refused, shorten
 

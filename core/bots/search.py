@@ -13,10 +13,11 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from takeback.core.contract.game import Bot, Game
+from takeback.core.contract.game import Game
+from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Chance, Choose, Event, Over
-from takeback.core.engine.luck import outcome
-from takeback.core.engine.playout import MAX_EVENTS, Playout
+from takeback.core.engine.playout import Playout
+from takeback.core.engine.stepping import MAX_EVENTS, forced_event
 
 EXPLORATION = 0.9
 TRUSTED_VISITS = 30
@@ -101,28 +102,29 @@ class _Tree:
         path = [(node, self.seat)]
         state = game.reduce(rules, state, move)
         rolls_used: dict[str, int] = {}
+        charged = False
         for _ in range(MAX_EVENTS):
             prompt = game.prompt(rules, state)
             if isinstance(prompt, Over) or not node.visits:
                 break
+            event = forced_event(prompt, world, rolls_used, not charged)
             if isinstance(prompt, Choose):
+                charged = event is not None
+            if event is None:
+                assert isinstance(prompt, Choose)
                 event = self._select(node, prompt, state, rng)
                 node = node.children.setdefault(event, _Node())
                 path.append((node, prompt.seat or 1))
             elif isinstance(prompt, Chance):
-                place = rolls_used.get(prompt.stream, 0)
-                rolls_used[prompt.stream] = place + 1
-                event = outcome(prompt, world, place)
+                rolls_used[prompt.stream] = rolls_used.get(prompt.stream, 0) + 1
                 node = node.children.setdefault(game.seen(rules, state, event, self.seat), _Node())
                 path.append((node, self.seat))
-            else:
-                event = prompt.event
             state = game.reduce(rules, state, event)
 
         players = self.search.players
         playout = Playout(game, rules, players, state)
         over = playout.run(
-            [self.search.playouts] * players, world, rng, self.last_round, 0, rolls_used
+            [self.search.playouts] * players, world, rng, self.last_round, 0, rolls_used, charged
         )
         payoffs = self._payoffs(over, playout.state)
         self.low, self.high = min(self.low, *payoffs), max(self.high, *payoffs)

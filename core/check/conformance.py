@@ -1,7 +1,6 @@
 """The suite that every game must pass: seeded games, with each step put to the test."""
 
 import random
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import cycle, islice, product
@@ -13,13 +12,15 @@ from takeback.core.bots.names import plain_bots
 from takeback.core.check import probes
 from takeback.core.check.probes import Fault
 from takeback.core.contract.codec import kind_of
-from takeback.core.contract.game import Bot, Game
+from takeback.core.contract.game import Game
+from takeback.core.contract.hooks import Bot
 from takeback.core.contract.options import MAX_NUMBER, Rules, changed
-from takeback.core.contract.prompts import Chance, Choose, Event, Happen, Over
+from takeback.core.contract.prompts import Choose, Event, Over
 from takeback.core.engine import luck
-from takeback.core.engine.playout import MAX_EVENTS, Playout, check_bot_move
-from takeback.core.engine.position import Position, seat_of
-from takeback.core.session.replaying import Step, make_entry
+from takeback.core.engine.playout import Playout
+from takeback.core.engine.position import Position
+from takeback.core.engine.stepping import MAX_EVENTS, Step, Stepper
+from takeback.core.session.replaying import make_entry
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 
@@ -118,9 +119,8 @@ class _Suite:
     def _play(self, start: Position, bot: Bot, steps: list[Step], must_end: bool) -> None:
         game, position, rng = self.game, start, Random(start.seed)
         probing = Random(start.seed + 1)  # Its own stream, so that probing never changes the game.
-        rolls_used: Counter[str] = Counter()
+        stepper = Stepper(start)
         probes.setup_is_pure(start)
-        stale: Event | None = None
         round_began = 0
         while not isinstance(prompt := position.prompt, Over):
             if position.round > game.max_rounds or len(steps) >= MAX_EVENTS:
@@ -130,14 +130,14 @@ class _Suite:
                 break
             if len(steps) - round_began > STALL:
                 raise _endless(f"went in circles for {STALL:,} events of round {position.round}")
-            step = _next_step(position, bot, rng, rolls_used, steps[-1] if steps else None)
+            step = _next_step(stepper, bot, rng)
             if len(steps) < PROBED:
-                self.met |= probes.examine(position, step, stale, probing)
-                after = make_entry(0, len(steps) + 1, position, step)[1]
-            else:
-                after = position.after(step.event, step.origin)
+                self.met |= probes.examine(position, step, probing)
+            stepper.take(step)
+            after = stepper.position
+            if len(steps) < PROBED:
+                make_entry(0, len(steps) + 1, position, step, after)
             self.met |= _offered(prompt, step.event)
-            stale = step.event if step.origin == "player" else stale
             steps.append(step)
             round_began = round_began if after.round == position.round else len(steps)
             position = after
@@ -180,29 +180,13 @@ class _Suite:
         return [Finding(f.check, str(f), s.rules, s.players, s.seed, s.steps) for f in faults]
 
 
-def _next_step(
-    position: Position, bot: Bot, rng: Random, rolls_used: Counter[str], last: Step | None
-) -> Step:
-    prompt = position.prompt
-    if isinstance(prompt, Chance):
-        event = luck.outcome(prompt, position.seed, rolls_used[prompt.stream])
-        rolls_used[prompt.stream] += 1
-        return Step(event, "chance", seat_of(prompt, event, position.players))
-    if isinstance(prompt, Happen):
-        return Step(prompt.event, "rule", seat_of(prompt, prompt.event, position.players))
-    assert isinstance(prompt, Choose)
-    clock = prompt.clock
-    if clock and clock.bot_ms:
-        time = clock.elapse(min(clock.bot_ms, clock.left_ms))
-        if last is None or type(last.event) is not type(time):
-            return Step(time, "rule", prompt.seat)
+def _next_step(stepper: Stepper, bot: Bot, rng: Random) -> Step:
     dice = random.getstate()
-    move = bot(position.rules, position.view(prompt.seat or 1), prompt, rng)
-    if random.getstate() != dice:
+    step = stepper.next(bot, rng, "check")
+    if step.origin == "player" and random.getstate() != dice:
         advice = "so a seed would not give the same game twice. Use its `rng` argument."
         raise Fault("impure", f"A bot uses the `random` module, {advice}", "bot")
-    check_bot_move(position, move)
-    return Step(move, "player", prompt.seat, "bot:check")
+    return step
 
 
 def _offered(prompt: object, event: Event) -> set[type[Event]]:

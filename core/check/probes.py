@@ -1,24 +1,20 @@
 """The tests that the conformance suite puts one step of a game to."""
 
 import random
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from random import Random
-from typing import Any, get_args
+from typing import Any
 
 from takeback.core.contract import codec
 from takeback.core.contract.defaults import fields_of, phrase
-from takeback.core.contract.panels import Cards, Cell, Gauge, Gauges, Grid, Panel, Span, Table, Text
+from takeback.core.contract.errors import GameError, NoMoveError
+from takeback.core.contract.panel_checks import PanelError, check_panels
 from takeback.core.contract.prompts import TABLE, Chance, Choose, Event, Over
 from takeback.core.engine import luck
-from takeback.core.engine.position import NO_MOVE, Position
-from takeback.core.session.replaying import Step
+from takeback.core.engine.position import Position
+from takeback.core.engine.stepping import Step
 from takeback.events.errors import Refused
-
-TONES = {"", "good", "bad", "warn", "info", "cold", "warm", "dim", "strong"} | {
-    f"seat{n}" for n in range(1, 9)
-}
 
 
 class Fault(Refused):
@@ -30,15 +26,14 @@ class Fault(Refused):
 
 
 def classify(error: Refused) -> Fault:
-    message = str(error)
-    if NO_MOVE in message:
-        advice = " Offer a move to pass, or let the game go on by itself."
-        return Fault("no-move", message + advice)
-    place = re.match(r".*?, line \d+", message)
-    return Fault("error", message, place[0] if place else "")
+    if isinstance(error, NoMoveError):
+        return Fault("no-move", f"{error} Offer a move to pass, or let the game go on by itself.")
+    if isinstance(error, PanelError):
+        return Fault("panel", str(error))
+    return Fault("error", str(error), error.location if isinstance(error, GameError) else "")
 
 
-def examine(position: Position, step: Step, stale: Event | None, rng: Random) -> set[type[Event]]:
+def examine(position: Position, step: Step, rng: Random) -> set[type[Event]]:
     """Raise a `Fault` if anything is wrong here. Returns the kinds of event that seats saw."""
     game, rules, state, event = position.game, position.rules, position.state, step.event
     _is_pure("prompt()", lambda: _comparable(game.prompt(rules, state)), state)
@@ -46,7 +41,7 @@ def examine(position: Position, step: Step, stale: Event | None, rng: Random) ->
     if game.reduce(rules, state, event) is None:
         raise Fault("error", f"reduce() returns nothing on '{phrase(event)}': is a return missing?")
     _survives_encoding(position, event)
-    _refuses_the_illegal(position, stale)
+    _moves_are_distinct(position)
 
     names = _names(position)
     viewer = rng.randrange(position.players + 1)
@@ -143,7 +138,7 @@ def _survives_encoding(position: Position, event: Event) -> None:
         )
 
 
-def _refuses_the_illegal(position: Position, stale: Event | None) -> None:
+def _moves_are_distinct(position: Position) -> None:
     choice = position.prompt
     if not isinstance(choice, Choose):
         return
@@ -155,40 +150,9 @@ def _refuses_the_illegal(position: Position, stale: Event | None) -> None:
             "sorted(set(hand)) gives each card of a hand once.",
             "twice",
         )
-    illegal = [move for move, _ in choice.barred]
-    if stale and stale not in choice.moves and not choice.forms:
-        illegal.append(stale)
-    for move in illegal:
+    for move, _ in choice.barred:
         if position.objection(move, "player", choice.seat) is None:
             raise Fault("legality", f"'{phrase(move)}' is both offered and barred.", "barred")
-
-
-def check_panels(panels: Iterable[Panel]) -> None:
-    for panel in panels:
-        if not isinstance(panel, get_args(Panel)):
-            raise Fault("panel", f"panels() returned {panel!r:.60}, which is not a panel.")
-        for piece in _pieces(panel):
-            if not isinstance(piece, str | Span | Gauge):
-                raise Fault("panel", f"'{panel.title}' holds {piece!r:.60}; make it text.")
-            if not isinstance(piece, str) and piece.tone not in TONES:
-                raise Fault("panel", f"'{panel.title}' uses the unknown tone '{piece.tone}'.")
-
-
-def _pieces(panel: Panel) -> Iterable[object]:
-    lines: Sequence[object]
-    match panel:
-        case Text():
-            lines = panel.lines
-        case Gauges():
-            lines = panel.gauges
-        case Cards():
-            lines = [Span(card.name, card.tone) for card in panel.cards]
-        case Table() | Grid():
-            if len({len(row) for row in panel.rows}) > 1:
-                raise Fault("panel", f"The rows of '{panel.title}' differ in length.")
-            lines = [c.text if isinstance(c, Cell) else c for row in panel.rows for c in row]
-    for line in lines:
-        yield from line if isinstance(line, list | tuple) else (line,)
 
 
 def _imagines(position: Position, seat: int, rng: Random) -> None:

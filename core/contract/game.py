@@ -4,33 +4,27 @@ import hashlib
 import inspect
 import json
 import sys
-import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from types import ModuleType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from takeback.core.contract import codec, defaults
+from takeback.core.contract.errors import GameError, located
+from takeback.core.contract.hooks import Bot, Figures, Hooks
 from takeback.core.contract.options import Rules, changed, settings
 from takeback.core.contract.panels import Panel
-from takeback.core.contract.prompts import Choose, Event, Label, Names, Prompt
+from takeback.core.contract.prompts import Event, Label, Names, Prompt
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
 from takeback.events.errors import Refused
 from takeback.events.records import Entry
 
 T = TypeVar("T")
-Bot: TypeAlias = Callable[[Any, Any, Choose, Random], Event]
-Figures: TypeAlias = Mapping[str | tuple[str, int], float]
-"""Numbers by name: `"days"` for the table, `("exposed", 2)` for a seat."""
 
 MAX_PLAYERS = 16
-
-
-class GameError(Refused):
-    """A fault in a game's own code, with the file and line where it is."""
 
 
 class Game:
@@ -40,7 +34,11 @@ class Game:
         self.near_misses: dict[str, str] = {}
         """Names in the module that look like slips for ones that Takeback would have used."""
 
+        hooks = getattr(module, "hooks", None)
+
         def given(name: str, default: Any) -> Any:
+            if isinstance(hooks, Hooks) and getattr(hooks, name, None) is not None:
+                return getattr(module, name, getattr(hooks, name))
             for slip in {name.capitalize(), name.removesuffix("s"), name + "s"} - {name}:
                 ours = getattr(getattr(module, slip, None), "__module__", "").startswith(
                     "takeback."
@@ -59,9 +57,9 @@ class Game:
         missing = [n for n in ("setup", "prompt", "reduce") if not callable(given(n, None))]
         if missing:
             raise GameError(f"{self.source} is not a game: it has no {' or '.join(missing)}().")
-        self.setup: Callable[[Any, int], Any] = module.setup
-        self.prompt: Callable[[Any, Any], Prompt] = module.prompt
-        self.reduce: Callable[[Any, Any, Any], Any] = module.reduce
+        self.setup: Callable[[Any, int], Any] = given("setup", None)
+        self.prompt: Callable[[Any, Any], Prompt] = given("prompt", None)
+        self.reduce: Callable[[Any, Any, Any], Any] = given("reduce", None)
 
         about = inspect.cleandoc(module.__doc__ or "")
         self.title: str = given("title", words(game_id).title())
@@ -179,18 +177,7 @@ class Game:
         except Refused:
             raise
         except (Exception, SystemExit) as error:
-            raise GameError(locate(error, self.home)) from error
-
-
-def locate(error: BaseException, home: Path) -> str:
-    """An error as 'file, line: what', at the last line that it passed in the code under `home`."""
-    what = f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if Path(frame.filename).is_relative_to(home):
-            return f"{frame.filename}, line {frame.lineno}, in {frame.name}: {what}"
-    return f"{home}: {what}"
+            raise located(error, self.home) from error
 
 
 def rules_hash(game_id: str, version: int, digest: str, values: Mapping[str, object]) -> str:

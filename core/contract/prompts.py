@@ -7,13 +7,18 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from random import Random
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias
 
 from msgspec import Struct
+from typing_extensions import TypeVar
 
 from takeback.core.contract.panels import Edge, Span, Square
 
 T = TypeVar("T")
+# A game's rules, its state (or a seat's view of it), and its events.
+R = TypeVar("R", default=Any)
+S = TypeVar("S", default=Any)
+E = TypeVar("E", bound="Event", default=Any)
 
 TABLE = 0
 """As the seat of a decision: the whole table. As a viewer: somebody who knows no secret."""
@@ -60,20 +65,20 @@ class Field(Struct, frozen=True):
     help: str = ""
 
 
-class Form(Struct, frozen=True):
+class Form(Struct, Generic[R, S, E], frozen=True):
     """A move that is typed rather than listed. It may be open to seats out of turn."""
 
-    event: type[Event]
+    event: type[E]
     title: str
-    fields: Callable[[Any, Any, int, Names], Sequence[Field]]
+    fields: Callable[[R, S, int, Names], Sequence[Field]]
     """`(rules, view, seat, names)`: what to ask."""
-    build: Callable[[Any, Any, int, Mapping[str, Any]], Event]
+    build: Callable[[R, S, int, Mapping[str, Any]], E]
     """`(rules, view, seat, answers)`: the move. Raises `Refused` for what it cannot read."""
-    objection: Callable[[Any, Any, int, Any], str | None]
+    objection: Callable[[R, S, int, E], str | None]
     """`(rules, state, seat, move)`: why the move is not allowed, or None."""
-    sample: Callable[[Any, Any, int, Random], Event | None]
+    sample: Callable[[R, S, int, Random], E | None]
     """`(rules, view, seat, rng)`: an allowed move for a bot, or None if a bot makes none now."""
-    seats: Callable[[Any, Any], Sequence[int]] | None = None
+    seats: Callable[[R, S], Sequence[int]] | None = None
     """`(rules, state)`: who may use it. By default, only the seat that is deciding."""
 
 
@@ -160,7 +165,8 @@ def offer(
     forms: Sequence[Form] = (),
 ) -> Choose:
     """A decision among the `moves` to which there is no `objection`; the rest say why not."""
-    allowed, barred = [], []
+    allowed: list[Event] = []
+    barred: list[tuple[Event, str]] = []
     for move in moves:
         reason = objection(move)
         if reason:

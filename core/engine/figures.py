@@ -3,10 +3,12 @@
 import math
 from typing import Any
 
-from takeback.core.contract.game import Figures, Game, GameError
+from takeback.core.contract.errors import GameError
+from takeback.core.contract.game import Game
+from takeback.core.contract.hooks import Figures
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import Over
-from takeback.core.engine.position import prompt_fault
+from takeback.core.engine.position import check_prompt
 from takeback.events.records import CAPPED, Figure, Outcome
 
 STANDING = "standing"
@@ -26,8 +28,7 @@ def outcome_of(game: Game, rules: Rules, players: int, state: Any, over: Over | 
     measures = _flat(game, game.measures(rules, state)) if game.measures else ()
     if over is None:
         return Outcome(CAPPED, (), (), measures)
-    if fault := prompt_fault(over, players):
-        raise GameError(f"{game.source}: {fault}")
+    check_prompt(game, over, players)
     outcome = Outcome(over.ending, tuple(over.winners), tuple(map(float, over.scores)), measures)
     if not outcome.decided:
         raise GameError(f"{game.source}: the ending '{over.ending}' is Takeback's; pick another.")

@@ -1,23 +1,21 @@
 """Bots playing a game to its end, as fast as the contract allows.
 
-Simulation, search and review all run this loop. It is the table's loop without the tree,
-the journal and the people, and a test holds the two to the same games.
+This is the fast path of `stepping.Stepper`, which defines what comes next: the same steps in
+one loop, without a `Position` for each. A test holds it to the same games as the table.
 """
 
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from takeback.core.bots.uniform import uniform
-from takeback.core.contract.defaults import phrase
-from takeback.core.contract.game import Bot, Game, GameError
+from takeback.core.contract.game import Game
+from takeback.core.contract.hooks import Bot
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import Chance, Choose, Event, Happen, Over, Prompt
 from takeback.core.engine.luck import outcome
-from takeback.core.engine.position import Position, prompt_fault
-
-MAX_EVENTS = 100_000
-"""A game that goes on this long is cut off even if its rounds do not advance."""
+from takeback.core.engine.position import Position, check_prompt
+from takeback.core.engine.stepping import MAX_EVENTS, check_bot_move
+from takeback.core.engine.uniform import uniform
 
 
 class Playout:
@@ -46,10 +44,11 @@ class Playout:
         last_round: int,
         moves: int = 0,
         rolls_used: Mapping[str, int] | None = None,
+        charged: bool = False,
     ) -> Over | None:
         """Play on, `bots[seat - 1]` deciding. None means that the game was cut off.
 
-        From mid-game, `moves` have been made and each stream has been `thrown` so often.
+        From mid-game, give the `moves` and `charged` of its position, and the `rolls_used`.
         """
         game, rules, players, state = self.game, self.rules, self.players, self.state
         ask, reduce, round_of = game.prompt, game.reduce, game.round_of
@@ -57,7 +56,6 @@ class Playout:
         keep_event, keep_prompt, random = self.events.append, self.prompts.append, rng.random
         places = dict(rolls_used) if rolls_used else {}
         now = last = round_of(rules, state) if round_of else 1 + moves // players
-        charged = False
         prompt: Any = None
         try:
             for count in range(1, MAX_EVENTS + 1):
@@ -98,11 +96,9 @@ class Playout:
                 if now != last:
                     self.ends.append((last, count, state))
             return None
-        except (AttributeError, IndexError, TypeError) as error:
+        except (AttributeError, IndexError, TypeError):
             # Checking each prompt would slow every game; a bad one is explained once it bites.
-            fault = prompt_fault(ask(rules, state), players)
-            if fault:
-                raise GameError(f"{game.source}: {fault}") from error
+            check_prompt(game, ask(rules, state), players)
             raise
         finally:
             self.state, self.round = state, last
@@ -110,13 +106,3 @@ class Playout:
     def _check_typed(self, state: Any, move: object) -> None:
         position = Position.of(self.game, self.rules, self.players, 0, state)
         check_bot_move(position, move)
-
-
-def check_bot_move(position: Position, move: object) -> None:
-    assert isinstance(position.prompt, Choose)
-    source = position.game.source
-    if not isinstance(move, Event):
-        raise GameError(f"{source}: a bot returned {move!r:.60}, not a move.")
-    reason = position.objection(move, "player", position.prompt.seat)
-    if reason:
-        raise GameError(f"{source}: a bot tried '{phrase(move)}', but {reason}.")

@@ -8,14 +8,13 @@ from msgspec.structs import astuple, replace
 
 from takeback.core.contract.codec import FreshLuck, HouseRule
 from takeback.core.contract.defaults import phrase
-from takeback.core.contract.game import Game, GameError
+from takeback.core.contract.errors import GameError, NoMoveError
+from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules, changed, setting
 from takeback.core.contract.prompts import TABLE, Chance, Choose, Event, Form, Happen, Over, Prompt
 from takeback.core.engine import luck
 from takeback.events.errors import Refused
 from takeback.events.records import Origin
-
-NO_MOVE = "must decide but has no move"
 
 
 class Position(Struct, frozen=True):
@@ -28,6 +27,8 @@ class Position(Struct, frozen=True):
     round: int
     moves: int
     """How many moves led here."""
+    charged: bool = False
+    """Whether time has been taken off a clock since the last move."""
 
     @classmethod
     def start(cls, game: Game, rules: Rules, players: int, seed: int) -> "Position":
@@ -37,17 +38,22 @@ class Position(Struct, frozen=True):
 
     @classmethod
     def of(
-        cls, game: Game, rules: Rules, players: int, seed: int, state: Any, moves: int = 0
+        cls,
+        game: Game,
+        rules: Rules,
+        players: int,
+        seed: int,
+        state: Any,
+        moves: int = 0,
+        charged: bool = False,
     ) -> "Position":
         if state is None:
             raise GameError(f"{game.source}: setup() or reduce() returned None, not a state.")
         with game.errors_located():
             prompt = game.prompt(rules, state)
             now = game.round_of(rules, state) if game.round_of else 1 + moves // players
-        fault = prompt_fault(prompt, players)
-        if fault:
-            raise GameError(f"{game.source}: {fault}")
-        return cls(game, rules, players, seed, state, prompt, now, moves)
+        check_prompt(game, prompt, players)
+        return cls(game, rules, players, seed, state, prompt, now, moves, charged)
 
     def after(self, event: Event, origin: Origin) -> "Position":
         """The position that `event` leads to. Ask for an `objection` first."""
@@ -60,7 +66,9 @@ class Position(Struct, frozen=True):
             with game.errors_located():
                 state = game.reduce(rules, state, event)
         moves = self.moves + (origin == "player")
-        return self.of(game, rules, self.players, self.seed, state, moves)
+        timed = isinstance(self.prompt, Choose) and not isinstance(event, HouseRule)
+        charged = origin != "player" and (self.charged or timed)
+        return self.of(game, rules, self.players, self.seed, state, moves, charged)
 
     def view(self, seat: int) -> Any:
         with self.game.errors_located():
@@ -150,15 +158,24 @@ def seat_of(prompt: Prompt, event: Event, players: int) -> int:
     return seat if type(seat) is int and 0 < seat <= players else TABLE
 
 
-def prompt_fault(prompt: object, players: int) -> str | None:
-    """What is wrong with what a game's `prompt` returned, in its designer's words."""
+def check_prompt(game: Game, prompt: object, players: int) -> None:
+    """Refuse, in its designer's words, what a game's `prompt` should not have returned."""
+    if (
+        isinstance(prompt, Choose)
+        and isinstance(prompt.moves, Sequence)
+        and not (prompt.moves or prompt.forms)
+    ):
+        raise NoMoveError(f"{game.source}: {_whose(prompt.seat)} must decide but has no move.")
+    if fault := _prompt_fault(prompt, players):
+        raise GameError(f"{game.source}: {fault}")
+
+
+def _prompt_fault(prompt: object, players: int) -> str | None:
     if isinstance(prompt, Choose):
         if not 0 <= prompt.seat <= players:
             return f"prompt() asks seat {prompt.seat}; the seats are 1 to {players}."
         if not isinstance(prompt.moves, Sequence):
             return "the moves of a Choose must be a list or a tuple."
-        if not prompt.moves and not prompt.forms:
-            return f"{_whose(prompt.seat)} {NO_MOVE}."
         if not all(isinstance(move, Event) for move in prompt.moves):
             return "every move must be an event, such as Roll() rather than Roll."
     elif isinstance(prompt, Chance):

@@ -10,6 +10,7 @@ from takeback.core import (
     Choose,
     Event,
     Frozen,
+    Hooks,
     Names,
     Option,
     Over,
@@ -107,3 +108,6 @@ def hold_at_20(rules: PigRules, view: State, choice: Choose, rng: Random) -> Eve
 
 bots = {"hold-at-20": hold_at_20}
 default_bot = "hold-at-20"
+
+# Optional: with this line, a type checker holds the functions to the same rules and state.
+hooks = Hooks(setup, prompt, reduce, round_of, describe=describe, standings=standings, bots=bots)

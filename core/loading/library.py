@@ -14,7 +14,8 @@ from types import CodeType, ModuleType
 
 from msgspec import Struct
 
-from takeback.core.contract.game import Game, GameError, locate
+from takeback.core.contract.errors import GameError, located
+from takeback.core.contract.game import Game
 from takeback.core.text.spelling import find, match, normalised
 from takeback.events.errors import Refused
 
@@ -112,7 +113,8 @@ def _read(module: str, game_id: str, path: Path | None) -> Game:
             and (path.parent / f"{error.name}.py").exists()
         ):
             hint = ". A game of several files is a folder with __init__.py: use `from . import …`."
-        raise GameError(locate(error, path or Path(module)) + hint) from error
+        fault = located(error, path or Path(module))
+        raise GameError(f"{fault}{hint}", fault.location) from error
 
 
 class _FreshLoader(SourceFileLoader):

@@ -1,68 +1,71 @@
-"""A session in words, as one viewer may know it."""
+"""A session in words, from one perspective."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 from takeback.core.contract.codec import FreshLuck, HouseRule
 from takeback.core.contract.defaults import phrase
-from takeback.core.contract.game import GameError
+from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import show
 from takeback.core.contract.prompts import TABLE, Event, Label, Names
 from takeback.core.engine.position import Position
-from takeback.core.session.session import Session
+from takeback.core.session.history import History
 from takeback.core.text.grammar import join_with_and, words
 from takeback.events.marks import Hint, Reveal
 from takeback.events.records import Outcome
 from takeback.events.tree import Node
 
-Viewer: TypeAlias = int | None
-"""A seat, TABLE for an onlooker, or None for one who sees everything."""
+Perspective: TypeAlias = int
+"""Whose knowledge a text is written from: a seat, TABLE for an onlooker, or ALL_SEEING."""
+
+ALL_SEEING = -1
+"""The perspective from which nothing is secret. It is never a default."""
 
 CONTINUES = "; "
 
 
-def known(position: Position, viewer: Viewer) -> Any:
-    return position.state if viewer is None else position.view(viewer)
+def known(position: Position, perspective: Perspective) -> Any:
+    return position.state if perspective == ALL_SEEING else position.view(perspective)
 
 
-def sentence(session: Session, node: Node, viewer: Viewer = None) -> str:
+def sentence(history: History, node: Node, perspective: Perspective) -> str:
     """The node's event. A fault in the game's wording is told in its place."""
-    event = session.moments[node.id].event
+    event = history.moments[node.id].event
     if event is None or node.parent is None or node.entry is None:
         return "The game begins"
     if isinstance(event, FreshLuck):
         return "Fresh luck from here"
     if isinstance(event, HouseRule):
         return f"House rule: {event.option} = {show(event.value)} from here"
-    before, game = session.at(node.parent), session.game
+    before, game = history.at(node.parent), history.game
     try:
         with game.errors_located():
-            if viewer is not None:
-                event = game.seen(before.rules, before.state, event, viewer)
-            view, seat = known(before, viewer), node.entry.seat or TABLE
-            return game.describe(before.rules, view, event, session.names, seat)
+            if perspective != ALL_SEEING:
+                event = game.seen(before.rules, before.state, event, perspective)
+            view, seat = known(before, perspective), node.entry.seat or TABLE
+            return game.describe(before.rules, view, event, history.names, seat)
     except GameError as error:
         return str(error)
 
 
-def passage(session: Session, node: Node, viewer: Viewer = None) -> str:
+def passage(history: History, node: Node, perspective: Perspective) -> str:
     """The node's sentence, with the beginning that it continues."""
-    told = [sentence(session, node, viewer)]
+    told = [sentence(history, node, perspective)]
     while told[-1].startswith(CONTINUES) and node.parent:
         node = node.parent
-        told.append(sentence(session, node, viewer))
+        told.append(sentence(history, node, perspective))
     if len(told) > 4:
         told[1:-1] = ["; …"]
     return "".join(reversed(told))
 
 
 def passages(
-    session: Session, line: Sequence[Node], viewer: Viewer = None
+    history: History, line: Sequence[Node], perspective: Perspective
 ) -> Iterator[tuple[Node, str]]:
     """A line's log: each run of continued sentences with the node that ends it."""
     text, last = "", None
     for node in line:
-        told = sentence(session, node, viewer)
+        told = sentence(history, node, perspective)
         if last and not told.startswith(CONTINUES):
             yield last, text
             text = ""
@@ -77,18 +80,18 @@ def assist(annotation: Hint | Reveal, names: Names) -> str:
     return f"{names[annotation.seat if 0 < annotation.seat < len(names) else TABLE]} takes a hint"
 
 
-def label(position: Position, move: Event, names: Names, viewer: Viewer) -> Label:
+def label(position: Position, move: Event, names: Names, perspective: Perspective) -> Label:
     try:
         with position.game.errors_located():
-            return position.game.label(position.rules, known(position, viewer), move, names)
+            return position.game.label(position.rules, known(position, perspective), move, names)
     except GameError as error:
         return Label(phrase(move), str(error))
 
 
-def when(session: Session, node: Node) -> str:
+def when(history: History, node: Node) -> str:
     """'Day 3': the round of the node's event."""
-    number = node.entry.round if node.entry else session.at(node).round
-    return f"{session.game.round_name} {number}" if number else "Set-up"
+    number = node.entry.round if node.entry else history.at(node).round
+    return f"{history.game.round_name} {number}" if number else "Set-up"
 
 
 def result(outcome: Outcome, names: Names, unit: str = "") -> str:
@@ -109,8 +112,8 @@ def result(outcome: Outcome, names: Names, unit: str = "") -> str:
     return f"{ending}: {', '.join(said)}" if said else ending
 
 
-def line_result(session: Session, tip: Node) -> str:
+def line_result(history: History, tip: Node) -> str:
     """How a line has come out, or how far it has come."""
     if tip.entry and tip.entry.outcome:
-        return result(tip.entry.outcome, session.names, session.game.score_unit)
-    return f"unfinished, {session.game.round_name.lower()} {session.at(tip).round}"
+        return result(tip.entry.outcome, history.names, history.game.score_unit)
+    return f"unfinished, {history.game.round_name.lower()} {history.at(tip).round}"

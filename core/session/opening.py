@@ -9,6 +9,8 @@ from takeback.core.loading import library, trust
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.replaying import Replay, replay
 from takeback.core.session.session import Session
+from takeback.core.session.storage import Mode, Storage
+from takeback.core.text.grammar import plural
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -33,16 +35,16 @@ def open_journal(folder: Folder, path: Path, game: Game | None = None) -> Sessio
         if reading.faults:
             session.notices.insert(0, f"Damaged: {reading.damage} What is sound is shown.")
         if read_only:
-            session.read_only = read_only
+            session.storage = Storage(folder, refusal=read_only)
             session.notices.append(read_only)
-        elif session.read_only:
+        elif session.mode is Mode.READ_ONLY:
             pass
         elif session.notices or path != folder.journal(session.id):
             session.notices.append(GOES_ON_ANEW)
         elif journal:
             if reading.torn:
                 session.notices.append(journal.repair(reading))
-            session.journal, journal = journal, None
+            session.storage, journal = Storage(folder, journal), None
         return session
     finally:
         if journal:
@@ -52,7 +54,7 @@ def open_journal(folder: Folder, path: Path, game: Game | None = None) -> Sessio
 def open_tree(
     folder: Folder, tree: Tree, game: Game | None = None, lines: Mapping[int, int] | None = None
 ) -> Session:
-    """A borrowed session. Its notices say where the log and the game no longer agree."""
+    """A session that is copied on its first write. Its notices say where the log and the game no longer agree."""
     header = tree.header
     try:
         game = game or trust.load_logged(header.game, header.path)
@@ -60,14 +62,14 @@ def open_tree(
             raise Refused(f"It was played with a newer version of {game.title}: upgrade Takeback.")
         # What a released game recorded is a fact, even where a rule has been corrected since.
         corrected = header.version < game.version and not game.path
-        done = replay(game, from_log(game.rules, header.rules), tree, judge=not corrected)
+        done = replay(game, from_log(game.rules, header.rules), tree, check=not corrected)
     except Refused as error:
-        stand_in = MissingGame(header)
-        session = Session(folder, replay(stand_in, Rules(), tree, judge=False), None)
-        session.read_only = f"{error} Only the log can be shown."
-        session.notices.append(session.read_only)
+        done = replay(MissingGame(header), Rules(), tree, check=False)
+        refusal = f"{error} Only the log can be shown."
+        session = Session(done.tree, done.moments, Storage(folder, refusal=refusal))
+        session.notices.append(refusal)
         return session
-    session = Session(folder, done, None)
+    session = Session(done.tree, done.moments, Storage(folder))
     session.notices += _disagreements(game, done, lines)
     if corrected:
         session.notices.append(f"{game.title}'s rules have been corrected since this was played.")
@@ -75,31 +77,41 @@ def open_tree(
 
 
 def reloaded(session: Session, game: Game, rules: Rules | None = None) -> Session:
-    """The session folded again under changed code or rules. On a refusal it is left as it is."""
+    """The session replayed under changed code or rules. On a refusal it is left as it is."""
     logged = from_log(game.rules, session.tree.header.rules)
     done = replay(game, logged if rules is None else rules, session.tree)
-    done.tree.cursor = done.tree.nodes.get(session.cursor.id, done.tree.cursor)
-    fresh = Session(session.folder, done, None)
-    fresh.read_only = "" if isinstance(session.game, MissingGame) else session.read_only
+    done.tree.cursor = done.tree.nodes.get(session.node.id, done.tree.cursor)
+    refusal = "" if isinstance(session.game, MissingGame) else session.storage.refusal
+    fresh = Session(done.tree, done.moments, Storage(session.storage.folder, refusal=refusal))
     fresh.notices += _disagreements(game, done, None)
     if rules is not None and rules != logged:
         fresh.notices.append("The rules have changed.")
     if fresh.notices:
         fresh.notices.append(GOES_ON_ANEW)
-    elif session.journal:
+    elif session.mode is Mode.WRITING:
         if game.digest != session.game.digest:
             session.annotate(marks.Reload(game.digest), session.tree.nodes[ROOT])
             fresh.tree.add(session.tree.records[-1])
-        fresh.journal, session.journal = session.journal, None
+        fresh.storage, session.storage = session.storage, fresh.storage
     session.close()
     return fresh
 
 
 def _disagreements(game: Game, done: Replay, lines: Mapping[int, int] | None) -> list[str]:
     if done.mismatches:
-        more = f" So do {len(done.mismatches) - 1} other lines." if len(done.mismatches) > 1 else ""
-        return [f"The log parts from the rules at {done.mismatches[0].told(game, lines)}{more}"]
-    return ["The game now makes other figures of the same events."] if done.restated else []
+        more = (
+            f" The same is true on {plural(len(done.mismatches) - 1, 'other line')}."
+            if len(done.mismatches) > 1
+            else ""
+        )
+        return [
+            f"The rules no longer allow what was played in {done.mismatches[0].describe(game, lines)}{more}"
+        ]
+    return (
+        ["The same events now give other figures than those that were recorded."]
+        if done.restated
+        else []
+    )
 
 
 def illegality(reading: Reading) -> str | None:
@@ -115,7 +127,7 @@ def illegality(reading: Reading) -> str | None:
     except Refused as error:
         return str(error)
     return (
-        f"an event is not allowed at {mismatches[0].told(game, reading.lines)}"
+        f"an event is not allowed at {mismatches[0].describe(game, reading.lines)}"
         if mismatches
         else None
     )

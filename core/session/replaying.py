@@ -1,4 +1,4 @@
-"""Between records and positions: writing an event down, and folding a log again."""
+"""Between records and positions: making an event's record, and replaying a log."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,31 +10,15 @@ from takeback.core.contract import codec
 from takeback.core.contract.defaults import phrase
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
-from takeback.core.contract.prompts import TABLE, Choose, Event, Over
+from takeback.core.contract.prompts import TABLE, Choose, Over
 from takeback.core.engine.figures import outcome_of, round_figures
 from takeback.core.engine.position import Position
+from takeback.core.engine.stepping import Step
+from takeback.core.session.history import Moment
 from takeback.core.text.grammar import words
 from takeback.events.errors import Refused, shorten
-from takeback.events.records import ROOT, Entry, Origin, event_id
+from takeback.events.records import ROOT, Entry, event_id
 from takeback.events.tree import Node, Tree
-
-
-class Step(Struct, frozen=True):
-    """An event as it is offered to the table."""
-
-    event: Event
-    origin: Origin
-    seat: int = TABLE
-    by: str | None = None
-    think_ms: int | None = None
-    typed: bool = False
-
-
-class Moment(Struct, frozen=True):
-    """What a node of the tree means: its event, and the position after it."""
-
-    event: Event | None
-    position: Position
 
 
 class Mismatch(Struct, frozen=True):
@@ -43,7 +27,7 @@ class Mismatch(Struct, frozen=True):
     node: Node
     reason: str
 
-    def told(self, game: Game, lines: Mapping[int, int] | None = None) -> str:
+    def describe(self, game: Game, lines: Mapping[int, int] | None = None) -> str:
         entry = self.node.entry
         assert entry is not None
         line = f", line {lines[entry.id]} of the journal" if lines and entry.id in lines else ""
@@ -51,9 +35,8 @@ class Mismatch(Struct, frozen=True):
         return f"{where} ({shorten(words(entry.kind))}): {self.reason.rstrip('.')}."
 
 
-def make_entry(parent: int, count: int, before: Position, step: Step) -> tuple[Entry, Position]:
-    """The record of the `count`-th event of a line, and the position that it leads to."""
-    after = before.after(step.event, step.origin)
+def make_entry(parent: int, count: int, before: Position, step: Step, after: Position) -> Entry:
+    """The record of the `count`-th event of a line."""
     game, prompt, seat = before.game, before.prompt, step.seat or None
     with game.errors_located():
         kind, data = codec.kind_of(step.event), codec.data_of(step.event)
@@ -74,7 +57,7 @@ def make_entry(parent: int, count: int, before: Position, step: Step) -> tuple[E
         if step.origin == "player" and isinstance(prompt, Choose):
             move, offered = codec.taken_and_offered(prompt, step.event)
             entry = replace(entry, move=move, offered=offered)
-    return with_figures(entry, before, after), after
+    return with_figures(entry, before, after)
 
 
 def with_figures(entry: Entry, before: Position, after: Position) -> Entry:
@@ -99,8 +82,8 @@ class Replay(Struct):
     """Some recorded figure or outcome is not what the game now makes of the same events."""
 
 
-def replay(game: Game, rules: Rules, tree: Tree, judge: bool = True) -> Replay:
-    """Fold every line. Without `judge` the events are taken as facts, allowed today or not."""
+def replay(game: Game, rules: Rules, tree: Tree, check: bool = True) -> Replay:
+    """Replay every line. Without `check` the events are taken as facts, allowed today or not."""
     header = tree.header
     start = Position.start(game, rules, game.player_count(len(header.seats)), header.seed)
     done = Replay(Tree(header), {ROOT: Moment(None, start)}, [])
@@ -111,8 +94,8 @@ def replay(game: Game, rules: Rules, tree: Tree, judge: bool = True) -> Replay:
         elif record.parent in done.moments:
             before = done.moments[record.parent].position
             try:
-                moment = _replay(before, record, judge)
-                entry = with_figures(record, before, moment.position) if judge else record
+                moment = _replay(before, record, check)
+                entry = with_figures(record, before, moment.position) if check else record
                 done.tree.add(entry)
             except Refused as error:
                 done.mismatches.append(Mismatch(tree.nodes[record.id], str(error)))
@@ -125,9 +108,9 @@ def replay(game: Game, rules: Rules, tree: Tree, judge: bool = True) -> Replay:
     return done
 
 
-def _replay(before: Position, entry: Entry, judge: bool) -> Moment:
+def _replay(before: Position, entry: Entry, check: bool) -> Moment:
     event = before.game.decode(entry)
-    reason = before.objection(event, entry.origin, entry.seat or TABLE) if judge else None
+    reason = before.objection(event, entry.origin, entry.seat or TABLE) if check else None
     if reason:
         raise Refused(reason)
     return Moment(event, before.after(event, entry.origin))

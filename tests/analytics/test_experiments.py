@@ -1,5 +1,6 @@
 """In the counter game with `most=1`, a game lasts exactly `goal` rounds."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,10 @@ import pytest
 from running import refusal, takeback
 from sitting import FIVE, play_on, sit, write_game
 from takeback.analytics.db import archive
-from takeback.analytics.experiments.tune import Goal
+from takeback.analytics.experiments.goals import Goal
+from takeback.analytics.experiments.requests import Compare
+from takeback.analytics.simulation.lab import Lab
+from takeback.analytics.simulation.metrics import Kind, Metric
 
 IDLE = ("most:", 'idle: Annotated[bool, Option("Does nothing")] = False\n    most:')
 QUICK = ["--set", "most=1", "--jobs", 1, "--seed", 1]
@@ -235,3 +239,33 @@ def test_a_bad_expectation_is_refused_with_its_place(more, said):
 def test_every_claim_of_a_game_ships_as_an_expectation(game, claims):
     found = takeback("expect", game, "-n", 2, "--jobs", 1, "--json", code=None).json["expectations"]
     assert {int(each["name"][0]) for each in found} == set(range(1, claims + 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "metric"),
+    [
+        ("rounds", Metric(Kind.ROUNDS)),
+        ("win:seat-2", Metric(Kind.WIN, "", 2)),
+        ("win:search:50", Metric(Kind.WIN, "search:50")),
+        ("ending:draw", Metric(Kind.ENDING, "draw")),
+        ("gold:seat-3", Metric(Kind.MEASURE, "gold", 3)),
+        ("measure:rounds", Metric(Kind.MEASURE, "rounds")),
+        ("measure:score:seat-1", Metric(Kind.MEASURE, "score", 1)),
+        ("score", Metric(Kind.MEASURE, "score")),
+    ],
+)
+def test_a_metric_and_its_name_give_each_other(name, metric):
+    assert (Metric.parse(name), str(metric)) == (metric, name)
+
+
+def test_an_experiment_gives_a_typed_result_and_the_command_that_repeats_it(folder):
+    experiment = Compare(
+        target=str(write_game()), games=9, sets=("most=1",), b="goal=8", blame=True, rotate=False
+    )
+    with Lab(folder, jobs=0) as lab:
+        result = experiment.run(lab)
+    assert (result.lead.metric, result.lead.difference.estimate.value) == (Metric(Kind.ROUNDS), 3)
+    assert (
+        takeback(*shlex.split(experiment.command())[1:], "--json").json["blame"]
+        == result.json()["blame"]
+    )

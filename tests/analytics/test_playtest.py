@@ -56,7 +56,7 @@ def known_game(folder, faces):
 
 def test_review_finds_the_true_values_and_no_blunder_in_noise(folder):
     session = known_game(folder, [6, 1, 1])
-    review = Review(session, session.cursor, Evaluator(session.game, 1), playouts=200)
+    review = Review(session, session.node, Evaluator(session.game, 1), playouts=200)
     list(review.run())
     truths = [41.5, 38.5, 38.5, 63.5, 63.5, 61]
     for (estimate,), truth in zip(review.points.values(), truths, strict=True):
@@ -77,8 +77,8 @@ def test_review_finds_the_true_values_and_no_blunder_in_noise(folder):
 def test_what_if_tells_moves_apart_only_where_they_differ(folder):
     session = known_game(folder, [])
     evaluator = Evaluator(session.game, 1)
-    *_, first = prospects.what_if(evaluator, session.at(session.line[0]), {}, 1, 100)
-    *_, second = prospects.what_if(evaluator, session.at(session.line[1]), {}, 1, 100)
+    *_, first = prospects.what_if(evaluator, session.at(session.cursor.line[0]), {}, 1, 100)
+    *_, second = prospects.what_if(evaluator, session.at(session.cursor.line[1]), {}, 1, 100)
     assert first[0].prospects.value - first[1].prospects.value == pytest.approx(3)
     assert [option.worse for option in (*first, *second)] == [False, True, False, False]
 
@@ -90,7 +90,7 @@ def test_retest_shows_where_a_session_parts_and_sets_outcomes_beside_the_real_on
     (found,) = takeback("retest", session.id, "--set", "most=1", "-n", 20, "--json").json[
         "sessions"
     ]
-    assert found["parts_at"] == session.line[3].id
+    assert found["parts_at"] == session.cursor.line[3].id
     assert "not one of the moves" in found["parting"]
     length = next(row for row in found["outcomes"] if row["name"] == "last round")
     assert (length["real"], length["now"]["value"]) == ("4", 5)
@@ -108,7 +108,7 @@ def test_retest_goes_on_past_a_consequence_that_differs(folder):
     (found,) = takeback("retest", "--set", "corpse_food=1", "--json").json["sessions"]
     assert found["parting"] is None
     assert "store food is 1, not 4" in found["first_difference"]
-    assert found["outcomes"][-1]["now"]["value"] == session.cursor.entry.outcome.scores[0]
+    assert found["outcomes"][-1]["now"]["value"] == session.node.entry.outcome.scores[0]
 
 
 def test_retest_owns_up_to_a_house_rule_and_a_rewind_counts_where_the_branch_was_made(folder):
@@ -116,7 +116,7 @@ def test_retest_owns_up_to_a_house_rule_and_a_rewind_counts_where_the_branch_was
     session.go(session.tree.root)
     for _ in range(3):
         session.step(1)
-    fork = session.cursor
+    fork = session.node
     session.house_rule("goal", 4)
     play_on(session)
     assert (
@@ -138,7 +138,7 @@ def evening(folder, game, seats):
         session.annotate(marks.Note(str(number), "Ann", tag, f"note {number}"))
     session.annotate(marks.Dice(False))
     session.advance()
-    fork = session.cursor
+    fork = session.node
     play_on(session)
     session.annotate(marks.Title("Thursday"))
     session.annotate(marks.Survey("Ann", 4, 2, None, "Shorter nights"))

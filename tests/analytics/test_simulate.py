@@ -73,12 +73,12 @@ def test_a_simulated_game_opens_at_the_table_and_its_rows_are_those_of_a_played_
     run = simulate(game, "-n", 2, "--seed", 1, "--jobs", 1)
     name = f"{run['run_id']}-2"
     opened = archive.open_session(folder, name)
-    assert not any("parts from" in notice for notice in opened.notices)
+    assert not any("no longer allow" in notice for notice in opened.notices)
     assert (
-        opened.cursor.step
+        opened.node.step
         == rows(folder, f"SELECT count(*) FROM events WHERE session_id = '{name}'")[0][0]
     )
-    if opened.cursor.ended:
+    if opened.node.ended:
         opened.step(-1)
         opened.fresh_luck()  # Playing on copies it, with figures worked out by the table.
         for table in ("rounds", "measures", "results", "seats"):

@@ -40,14 +40,14 @@ def test_the_contracts_columns_exist_and_everything_has_a_comment(folder):
 
 def test_a_branch_is_never_a_second_game(folder):
     session = play_on(sit(folder, "tic-tac-toe", ["Ann", "bot:random"]))
-    first = session.cursor
+    first = session.node
     for _ in range(first.step - 1):
         session.step(-1)
     session.play(
         next(
             m
             for m in session.position.prompt.moves
-            if m != session.moments[session.line[2].id].event
+            if m != session.moments[session.cursor.line[2].id].event
         )
     )
     assert rows(folder, "SELECT ending, source FROM results NATURAL JOIN sessions") == [
@@ -57,7 +57,7 @@ def test_a_branch_is_never_a_second_game(folder):
         (first.step, first.step + 1)
     ]
     assert rows(folder, questions.general()["Most rewound moments"]) == [
-        (session.id, session.line[1].id, "tic-tac-toe", 1)
+        (session.id, session.cursor.line[1].id, "tic-tac-toe", 1)
     ]
     session.annotate(marks.Promote())
     assert rows(folder, "SELECT ending, rounds FROM results") == [("unfinished", 1)]

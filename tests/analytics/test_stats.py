@@ -6,10 +6,10 @@ import pytest
 from scipy import stats as scipy
 
 from sitting import write_game
-from takeback.analytics.experiments import compare
+from takeback.analytics.experiments.changes import all_changes
 from takeback.analytics.simulation.batches import play_batch
 from takeback.analytics.simulation.jobs import Job
-from takeback.analytics.simulation.metrics import Sample
+from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
 from takeback.core.contract.options import changed
 from takeback.core.loading import library
@@ -31,7 +31,7 @@ def test_a_rule_set_against_itself_seldom_raises_an_alarm(game_id, options, game
     game, alarms = library.load(game_id), 0
     for trial in range(trials):
         a, b = (sample(game, 2 * trial + side, games, **options) for side in (0, 1))
-        alarms += any(change.significant for change in compare.changes(a, b))
+        alarms += any(change.significant for change in all_changes(a, b))
     print(f"\n{game_id} against itself: {alarms} alarms in {trials} comparisons")
     assert alarms <= scipy.binom.ppf(0.99, trials, 0.05)
 
@@ -40,8 +40,8 @@ def test_a_planted_effect_is_found_at_its_size():
     # Steps of exactly 1 take as many rounds as the goal is far.
     game = library.load(str(write_game()))
     a, b = sample(game, 1, 30, most=1, goal=5), sample(game, 2, 30, most=1, goal=8)
-    (change,) = compare.changes(a, b)
-    assert (change.name, change.significant, change.difference.estimate.value) == (
+    (change,) = all_changes(a, b)
+    assert (str(change.metric), change.significant, change.difference.estimate.value) == (
         "rounds",
         True,
         3,

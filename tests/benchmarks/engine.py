@@ -8,8 +8,8 @@ from sitting import rows
 from takeback.analytics.experiments import simulate
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
-from takeback.core.bots.uniform import uniform
 from takeback.core.engine.playout import Playout
+from takeback.core.engine.uniform import uniform
 from takeback.core.loading import library
 from takeback.events.folder import Folder
 from takeback.events.records import new_id

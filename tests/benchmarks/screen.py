@@ -52,12 +52,12 @@ def run(place, report):
 
     def prepare(game, seats, events, **options):
         session = sit(folder, game, seats, **options)
-        while session.cursor.step < events:
+        while session.node.step < events:
             if options:  # Aimless moves, past the round at which a simulation would stop.
-                session.play(moves(session)[-1 if session.cursor.step % 3 else 0])
+                session.play(moves(session)[-1 if session.node.step % 3 else 0])
             else:
                 play_on(session, 1)
-            assert not session.cursor.ended
+            assert not session.node.ended
         session.close()
 
     rewinds = ("[" * 10 + "]" * 10) * 5

@@ -9,6 +9,7 @@ from takeback.core import Choose, Refused
 from takeback.core.bots.names import make_bot, read_bot
 from takeback.core.contract.codec import kind_of
 from takeback.core.loading import library
+from takeback.core.table.live import LiveGame
 
 COIN = """
     from takeback.core import *
@@ -38,7 +39,7 @@ def test_search_cannot_see_the_coming_dice(folder):
     game, wins = write_game(COIN), 0
     for seed in range(100):
         session = sit(folder, game, ["bot:search:40"], seed)
-        session.play(session.bot_move()())
+        LiveGame(session).run_bots()
         wins += len(session.position.prompt.winners)
         session.close()
     assert 33 <= wins <= 67  # Over three standard deviations either side of 50; a peek gives 100.
@@ -56,8 +57,8 @@ def test_search_moves_alike_in_states_that_differ_only_in_others_secrets(folder)
                 tried += 1
                 picked = []
                 for each in (position, given(position, twin)):
-                    session.moments[session.cursor.id] = type(session.moments[0])(None, each)
-                    picked.append(session.bot_move()())
+                    session.moments[session.node.id] = type(session.moments[0])(None, each)
+                    picked.append(LiveGame(session).bot_turn().think(lambda: False))
                 assert picked[0] == picked[1]
     assert tried == 3
 

@@ -11,6 +11,7 @@ from takeback.analytics.db import archive
 from takeback.core.check import conformance
 from takeback.core.loading import library
 from takeback.core.session import narration
+from takeback.core.session.narration import ALL_SEEING
 
 CARDS = """
     from takeback.core import *
@@ -134,7 +135,7 @@ def test_a_finding_comes_with_the_shortest_way_there_and_the_line(folder):
     assert f"{game}, line 23, in reduce: ZeroDivisionError" in finding["message"]
     opened = archive.open_session(folder, finding["log"])
     assert opened.position.state == 3
-    assert opened.cursor.step <= 2  # 3 is 1 + 2.
+    assert opened.node.step <= 2  # 3 is 1 + 2.
 
 
 @pytest.mark.parametrize("leak", LEAKS)
@@ -160,11 +161,11 @@ def test_golden_playthrough(folder, snapshot, game_id):
     session = play_on(sit(folder, game_id, seats, seed=4))
     told = [
         f"{narration.when(session, node)}: {text}"
-        for node, text in narration.passages(session, session.line)
+        for node, text in narration.passages(session, session.cursor.line, ALL_SEEING)
     ]
     snapshot.snapshot_dir = ROOT / "tests/core/golden"
     snapshot.assert_match(
-        "\n".join([*told, narration.line_result(session, session.cursor), ""]).encode(),
+        "\n".join([*told, narration.line_result(session, session.node), ""]).encode(),
         f"{game_id}.txt",
     )
 

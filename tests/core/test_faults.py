@@ -15,6 +15,7 @@ from sitting import play_on, rows, sit, write_game
 from takeback.analytics.db import archive, database, store
 from takeback.core import Refused
 from takeback.core.session.opening import open_journal
+from takeback.core.session.storage import Mode
 from takeback.events.folder import Folder
 from takeback.events.reading import read_file
 
@@ -39,7 +40,7 @@ def test_kill_9_loses_no_move_that_was_shown(folder, kills):
         highest = max(map(int, re.findall(r"total=(\d+);", terminal.text)))
         session = archive.open_session(folder, None)
         assert session.position.state >= highest
-        assert session.journal, session.notices
+        assert session.mode is Mode.WRITING, session.notices
         session.close()
         shown += highest
     assert shown > 0
@@ -54,7 +55,7 @@ def test_a_torn_last_line_is_set_aside_with_a_notice(folder):
     path.write_bytes(whole[:-20])
     again = open_journal(folder, path)
     assert "cut off" in again.notices[0]
-    assert again.cursor.step == 2
+    assert again.node.step == 2
     assert next(folder.journals.glob("*.torn")).read_bytes() == whole.splitlines()[-1][:-19]
     play_on(again, 2)
     assert again.id == session.id
@@ -71,7 +72,7 @@ def test_damage_further_up_opens_what_is_sound_and_leaves_the_file_alone(folder)
     path.write_bytes(damaged)
     again = open_journal(folder, path)
     assert "line 4" in again.notices[0]
-    assert again.cursor.step == 2
+    assert again.node.step == 2
     play_on(again, 1, seed=9)
     assert path.read_bytes() == damaged
     assert rows(folder, f"SELECT origin FROM sessions WHERE session_id = '{again.id}'") == [
@@ -89,7 +90,7 @@ def test_an_illegal_move_in_a_journal_is_reported(folder):
     assert "event 3, line 4" in refusal("import", "forged.jsonl", "--data", "elsewhere")
     opened = archive.open_session(Folder(Path("third")), "forged.jsonl")
     assert "not one of the moves" in opened.notices[0]
-    assert opened.cursor.step == 2
+    assert opened.node.step == 2
 
 
 @posix
@@ -109,7 +110,7 @@ def test_two_games_at_once_both_work_and_one_session_twice_is_read_only(folder):
         two.type("\x03")
         assert (one.finish(), two.finish()) == (0, 0)
     assert rows(folder, "SELECT data->>'n' AS n FROM events ORDER BY n") == [("1",), ("2",)]
-    assert not archive.open_session(folder, None).read_only
+    assert archive.open_session(folder, None).mode is Mode.WRITING
 
 
 @pytest.mark.parametrize("read_only", [False, True])
@@ -168,7 +169,7 @@ before = path.read_bytes()
 async def script(app):
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 30, -1))
     await app.press("1")
-    assert "Cannot write" in app.toasts and session.cursor.step == 2
+    assert "Cannot write" in app.toasts and session.node.step == 2
     assert path.read_bytes() == before
     resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))
     await app.press("1")
@@ -201,7 +202,7 @@ for each in (session, None):
     try:
         play_on(each or open_journal(folder, folder.journal(session.id)), 1)
     except ValueError as error:
-        print(error, session.cursor.step)
+        print(error, session.node.step)
     session.close()
 """
 

@@ -3,18 +3,20 @@
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from running import COMMAND, drive, refusal, takeback
-from sitting import COUNTER, events, moves, play_on, rows, sit, write_game
+from sitting import COUNTER, ROOT, events, moves, play_on, rows, sit, write_game
 from takeback.analytics.db import archive
 from takeback.core import Refused
+from takeback.core.contract.prompts import TABLE
 from takeback.core.loading import library, trust
 from takeback.core.session import narration, opening
-from takeback.tui.table.reloading import Sources
-from takeback.tui.table.screen import TableScreen
+from takeback.core.table.live import LiveGame
+from takeback.core.table.sources import Sources
 
 ADD = "return state + event.n"
 
@@ -104,7 +106,7 @@ def test_an_error_at_the_table_shows_its_line_and_a_reload_goes_on(folder):
         write_game()
         await app.press("r", "1")
         assert "total=3" in app.text
-        assert app.table.session.id == session.id
+        assert app.session.id == session.id
 
     drive(folder, script, session)
     assert rows(folder, "SELECT count(*) FROM events") == [(2,)]
@@ -125,7 +127,7 @@ def test_watch_goes_on_in_a_new_session_from_where_the_log_no_longer_holds(folde
         assert "total=2" in app.text
         assert folder.journal(session.id).read_bytes() == whole
 
-    drive(folder, script, lambda: TableScreen(session, Sources(True, None, rules, (), True)))
+    drive(folder, script, LiveGame(session, Sources(True, None, rules, (), True)))
     assert rows(folder, "SELECT origin, rules->>'most' FROM sessions ORDER BY 2") == [
         (session.id, "1"),
         (None, "2"),
@@ -147,15 +149,15 @@ def test_a_log_never_runs_the_code_that_it_names(folder, monkeypatch):
     assert "--game" in refusal("review", *there)
     assert "--game" in refusal("retest", *there)
     opened = archive.open_session(type(folder)(Path("theirs")), "sent.jsonl")
-    assert narration.sentence(opened, opened.line[1]).startswith("Ann · add: n ")
-    assert opened.cursor.step == session.cursor.step
+    assert narration.sentence(opened, opened.cursor.line[1], TABLE).startswith("Ann · add: n ")
+    assert opened.node.step == session.node.step
     with pytest.raises(Refused, match="Only the log"):
         opened.fresh_luck()
 
     async def script(app):
         await app.press("[", "t", "escape", "l", "escape", "r", "w", "ctrl+r", "?")
 
-    drive(opened.folder, script, opened)
+    drive(opened.storage.folder, script, opened)
     assert not Path("ran").exists()
     takeback("review", "--game", game, *there)
     assert Path("ran").exists()
@@ -201,3 +203,27 @@ def test_two_games_of_one_name_do_not_clash():
     Path("other").mkdir()
     first, second = write_game(), write_game(name="other/counter", a=("return 0", "return 4"))
     assert [library.load(str(path)).setup(None, 1) for path in (first, second)] == [0, 4]
+
+
+def test_a_type_checker_holds_a_games_hooks_to_one_state(monkeypatch):
+    monkeypatch.setenv("MYPYPATH", str(ROOT / ".typing"))
+    source = (ROOT / "core/examples/pig.py").read_text("utf-8")
+    game = write_game(
+        source,
+        a=(
+            "def round_of(rules: PigRules, state: State)",
+            "def round_of(rules: PigRules, state: int)",
+        ),
+    )
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", game]
+    assert '"Hooks"' in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+def test_a_game_can_give_its_functions_as_hooks():
+    game = write_game(
+        a=(
+            "def panels",
+            "hooks = Hooks(setup, prompt, reduce)\ndel setup, prompt, reduce\ndef panels",
+        )
+    )
+    assert takeback("simulate", game, "-n", 2, "--json").json["endings"] == {"done": 2}

@@ -5,8 +5,6 @@ import pytest
 from running import python
 from sitting import ALL, events, moves, play_on, rows, sit
 from takeback.core import Choose, Refused
-from takeback.core.bots.names import make_bot
-from takeback.core.engine.playout import Playout
 from takeback.core.examples.pig import Hold, Roll, Rolled
 from takeback.core.loading import library
 from takeback.core.session.opening import open_journal
@@ -15,7 +13,7 @@ from takeback.events import marks
 
 def reopen(session):
     session.close()
-    return open_journal(session.folder, session.folder.journal(session.id))
+    return open_journal(session.storage.folder, session.storage.folder.journal(session.id))
 
 
 @pytest.mark.parametrize("game", ALL)
@@ -25,7 +23,7 @@ def test_any_wandering_leaves_a_log_that_folds_to_the_live_states(folder, game):
     for _ in range(25):
         play_on(session, rng.randint(1, 8), "random", rng.random())
         session.go(rng.choice(list(session.tree.nodes.values())))
-        if rng.random() < 0.2 and not session.cursor.ended:
+        if rng.random() < 0.2 and not session.node.ended:
             session.fresh_luck()
         session.advance()
     start = session.at(session.tree.root)
@@ -43,20 +41,11 @@ def test_any_wandering_leaves_a_log_that_folds_to_the_live_states(folder, game):
     again = reopen(session)
     assert not again.notices
     assert again.tree.records == session.tree.records
-    assert (again.cursor.id, again.tree.main.id) == (session.cursor.id, session.tree.main.id)
+    assert (again.node.id, again.tree.main.id) == (session.node.id, session.tree.main.id)
     assert len(again.tree.lines) > 1
     for number, moment in session.moments.items():
         assert again.moments[number].event == moment.event
         assert again.moments[number].position.state == moment.position.state
-
-
-@pytest.mark.parametrize("game", ["dark-winter", "pig", "mad"])
-def test_the_table_and_the_simulator_play_the_same_game(folder, game):
-    session = sit(folder, game, ["A", "B"], seed=11)
-    start = session.at(session.tree.root)
-    playout = Playout(start.game, start.rules, 2, start.state)
-    playout.run([make_bot(start.game, 2, start.game.default_bot)] * 2, 11, Random(0), 60)
-    assert events(play_on(session)) == playout.events
 
 
 def test_a_seed_gives_the_same_game_in_another_process(folder, monkeypatch):
@@ -64,7 +53,7 @@ def test_a_seed_gives_the_same_game_in_another_process(folder, monkeypatch):
         "import sys, pathlib; from sitting import *; from takeback.events.folder import Folder\n"
         "for game in FIVE:\n"
         "    session = sit(Folder(pathlib.Path('other')), game, seed=5)\n"
-        "    print(play_on(session, 60, 'random').cursor.id)"
+        "    print(play_on(session, 60, 'random').node.id)"
     )
     printed = []
     for hashing in ("1", "2"):
@@ -73,7 +62,7 @@ def test_a_seed_gives_the_same_game_in_another_process(folder, monkeypatch):
             printed.append(other.stdout.read().split())
     # An id is a hash of the whole line that leads to it.
     assert printed[0] == printed[1]
-    assert printed[0][0] == str(play_on(sit(folder, "dark-winter", seed=5), 60, "random").cursor.id)
+    assert printed[0][0] == str(play_on(sit(folder, "dark-winter", seed=5), 60, "random").node.id)
 
 
 def test_an_illegal_move_is_refused_with_its_reason_and_logs_nothing(folder):
@@ -90,17 +79,17 @@ def test_an_illegal_move_is_refused_with_its_reason_and_logs_nothing(folder):
 
 def test_the_same_move_follows_its_line_and_another_branches(folder):
     session = play_on(sit(folder, "tic-tac-toe"), 4)
-    played, tip = events(session), session.cursor
+    played, tip = events(session), session.node
     session.go(session.tree.root)
     session.play(played[0])
-    assert (len(session.tree.lines), session.line[-1]) == (1, tip)
+    assert (len(session.tree.lines), session.cursor.line[-1]) == (1, tip)
     session.play(next(move for move in moves(session) if move != played[1]))
     assert len(session.tree.lines) == 2
     assert events(session, tip.path()) == played
 
 
 def nights(session):
-    line = zip(session.line, session.line[1:], strict=False)
+    line = zip(session.cursor.line, session.cursor.line[1:], strict=False)
     return [
         session.moments[node.id].event
         for before, node in line
@@ -111,7 +100,7 @@ def nights(session):
 def test_a_branch_keeps_unrelated_luck_and_fresh_luck_changes_it(folder):
     session = play_on(sit(folder, "dark-winter", "ABCD", seed=2), bot="sensible")
     first = nights(session)
-    session.go(session.first_stop())
+    session.go(session.cursor.first_stop())
     idle = nights(play_on(session, bot="idle"))
     assert len(idle) >= 3
     assert idle == first[: len(idle)]
@@ -125,7 +114,7 @@ def test_a_branch_keeps_unrelated_luck_and_fresh_luck_changes_it(folder):
 
 def test_stepping_goes_by_move_and_by_round(folder):
     session = play_on(sit(folder, "dark-winter", "ABCD", seed=2))
-    last = session.cursor.entry.round
+    last = session.node.entry.round
     session.step(-1)
     assert isinstance(session.position.prompt, Choose)
     while session.position.round > 2:
@@ -136,7 +125,7 @@ def test_stepping_goes_by_move_and_by_round(folder):
     assert session.position.round == 2
     for _ in range(last):
         session.step(1, by_round=True)
-    assert session.cursor.ended
+    assert session.node.ended
 
 
 def test_typed_rolls_are_asked_for_refereed_and_marked(folder):
@@ -170,7 +159,7 @@ def test_a_typed_roll_stands_when_its_line_is_followed_with_the_apps_dice(folder
 def test_a_house_rule_holds_from_its_moment_on_its_line_alone(folder):
     session = play_on(sit(folder), 10)
     session.step(-1)
-    before = session.cursor
+    before = session.node
     with pytest.raises(Refused, match="only makes sense at set-up"):
         session.house_rule("head start", 5)
     session.house_rule("Target", "20")
@@ -186,13 +175,13 @@ def test_a_house_rule_holds_from_its_moment_on_its_line_alone(folder):
 
 def test_time_is_its_own_event_and_does_not_make_the_same_move_a_branch(folder):
     session = sit(folder, "weather-or-not", clock_seconds=60)
-    start, move = session.cursor, moves(session)[0]
+    start, move = session.node, moves(session)[0]
     session.play(move, clock_ms=1500)
-    time, made = (node.entry for node in session.line[start.step + 1 : start.step + 3])
+    time, made = (node.entry for node in session.cursor.line[start.step + 1 : start.step + 3])
     assert (time.origin, made.origin) == ("rule", "player")
     assert 1500 in time.data.values()
     session.step(-1)
-    assert session.cursor is start
+    assert session.node is start
     session.play(move, clock_ms=20)
     assert len(session.tree.lines) == 1
     assert not reopen(session).notices
@@ -201,5 +190,5 @@ def test_time_is_its_own_event_and_does_not_make_the_same_move_a_branch(folder):
 def test_a_move_made_after_the_deadline_is_not_made(folder):
     session = sit(folder, "weather-or-not", clock_seconds=60)
     session.play(moves(session)[0], clock_ms=61_000)
-    assert session.cursor.entry.outcome.ending == "out-of-time"
-    assert all(node.entry.origin != "player" for node in session.line[1:])
+    assert session.node.entry.outcome.ending == "out-of-time"
+    assert all(node.entry.origin != "player" for node in session.cursor.line[1:])

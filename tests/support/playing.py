@@ -1,14 +1,13 @@
 """Playing a game in a test, by hand or with bots, through the table's own legality."""
 
-from collections import Counter
 from random import Random
 
-from takeback.core import Chance, Choose, Happen, Over, replace
+from takeback.core import Chance, Happen, Over, replace
 from takeback.core.bots.names import make_bot
 from takeback.core.contract.options import changed
-from takeback.core.engine import luck
 from takeback.core.engine.playout import Playout
 from takeback.core.engine.position import Position
+from takeback.core.engine.stepping import Stepper
 from takeback.core.loading import library
 
 
@@ -59,22 +58,12 @@ def why_not(position, move, seat=None):
 def walk(position, bot="random"):
     """Every position of one game between bots, the first and the last included."""
     decide = make_bot(position.game, position.players, bot)
-    rng, rolls_used = Random(position.seed), Counter()
-    while not isinstance(prompt := position.prompt, Over):
-        yield position
-        if position.round > position.game.max_rounds:
+    stepper, rng = Stepper(position), Random(position.seed)
+    while True:
+        yield (position := stepper.position)
+        if isinstance(position.prompt, Over) or position.round > position.game.max_rounds:
             return
-        if isinstance(prompt, Choose):
-            move = decide(position.rules, position.view(prompt.seat or 1), prompt, rng)
-            assert why_not(position, move) is None
-            position = position.after(move, "player")
-        elif isinstance(prompt, Chance):
-            event = luck.outcome(prompt, position.seed, rolls_used[prompt.stream])
-            rolls_used[prompt.stream] += 1
-            position = position.after(event, "chance")
-        else:
-            position = position.after(prompt.event, "rule")
-    yield position
+        stepper.take(stepper.forced() or stepper.decided(decide, rng, bot))
 
 
 def simulate(position, bots, games):

@@ -14,10 +14,13 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest import mock
 
+from textual._context import active_app
+
+from takeback.core.session.session import Session
+from takeback.core.table.live import LiveGame
 from takeback.tui.app import Takeback
 from takeback.tui.cli import main
-from takeback.tui.table.errands import HandOver
-from takeback.tui.table.pacing import Pacer
+from takeback.tui.table.dialogs.secrets import HandOver
 from takeback.tui.table.screen import TableScreen
 
 COMMAND = [sys.executable, "-P", "-m", "takeback.tui"]
@@ -150,6 +153,19 @@ class Terminal:
         return self.process.returncode
 
 
+async def _until_idle(min_sleep=0, max_sleep=1):
+    """In place of Textual's own wait, which sleeps until the process has been quiet for a while:
+    go round the event loop until nothing is left to run, painting as soon as that is due."""
+    loop, app, quiet = asyncio.get_running_loop(), active_app.get(), 0
+    for _ in range(2000):  # Bots at full speed may never leave it idle.
+        await asyncio.sleep(0)
+        quiet = 0 if loop._ready else quiet + 1
+        if quiet == 1 and app.screen_stack:
+            app.screen._on_timer_update()
+        elif quiet == 3:
+            return
+
+
 class Driver:
     """The app without a terminal."""
 
@@ -159,6 +175,10 @@ class Driver:
     @property
     def table(self):
         return next(s for s in reversed(self.app.screen_stack) if isinstance(s, TableScreen))
+
+    @property
+    def session(self):
+        return self.table.live.session
 
     @property
     def text(self):
@@ -202,7 +222,9 @@ class Driver:
 
 
 def drive(folder, script, first=None, size=(80, 24)):
-    """Run `await script(driver)` against the app. `first` is a session or makes a screen."""
+    """Run `await script(driver)` against the app. `first` is a session, a live game, or makes a screen."""
+    if isinstance(first, Session):
+        first = LiveGame(first)
 
     async def run():
         make = first if first is None or callable(first) else lambda: TableScreen(first)
@@ -212,5 +234,10 @@ def drive(folder, script, first=None, size=(80, 24)):
             await driver.settle()
             return await script(driver)
 
-    with mock.patch.object(Pacer, "pace", 0), mock.patch.object(HandOver, "guard", 0):
+    with (
+        mock.patch.object(LiveGame, "pace", 0),
+        mock.patch.object(HandOver, "guard", 0),
+        mock.patch("textual.app.wait_for_idle", _until_idle),
+        mock.patch("textual.pilot.wait_for_idle", _until_idle),
+    ):
         return asyncio.run(run())

@@ -30,7 +30,7 @@ def shoot(folder, name, first, size, *keys):
 
 def winter(folder):
     session = play_on(sit(folder, "dark-winter", ["Ada", "Boris", "Chen", "Dara"], seed=8))
-    session.go(session.first_stop())
+    session.go(session.cursor.first_stop())
     session.step(1, by_round=True)
     play_on(session, 1, "idle")
     session.annotate(marks.Name("Stay in on day 2"))

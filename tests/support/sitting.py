@@ -8,6 +8,7 @@ from takeback.analytics.db import database, store
 from takeback.core import Choose
 from takeback.core.bots.names import make_bot
 from takeback.core.contract.options import changed
+from takeback.core.engine.stepping import Stepper
 from takeback.core.loading import library, trust
 from takeback.core.loading.seats import choose_seats
 from takeback.core.session.session import Session
@@ -76,19 +77,20 @@ def play_on(session, count=100_000, bot=None, seed=0):
     """Make so many moves, or play to the end, as people who play like this bot."""
     position, rng = session.position, Random(seed)
     decide = make_bot(session.game, position.players, bot or session.game.default_bot)
-    while count and not session.cursor.ended and session.position.round <= session.game.max_rounds:
+    while count and not session.node.ended and session.position.round <= session.game.max_rounds:
         position, count = session.position, count - 1
         choice = position.prompt
-        if isinstance(choice, Choose):
-            move = decide(position.rules, position.view(choice.seat or 1), choice, rng)
-            session.play(move, think_ms=1000, bot=session.bot_of(choice.seat))
+        if isinstance(choice, Choose) and (name := session.bot_of(choice.seat)):
+            session.extend([Stepper(position).next(decide, rng, name)])
+        elif isinstance(choice, Choose):
+            session.play(Stepper(position).decided(decide, rng, "").event, think_ms=1000)
         else:
             session.roll()
     return session
 
 
 def events(session, line=None):
-    return [session.moments[node.id].event for node in (line or session.line)[1:]]
+    return [session.moments[node.id].event for node in (line or session.cursor.line)[1:]]
 
 
 def rows(folder, sql):

@@ -8,6 +8,7 @@ import pytest
 from running import drive
 from sitting import ALL, ROOT, play_on, rows, sit
 from takeback.core.loading import library
+from takeback.core.table.live import LiveGame
 from takeback.tui.screens.console import ConsoleScreen
 from takeback.tui.screens.lab import LabScreen
 from takeback.tui.screens.setup import SetupScreen
@@ -45,7 +46,7 @@ def test_set_up_has_every_option_and_refuses_a_bad_one_without_losing_the_rest(f
         assert "start_food takes a number" in app.toasts
         row(app, "start_food").set("3")
         await app.press("enter")
-        return app.table.session.tree.header
+        return app.session.tree.header
 
     header = drive(folder, script, lambda: SetupScreen(game))
     assert (header.seed, header.rules["start_food"], header.rules["repair_wood"]) == (42, 3, 2)
@@ -73,7 +74,7 @@ def test_the_console_pages_exports_remembers_and_opens_a_game_at_its_moment(fold
         assert "nonsense" in app.text.split("Binder Error")[1]
         await ask(app, "SELECT session_id, event_id FROM events WHERE step = 3")
         await app.press("enter")
-        assert app.table.session.cursor.step == 3
+        assert app.session.node.step == 3
 
     async def later(app):
         await app.press("f4", "down", "down", "down", "enter")
@@ -110,19 +111,19 @@ def test_the_lab_runs_an_experiment_keeps_it_and_tells_a_refusal(folder):
     async def script(app):
         await app.press("n", "down", "enter")
         await app.click("pig")
-        for name, text in {"--b": "targt=20", "--games": "30"}.items():
+        for name, text in {"b": "targt=20", "games": "30"}.items():
             row(app, name).set(text)
         await app.press("enter")
         assert "Did you mean 'target'" in app.text
         await app.press("enter", "n", "down", "enter")
         await app.click("pig")
-        row(app, "--b").set("target=20")
+        row(app, "b").set("target=20")
         await app.press("enter")
 
     async def later(app):
         assert "B lowers rounds" in app.text
         await app.press("o", "enter")
-        assert app.table.session.cursor.ended
+        assert app.session.node.ended
 
     drive(folder, script, LabScreen)
     drive(folder, later, LabScreen)
@@ -160,7 +161,7 @@ def test_random_keys_and_clicks_crash_nothing(folder, game, presses):
     def first():
         from takeback.tui.table.screen import TableScreen
 
-        return TableScreen(sit(folder, game, seats))
+        return TableScreen(LiveGame(sit(folder, game, seats)))
 
     with pytest.MonkeyPatch.context() as patch:
         # Neither quitting nor a long simulation is what is being tried here.

@@ -104,7 +104,7 @@ def test_a_vote_is_handed_over_and_nothing_else_in_that_game_is(folder):
         assert all(
             session.position.view(seat) == session.position.view(TABLE) for seat in (1, 2, 3)
         )
-        play_on(session, 1, "random", Random(session.cursor.id).random())
+        play_on(session, 1, "random", Random(session.node.id).random())
 
     async def script(app):
         assert "Pass the keyboard" in app.text
@@ -127,6 +127,6 @@ def test_any_person_trades_out_of_turn(folder):
         await app.press("down")
         await app.fill("1")
         await app.press("enter")
-        assert (session.cursor.entry.seat, session.position.prompt.seat) == (2, 1)
+        assert (session.node.entry.seat, session.position.prompt.seat) == (2, 1)
 
     drive(folder, script, session)

@@ -9,17 +9,19 @@ from takeback.core import Refused
 from takeback.core.examples.pig import Rolled
 from takeback.core.loading import library
 from takeback.core.session import narration
+from takeback.core.session.narration import ALL_SEEING
+from takeback.core.table.live import LiveGame
+from takeback.core.table.stopwatch import Stopwatch
 from takeback.events import marks
 from takeback.tui.table.dice import Dice
-from takeback.tui.table.stopwatch import Stopwatch
 
 
 def test_a_newcomer_plays_goes_back_branches_quits_resumes_and_finds_both_lines(folder):
     async def first_evening(app):
         await app.press("n", "enter", "enter")
         assert "Dark Winter · Day 1" in app.text
-        session = app.table.session
-        while not session.cursor.ended:
+        session = app.session
+        while not session.node.ended:
             await app.press("1")
         assert "the end" in app.text
         await app.press("escape", "home", "}")
@@ -29,11 +31,11 @@ def test_a_newcomer_plays_goes_back_branches_quits_resumes_and_finds_both_lines(
         await app.press("2")
         assert "Line 2" in app.text
         await app.press("q")
-        return session.cursor.id
+        return session.node.id
 
     async def second_evening(app):
         await app.press("r")
-        assert (app.table.session.cursor.id, len(app.table.session.tree.lines)) == (cursor, 2)
+        assert (app.session.node.id, len(app.session.tree.lines)) == (cursor, 2)
 
     cursor = drive(folder, first_evening)
     drive(folder, second_evening)
@@ -76,7 +78,7 @@ def test_lines_are_named_promoted_compared_and_entered(folder):
         await app.press("escape")
         assert "Corner from round 1 · main" in app.text
         await app.press("up", "enter")
-        assert session.cursor.ended
+        assert session.node.ended
 
     drive(folder, script, session)
     assert rows(folder, "SELECT name, ending FROM lines WHERE main_line") == [
@@ -89,14 +91,14 @@ def test_the_mouse_picks_moves_squares_and_lines_of_the_log(folder):
 
     async def script(app):
         await app.click("Mark c1")
-        board = app.table.stage.board
+        board = app.table.parts.board
         x, y = board._origin
         await app.pilot.click(board, offset=(x + board.board.width - 1, y + board.board.height - 1))
         assert [move.square for move in events(session)] == [2, 8]
         await app.press("tab", "down", "right", "enter")
         assert events(session)[-1].square == 4
         await app.click("Mark: square 2")
-        assert session.cursor.step == 1
+        assert session.node.step == 1
 
     drive(folder, script, session)
 
@@ -108,15 +110,15 @@ def test_a_move_that_is_not_allowed_says_why_and_a_sacrifice_asks_first(folder):
 
     async def script(app):
         assert reason in app.text
-        before = session.cursor
+        before = session.node
         await app.click(reason)
         assert reason in app.toasts
         await app.click("Ann dies")
         await app.press("enter")
-        assert session.cursor is before
+        assert session.node is before
         await app.click("Ann dies")
         await app.press("y")
-        assert session.cursor.ended
+        assert session.node.ended
 
     drive(folder, script, session, (140, 45))
 
@@ -129,14 +131,14 @@ def test_bots_wait_in_the_past_and_when_paused_and_seats_change_hands(folder):
     async def script(app):
         while session.position.prompt.seat == 1:
             await app.press("[")
-        here, count = session.cursor, len(session.tree.nodes)
+        here, count = session.node, len(session.tree.nodes)
         await app.settle()
-        assert session.cursor is here
+        assert session.node is here
         assert "Bots wait" in app.text
         await app.press("end", "p", "c", "right", "enter")
         assert len(session.tree.nodes) == count
         await app.press("p")
-        assert session.cursor.ended
+        assert session.node.ended
         assert len(session.tree.lines) == 1
 
     drive(folder, script, session)
@@ -150,7 +152,7 @@ def test_table_dice_are_a_key_or_two_and_a_slip_is_taken_back(folder):
         assert "cannot come up" in app.toasts
         await app.press("4", "[", "5", "1", "enter")
         assert events(session)[1] == Rolled(5)
-        assert [node.entry.typed for node in session.line[1:]] == [False, True, False, False]
+        assert [node.entry.typed for node in session.cursor.line[1:]] == [False, True, False, False]
 
     drive(folder, script, session)
 
@@ -191,9 +193,9 @@ def test_an_enter_from_habit_after_a_typed_roll_plays_nothing(folder, monkeypatc
 
     async def script(app):
         await app.press("1", "5", "enter")
-        assert session.cursor.step == 2
+        assert session.node.step == 2
         await app.press("enter")
-        assert session.cursor.step == 3
+        assert session.node.step == 3
 
     drive(folder, script, session)
 
@@ -205,7 +207,9 @@ def test_any_number_that_luck_decides_is_typed_as_a_number(folder):
         await app.press("1", "4", "2")
 
     drive(folder, script, session)
-    assert 42 in next(node.entry for node in session.line[1:] if node.entry.typed).data.values()
+    assert (
+        42 in next(node.entry for node in session.cursor.line[1:] if node.entry.typed).data.values()
+    )
 
 
 def test_the_end_of_a_branch_says_that_it_does_not_count_and_offers_to_promote_it(folder):
@@ -240,14 +244,14 @@ def test_time_away_is_not_thinking_time():
 
 
 def test_the_clock_runs_out_by_itself(folder):
-    session = sit(folder, "weather-or-not", clock_seconds=60)
+    session, seconds = sit(folder, "weather-or-not", clock_seconds=60), [0]
 
     async def script(app):
-        assert "1:00" in app.text.splitlines()[0] or "0:5" in app.text.splitlines()[0]
-        app.table.stopwatch._since -= 61
-        await app.until(lambda: session.cursor.ended)
+        assert "1:00" in app.text.splitlines()[0]
+        seconds[0] = 61
+        await app.until(lambda: session.node.ended)
 
-    drive(folder, script, session)
+    drive(folder, script, LiveGame(session, now=lambda: seconds[0]))
     assert rows(folder, "SELECT ending FROM results") == [("out-of-time",)]
 
 
@@ -288,11 +292,11 @@ def test_review_goes_to_a_picked_point_and_what_if_branches_and_is_logged(folder
         await app.press("r")
         assert "Judged by the bot random" in app.text
         await app.press("right", "enter")
-        assert session.cursor.step == 1
+        assert session.node.step == 1
         await app.press("w")
         assert "400 playouts a move" in app.text
         await app.press("enter")
-        assert (session.cursor.step, len(session.tree.lines)) == (2, 2)
+        assert (session.node.step, len(session.tree.lines)) == (2, 2)
 
     drive(folder, script, session)
     assert rows(folder, "SELECT data->>'seat' FROM records WHERE kind = 'hint'") == [("2",)]
@@ -344,7 +348,9 @@ def test_the_table_survives_any_size_and_no_colour(folder, monkeypatch, game):
         await app.press("ctrl+t")
         assert not app.app.current_theme.dark
         assert (
-            narration.label(session.position, moves(session)[0], session.names, None).text[:12]
+            narration.label(session.position, moves(session)[0], session.names, ALL_SEEING).text[
+                :12
+            ]
             in app.text
         )
 

@@ -15,7 +15,8 @@ from takeback.tui.cli.shared import data_folder, examples, launch
 _MODULES = {
     "sessions": ("games", "play", "open", "sessions", "export", "import"),
     "sql": ("sql",),
-    "experiments": ("simulate", "compare", "sweep", "tune", "expect", "runs", "prune"),
+    "experiments": ("simulate", "compare", "sweep", "tune", "expect"),
+    "runs": ("runs", "prune"),
     "playtest": ("review", "retest", "report"),
     "own_games": ("new", "check", "completion"),
 }

@@ -10,7 +10,8 @@ from pathlib import Path
 import click
 
 from takeback.core.check import conformance
-from takeback.core.contract.game import Game, locate
+from takeback.core.contract.errors import located
+from takeback.core.contract.game import Game
 from takeback.core.contract.options import values_of
 from takeback.core.loading import library
 from takeback.core.loading.rule_sets import name_rules
@@ -68,7 +69,7 @@ def check(game: Game, games: int, seed: int, as_json: bool, folder: Folder) -> N
         try:
             verdict = conformance.check(game, games, seed, lambda: progress(next(done), games))
         except KeyboardInterrupt as stop:  # Perhaps the game's own code never returns.
-            shared.warn([f"Stopped at {locate(stop, game.home).partition(': Keyboard')[0]}."])
+            shared.warn([f"Stopped at {located(stop, game.home).location or game.home}."])
             raise
         found = [
             {

@@ -117,7 +117,7 @@ def retest(
             return choose_rules(tested, preset, rule_file, sets, base=own)
 
         rules_for(tested.preset())
-        run = retest(lab, tested, [tree for tree, _ in trees], rules_for, games, bot)
+        run = lab.finish(retest(lab, tested, [tree for tree, _ in trees], rules_for, games, bot))
     present(run, as_json)
 
 

@@ -1,10 +1,8 @@
 """Running the lab from the command line: progress, Ctrl-C and the result."""
 
-import os
 import shlex
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
@@ -17,7 +15,6 @@ from takeback.analytics.simulation.workers import cores
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.tui.cli import shared
-from takeback.tui.cli.shared import DRIVEN
 
 MAX_JOBS = 256
 
@@ -35,9 +32,6 @@ worker_options = shared.together(
 @contextmanager
 def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
     """On standard error, and only for somebody who is watching."""
-    if os.environ.get(DRIVEN):
-        yield lambda done, planned: click.echo(f"{DRIVEN} {done} {planned}", err=True)
-        return
     if not sys.stderr.isatty():
         yield lambda done, planned: None
         return
@@ -72,8 +66,6 @@ def running(
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
         before = signal.signal(signal.SIGINT, stop)
-        if os.environ.get(DRIVEN):
-            threading.Thread(target=_stop_at_end_of_input, args=(lab,), daemon=True).start()
         try:
             yield lab
         except Refused as error:
@@ -85,11 +77,6 @@ def running(
             signal.signal(signal.SIGINT, before)
 
 
-def _stop_at_end_of_input(lab: Lab) -> None:
-    os.read(0, 1)
-    lab.stop.set()
-
-
 def present(run: Run, as_json: bool, code: int = 0) -> None:
     if as_json:
         shared.print_json(run.data)
@@ -97,4 +84,4 @@ def present(run: Run, as_json: bool, code: int = 0) -> None:
     else:
         shared.print_document(run.document)
         shared.say(f"\nThis is {run.run_id}.")
-    click.get_current_context().exit(130 if run.data["stopped"] else code)
+    click.get_current_context().exit(130 if run.stopped else code)

@@ -12,6 +12,7 @@ from takeback.core.loading import library
 from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.loading.seats import choose_seats
 from takeback.core.session.session import Session
+from takeback.core.table.live import LiveGame
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -80,13 +81,13 @@ def play(
     if watch and not (game.path or rule_file):
         raise Refused("--watch needs a file to watch: a game's path, or --rules FILE.")
     shared.need_terminal()
-    from takeback.tui.table.reloading import Sources
+    from takeback.core.table.sources import Sources
     from takeback.tui.table.screen import TableScreen
 
     seed = luck.new_seed() if seed is None else seed
     session = Session.begin(folder, game, rules, seated, seed, dice == "table")
     sources = Sources(watch, preset, rule_file, tuple(sets), chosen_here=True)
-    shared.launch(folder, lambda: TableScreen(session, sources))
+    shared.launch(folder, lambda: TableScreen(LiveGame(session, sources)))
 
 
 @click.command("open", epilog=examples("open", "open 3fa2", "open from-a-friend.jsonl"))
@@ -98,11 +99,11 @@ def open_session(session: str | None, game: Game | None, watch: bool, folder: Fo
     """Resume a session, by its id, the start of its id, or a file. The latest by default."""
     archive.tree_of(folder, session)
     shared.need_terminal()
-    from takeback.tui.table.reloading import Sources
+    from takeback.core.table.sources import Sources
     from takeback.tui.table.screen import TableScreen
 
     opened = archive.open_session(folder, session, game)
-    shared.launch(folder, lambda: TableScreen(opened, Sources(watch)))
+    shared.launch(folder, lambda: TableScreen(LiveGame(opened, Sources(watch))))
 
 
 @click.command(epilog=examples("sessions", "sessions --game pig", "sessions --run run-1a2b3c4d"))

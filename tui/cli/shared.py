@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-DRIVEN = "TAKEBACK_DRIVEN"
-"""Set by the Lab screen: progress comes as lines, and the end of the input means stop."""
 
 SEED = click.IntRange(0, MAX_SEED)
 

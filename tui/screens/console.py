@@ -114,7 +114,8 @@ class ConsoleScreen(Page):
 
     def _offer_games(self, answer: Answer) -> None:
         def simulate() -> None:
-            from takeback.tui.screens.lab import LabScreen, first_run
+            from takeback.tui.screens.experiment_forms import first_run
+            from takeback.tui.screens.lab import LabScreen
 
             self.app.push_screen(LabScreen(first_run(), leave_when_done=True))
 

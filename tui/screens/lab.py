@@ -1,11 +1,5 @@
-"""The Lab: experiments, run as the very commands that one could type, and their past results."""
+"""The Lab: experiments, each run in the background, and their past results."""
 
-import os
-import shlex
-import subprocess
-import sys
-from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -17,85 +11,16 @@ from textual.containers import Container, VerticalScroll
 from textual.widgets import OptionList, Static
 
 from takeback.analytics.db import archive, runs
-from takeback.core.bots.names import bot_names
-from takeback.core.contract.game import Game
+from takeback.analytics.experiments.background import BackgroundExperiment
+from takeback.analytics.experiments.requests import Experiment
 from takeback.core.contract.prompts import Field
 from takeback.core.loading import library, trust
 from takeback.events.errors import Refused, shorten
-from takeback.tui.cli.shared import DRIVEN
 from takeback.tui.drawing.colours import plain
 from takeback.tui.drawing.documents import Drawn
+from takeback.tui.screens.experiment_forms import KINDS, experiment_from, fields_for
 from takeback.tui.widgets.base import Page, in_background, later, refusals_shown
 from takeback.tui.widgets.dialogs import FormDialog, MessageDialog, PickDialog
-from takeback.tui.widgets.fields import choices
-
-KINDS = {
-    "simulate": "Many games of one rule set, summed up",
-    "compare": "Two rule sets on the same seeds",
-    "sweep": "One or two options over ranges",
-    "tune": "Search options toward a goal",
-    "expect": "Test a file of intentions, or a game's claims",
-}
-
-
-def first_run() -> list[str]:
-    """Something to query, for a data folder that has nothing yet."""
-    return ["simulate", next(iter(library.catalogue())), "-n", "300"]
-
-
-def _fields(kind: str, game: Game) -> list[Field]:
-    """Each is named after its flag. A space in a name lets a flag appear twice."""
-    presets, options = list(game.presets) or [""], ", ".join(game.options)
-    spec = f"A preset, a rule file or key=value,… Options: {options}"
-    vary = f"As in name=1..5 or name=a,b. Options: {options}"
-    metric = Field(
-        "--metric", "metric", help="Such as rounds, win:seat-1 or a measure. Empty: the usual one."
-    )
-    own = {
-        "simulate": [Field("--set", "change an option", help=f"key=value. Options: {options}")],
-        "compare": [
-            Field("--a", "rules A", presets[0], help=spec),
-            Field("--b", "rules B", presets[-1], help=spec),
-            Field("--blame", "each option alone", "yes", choices(["yes", "no"])),
-            metric,
-        ],
-        "sweep": [
-            Field("--vary", "vary", help=vary),
-            Field("--vary 2", "and perhaps", help=vary),
-            metric,
-        ],
-        "tune": [
-            Field("--vary", "vary", help=vary),
-            Field("--vary 2", "and perhaps", help=vary),
-            Field("--goal", "goal", help="As in: median 10 rounds; seat 1 wins 48 to 52%"),
-        ],
-    }
-    if kind == "expect":
-        claims = "" if game.path else game.id
-        return [
-            Field("", "file", claims, help="A TOML file, or a game's id for its designer's claims.")
-        ]
-    default = [("the default", ""), *choices(game.presets)]
-    return [
-        *own[kind],
-        *[Field("--preset", "preset", "", default)] * (kind != "compare" and bool(game.presets)),
-        Field("--games", "games", 1000 if kind in ("simulate", "compare") else 300, low=1),
-        Field("--players", "players", game.default_players, choices(game.players)),
-        Field(
-            "--bots",
-            "bots",
-            game.default_bot,
-            help=f"One, or one a seat: {', '.join(bot_names(game))}",
-        ),
-    ]
-
-
-def _arguments(kind: str, game: Game, given: dict[str, Any]) -> list[str]:
-    if kind == "expect":
-        return [kind, given[""].strip()]
-    blame = ["--blame"] * (given.pop("--blame", "no") == "yes")
-    flags = [f"{name.split()[0]}={str(v).strip()}" for name, v in given.items() if str(v).strip()]
-    return [kind, game.reference, *flags, *blame]
 
 
 class LabScreen(Page):
@@ -109,12 +34,12 @@ class LabScreen(Page):
     ]
     heading = "Lab"
 
-    def __init__(self, at_once: Sequence[str] = (), leave_when_done: bool = False) -> None:
+    def __init__(self, at_once: Experiment | None = None, leave_when_done: bool = False) -> None:
         super().__init__()
         self.at_once, self.leave_when_done = at_once, leave_when_done
         self.past: list[runs.Run] = []
-        self.process: subprocess.Popen[str] | None = None
-        self.typed: dict[tuple[str, str], dict[str, Any]] = {}
+        self.process: BackgroundExperiment | None = None
+        self.typed: dict[tuple[type[Experiment], str], dict[str, Any]] = {}
 
     def body(self) -> ComposeResult:
         yield Static(id="progress")
@@ -128,7 +53,7 @@ class LabScreen(Page):
     def on_mount(self) -> None:
         self._list()
         if self.at_once:
-            self._start(list(self.at_once))
+            self._start(self.at_once)
 
     def on_unmount(self) -> None:
         self.action_stop()
@@ -162,56 +87,39 @@ class LabScreen(Page):
             self.notify("An experiment is running. Wait for it, or stop it with s.")
             return
         kinds = [
-            (plain(f"{kind:<10}{what}"), partial(self._pick_game, kind))
+            (plain(f"{kind.__name__.lower():<10}{what}"), partial(self._pick_game, kind))
             for kind, what in KINDS.items()
         ]
         self.app.push_screen(PickDialog("New experiment", kinds))
 
-    def _pick_game(self, kind: str) -> None:
+    def _pick_game(self, kind: type[Experiment]) -> None:
         references = [
             *library.catalogue(),
             *(str(path) for path in trust.trusted() if path.exists()),
         ]
         games = [(plain(each), partial(self._ask, kind, each)) for each in references]
-        self.app.push_screen(PickDialog(f"{kind.capitalize()} which game?", games))
+        self.app.push_screen(PickDialog(f"{kind.__name__} which game?", games))
 
-    def _ask(self, kind: str, reference: str) -> None:
+    def _ask(self, kind: type[Experiment], reference: str) -> None:
         with refusals_shown(self):
             game = library.load(reference)
             last = self.typed.setdefault((kind, reference), {})
-            fields = [replace(f, default=last.get(f.name, f.default)) for f in _fields(kind, game)]
+            fields = [
+                replace(f, default=last.get(f.name, f.default)) for f in fields_for(kind, game)
+            ]
 
             def start(given: dict[str, Any]) -> None:
                 last.update(given)
-                self._start(_arguments(kind, game, given))
+                self._start(experiment_from(kind, game, given))
 
-            self.app.push_screen(FormDialog(f"{kind.capitalize()} {game.title}", fields, start))
+            self.app.push_screen(FormDialog(f"{kind.__name__} {game.title}", fields, start))
 
-    def _start(self, arguments: list[str]) -> None:
-        """In a process of its own, so that the screen never waits and a crash stays there."""
-        process = self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "takeback.tui", *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-            env={**os.environ, DRIVEN: "1", "TAKEBACK_DATA": str(self.folder.path)},
-        )
-        command = shlex.join(arguments)
-
-        def follow() -> str:
-            said = ""
-            with process:
-                for line in process.stderr or ():
-                    if line.startswith(DRIVEN):
-                        later(self, self._progress, command, *map(int, line.split()[1:]))
-                    else:
-                        said = (said + line)[-2000:]
-            return said.removeprefix("takeback: ") if process.returncode not in (0, 3) else ""
-
+    def _start(self, experiment: Experiment) -> None:
+        process = self.process = BackgroundExperiment(self.folder, experiment)
+        command = experiment.command().removeprefix("takeback ")
         self._progress(command, 0, 0)
-        in_background(self, follow, self._finished)
+        follow = partial(process.follow, partial(later, self, self._progress, command))
+        in_background(self, follow, lambda _: self._finished(""), self._finished)
 
     def _progress(self, command: str, done: int, planned: int) -> None:
         full = 20 * done // (planned or 1)
@@ -229,9 +137,8 @@ class LabScreen(Page):
             self.app.notify("The games are in. Pick a question.")
 
     def action_stop(self) -> None:
-        if self.process and self.process.stdin:
-            with suppress(OSError):
-                self.process.stdin.close()
+        if self.process:
+            self.process.stop()
 
     # A past one
 

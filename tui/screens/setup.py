@@ -15,9 +15,9 @@ from takeback.core.contract.prompts import Field
 from takeback.core.engine import luck
 from takeback.core.loading.rule_sets import name_rules, with_values
 from takeback.core.session.session import Session
+from takeback.core.table.live import LiveGame
 from takeback.events.errors import Refused
 from takeback.tui.table.screen import TableScreen
-from takeback.tui.table.seating import seat_fields, seat_from
 from takeback.tui.widgets.base import Page, refusals_shown
 from takeback.tui.widgets.fields import (
     FORM_KEYS,
@@ -30,6 +30,7 @@ from takeback.tui.widgets.fields import (
     option_text,
 )
 from takeback.tui.widgets.help import HelpScreen
+from takeback.tui.widgets.seating import seat_fields, seat_from
 
 
 class SetupScreen(Page):
@@ -106,7 +107,7 @@ class SetupScreen(Page):
             seats = [seat_from(game, seat, given) for seat in range(1, given["players"] + 1)]
             seed = _seed(given["seed"].strip())
             session = Session.begin(self.folder, game, rules, seats, seed, given["dice"] == "table")
-            self.app.switch_screen(TableScreen(session))
+            self.app.switch_screen(TableScreen(LiveGame(session)))
 
     def action_rules(self) -> None:
         self.app.push_screen(HelpScreen(self, self.game))

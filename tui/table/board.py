@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from takeback.tui.drawing.colours import fitted, joined, plain
 from takeback.tui.drawing.grid import Board
 from takeback.tui.drawing.packing import framed
-from takeback.tui.table.moves import MoveList
+from takeback.tui.table.moves import Item, MoveList
 from takeback.tui.widgets.canvas import Canvas
 
 
@@ -20,7 +20,6 @@ class BoardView(Canvas, can_focus=True):
         Binding("down", "hop(1, 0)", show=False),
         Binding("left", "hop(0, -1)", show=False),
         Binding("right", "hop(0, 1)", show=False),
-        Binding("enter", "pick", show=False),
     ]
     FOCUS_ON_CLICK = False
 
@@ -36,7 +35,7 @@ class BoardView(Canvas, can_focus=True):
         board, item = self.board, self.moves.current
         if board is None:
             return []
-        aim = item.label.cell if item and item.act else None
+        aim = item.label.cell if item and item.request else None
         lines = board.lines(0, self.moves.squares, aim, item.label.preview if item else None)
         if self.is_framed:
             spare = height - 2 - len(lines)
@@ -62,18 +61,20 @@ class BoardView(Canvas, can_focus=True):
     def action_hop(self, down: int, right: int) -> None:
         self.moves.action_hop(down, right)
 
-    def action_pick(self) -> None:
+    def pick(self) -> Item | None:
+        """The move that Enter makes while the board has the focus."""
         item = self.moves.current
-        if item and item.act and item.label.cell:
+        return (
             self.moves.pick_square(item.label.cell)
-        else:
-            self.moves.action_act()
+            if item and item.request and item.label.cell
+            else item
+        )
 
     def on_click(self, event: events.Click) -> None:
         board = self.board
         square = board and board.square_at(event.x - self._origin[0], event.y - self._origin[1])
         if square in self.moves.squares:
-            self.moves.pick_square(square)
+            self.moves.announce(self.moves.pick_square(square))
         elif board and square and (note := board.cells[square[0]][square[1]].note):
             self.notify(note)
 

@@ -1,6 +1,6 @@
 """The list of what can be done now."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from msgspec import Struct
@@ -12,12 +12,13 @@ from textual.message import Message
 from takeback.core.contract.panels import Square
 from takeback.core.contract.prompts import Label
 from takeback.tui.drawing.colours import fitted, plain, wrapped
+from takeback.tui.table.context import Request
 from takeback.tui.widgets.canvas import Canvas
 
 
 class Item(Struct, frozen=True):
     label: Label
-    act: Callable[[], object] | None
+    request: Request | None
     """None for a move that is not allowed; its label's detail says why."""
     taken: str = ""
     """`→` if the line goes on with it, `·` if another line does."""
@@ -39,11 +40,15 @@ class MoveList(Canvas, can_focus=True):
         Binding("pagedown", "move(8)", show=False),
         Binding("left", "hop(0, -1)", show=False),
         Binding("right", "hop(0, 1)", show=False),
-        Binding("enter", "act", show=False),
     ]
 
     class Aimed(Message):
         """Another move is highlighted."""
+
+    class Picked(Message):
+        def __init__(self, item: Item) -> None:
+            super().__init__()
+            self.item = item
 
     def __init__(self) -> None:
         super().__init__(id="moves")
@@ -64,7 +69,7 @@ class MoveList(Canvas, can_focus=True):
 
     @property
     def squares(self) -> set[Square]:
-        return {i.label.cell for i in self.question.items if i.act and i.label.cell}
+        return {i.label.cell for i in self.question.items if i.request and i.label.cell}
 
     def ask(self, question: Question, anew: bool) -> None:
         self.question = question
@@ -98,40 +103,39 @@ class MoveList(Canvas, can_focus=True):
     def aim_at(self, square: Square) -> None:
         self.square = None
         self._highlight(
-            next(n for n, i in enumerate(self.items) if i.act and i.label.cell == square)
+            next(n for n, i in enumerate(self.items) if i.request and i.label.cell == square)
         )
 
-    def pick_square(self, square: Square) -> None:
-        """Make the square's move, or list its moves if it has several."""
-        if sum(bool(i.act) and i.label.cell == square for i in self.question.items) == 1:
+    def pick_square(self, square: Square) -> Item | None:
+        """The square's move. If it has several, they are listed instead."""
+        if sum(bool(i.request) and i.label.cell == square for i in self.question.items) == 1:
             self.aim_at(square)
-            self.action_act()
-        else:
-            self.narrow(square)
+            return self.current
+        self.narrow(square)
+        return None
 
     def narrow(self, square: Square | None) -> None:
         self.square = square
         self._highlight(0)
         self.focus()
 
-    def action_act(self) -> None:
-        item = self.current
-        if item and item.act:
-            item.act()
-        elif item:
-            self.notify(f"{item.label.text}: {item.label.detail}.")
+    def announce(self, item: Item | None) -> None:
+        """Tell the screen that the mouse picked `item`."""
+        if item:
+            self.post_message(self.Picked(item))
 
-    def pick_number(self, number: int) -> None:
-        numbered = [n for n, item in enumerate(self.items) if item.act and item.numbered]
-        if number <= len(numbered):
-            self._highlight(numbered[number - 1])
-            self.action_act()
+    def pick_number(self, number: int) -> Item | None:
+        numbered = [n for n, item in enumerate(self.items) if item.request and item.numbered]
+        if number > len(numbered):
+            return None
+        self._highlight(numbered[number - 1])
+        return self.current
 
     def on_click(self, event: events.Click) -> None:
         owner = self._owners[event.y] if self.lines and event.y < len(self._owners) else None
         if owner is not None:
             self._highlight(owner)
-            self.action_act()
+            self.announce(self.current)
 
     def on_mouse_scroll_down(self) -> None:
         self._highlight(self.index + 1)
@@ -151,11 +155,11 @@ class MoveList(Canvas, can_focus=True):
         head += wrapped(plain(note[:600]), width)[: max(1, height - 3)] if note else []
         room = max(1, height - len(head))
 
-        numbers = [n for n, item in enumerate(items) if item.act and item.numbered][:9]
+        numbers = [n for n, item in enumerate(items) if item.request and item.numbered][:9]
         column = min(max((len(item.label.text) for item in items), default=0), width // 2)
 
         def rows(n: int, whole: bool) -> list[Text]:
-            key = str(numbers.index(n) + 1) if n in numbers else " " if items[n].act else "×"
+            key = str(numbers.index(n) + 1) if n in numbers else " " if items[n].request else "×"
             return self._rows(items[n], key, n == self.index, column, width, whole)
 
         # Every move tells all if there is room for that; else only the highlighted one does.
@@ -177,10 +181,10 @@ class MoveList(Canvas, can_focus=True):
         self, item: Item, key: str, current: bool, column: int, width: int, whole: bool
     ) -> list[Text]:
         colours, label = self.colours, item.label
-        text = plain(label.text[:200].ljust(column), "" if item.act else colours.tone("dim"))
-        detail = plain(label.detail[:400], "" if current and item.act else colours.tone("dim"))
+        text = plain(label.text[:200].ljust(column), "" if item.request else colours.tone("dim"))
+        detail = plain(label.detail[:400], "" if current and item.request else colours.tone("dim"))
         start = Text.assemble(
-            (key, colours.tone("accent" if item.act else "dim")), item.taken or " ", text
+            (key, colours.tone("accent" if item.request else "dim")), item.taken or " ", text
         )
         rest = width - start.cell_len - 2
         if not whole or detail.cell_len <= rest or not label.detail:

@@ -1,23 +1,21 @@
-"""What every screen and dialog has: the data folder, the theme's ink, and background work."""
+"""What every screen and dialog has: the data folder, the theme's colours, and background work."""
 
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import ClassVar, Protocol, TypeVar, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.tui.drawing.colours import Colours, colours_for, plain
-
-if TYPE_CHECKING:
-    from takeback.tui.app import Takeback
 
 T = TypeVar("T")
 
@@ -26,8 +24,16 @@ BACK = Binding("escape", "app.pop_screen", "Back")
 QUIT = Binding("q", "app.quit", "Quit", tooltip="Nothing is unsaved")
 
 
-def app_of(node: DOMNode) -> "Takeback":
-    return cast("Takeback", node.app)
+class HasFolder(Protocol):
+    folder: Folder
+
+
+class SessionChosen(Message):
+    """The app opens it at the table, at the event of that id if there is one."""
+
+    def __init__(self, page: Screen[None], session: str, event: object = None) -> None:
+        super().__init__()
+        self.page, self.session, self.event = page, session, event
 
 
 def colours_of(node: DOMNode) -> Colours:
@@ -53,8 +59,7 @@ def in_background(
     work: Callable[[], T],
     done: Callable[[T], object] = lambda result: None,
     failed: Callable[[str], object] | None = None,
-) -> threading.Thread:
-    """A daemon thread, so that quitting never waits for it."""
+) -> None:
     failed = failed or (lambda why: node.app.notify(why, severity="error"))
 
     def run() -> None:
@@ -65,9 +70,12 @@ def in_background(
         else:
             later(node, done, result)
 
-    thread = threading.Thread(target=run, daemon=True, name="takeback")
-    thread.start()
-    return thread
+    start_thread(run)
+
+
+def start_thread(work: Callable[[], object]) -> None:
+    """A daemon thread, so that quitting never waits for it."""
+    threading.Thread(target=work, daemon=True, name="takeback").start()
 
 
 class Page(Screen[None]):
@@ -78,7 +86,7 @@ class Page(Screen[None]):
 
     @property
     def folder(self) -> Folder:
-        return app_of(self).folder
+        return cast(HasFolder, self.app).folder
 
     def compose(self) -> ComposeResult:
         yield Static(plain(self.heading), classes="bar")
@@ -88,18 +96,5 @@ class Page(Screen[None]):
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
-    def open_at_table(self, session: str, event: Any = None) -> None:
-        """Open a session, at the event of that id if there is one."""
-        from takeback.analytics.db import archive
-        from takeback.tui.table.screen import TableScreen
-
-        def show(opened: Any) -> None:
-            if not self.is_active:
-                opened.close()
-                return
-            if isinstance(event, int) and event in opened.tree.nodes:
-                opened.peek(opened.tree.nodes[event])
-            self.app.push_screen(TableScreen(opened))
-
-        folder = self.folder
-        in_background(self, lambda: archive.open_session(folder, session), show)
+    def open_at_table(self, session: str, event: object = None) -> None:
+        self.post_message(SessionChosen(self, session, event))

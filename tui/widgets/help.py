@@ -1,17 +1,17 @@
 """A game's rules, the options in force, and every key of the screen underneath."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import Rules, show, values_of
+from takeback.core.contract.options import show, values_of
 from takeback.core.text.printable import printable
-from takeback.tui.app import key_names, listed_keys
 from takeback.tui.drawing.documents import table
 from takeback.tui.widgets.base import Page
 
@@ -32,7 +32,7 @@ class HelpScreen(Page):
     ]
 
     def __init__(
-        self, of: Screen[Any], game: Game | None = None, rules: Rules | None = None
+        self, of: Screen[Any], game: Game | None = None, rules: Mapping[str, Any] | None = None
     ) -> None:
         super().__init__()
         self.of, self.game, self.rules = of, game, rules
@@ -52,7 +52,7 @@ class HelpScreen(Page):
                     table(["", "", ""], [*getattr(self.of, "MORE_KEYS", ()), *keys, *EVERYWHERE])
                 )
             if self.game and self.game.options:
-                values = values_of(self.rules or self.game.preset())
+                values = self.rules or values_of(self.game.preset())
                 rows = [[n, show(values[n]), o.option.help] for n, o in self.game.options.items()]
                 with TabPane("Options in force"), VerticalScroll(classes="page"):
                     yield Static(table(["", "", ""], rows))
@@ -67,3 +67,11 @@ class HelpScreen(Page):
         self.set_focus(None)
         tabs.active = pane.id or ""
         pane.query_one(VerticalScroll).focus()
+
+
+def listed_keys(screen: Screen[Any]) -> list[Binding]:
+    return [b for b in type(screen).BINDINGS if isinstance(b, Binding) and b.description]
+
+
+def key_names(app: App[Any], binding: Binding) -> list[str]:
+    return [app.get_key_display(Binding(key, "")) for key in binding.key.split(",")]

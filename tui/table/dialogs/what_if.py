@@ -1,9 +1,6 @@
 """What if: each move's prospects at this decision, and a key to branch into one."""
 
 import threading
-from collections import Counter
-from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -11,50 +8,35 @@ from textual.widgets import OptionList, Static
 
 from takeback.analytics.playtest import prospects
 from takeback.analytics.statistics import stats
-from takeback.core.contract.prompts import Choose
-from takeback.core.session import narration
-from takeback.events import marks
-from takeback.events.errors import Refused
 from takeback.tui.drawing.colours import fitted, plain
+from takeback.tui.table.context import TableContext
 from takeback.tui.widgets.base import colours_of, in_background, later
 from takeback.tui.widgets.dialogs import Dialog
 
-if TYPE_CHECKING:
-    from takeback.tui.table.screen import TableScreen
-
 
 class WhatIf(Dialog):
-    def __init__(self, table: "TableScreen") -> None:
-        session, position = table.session, table.session.position
-        choice = position.prompt
-        if not isinstance(choice, Choose) or not choice.moves:
-            raise Refused("There is no move to weigh here. Go to a decision first.")
-        if not table.onlookers.may_see_the_question:
-            raise Refused("This decision is another seat's secret.")
-        self.table, self.position, self.seat = table, position, session.decider(choice.seat)
-        self.is_hint = not session.line[-1].ended
-        if self.is_hint:
-            session.annotate(marks.Hint(self.seat))
+    def __init__(self, context: TableContext) -> None:
+        self.context, self.hint = context, context.client.take_hint()
         self.stopped = threading.Event()
+        position = self.hint.position
         self.evaluator = prospects.Evaluator(
-            session.game, position.players, stopped=self.stopped.is_set
+            position.game, position.players, stopped=self.stopped.is_set
         )
-        self.moves = list(dict.fromkeys(choice.moves))
-        self.labels = [
-            narration.label(position, move, table.names, self.seat) for move in self.moves
-        ]
-        super().__init__(f"What if: {table.names[self.seat]}'s {self.evaluator.unit}")
+        self.labels = [move.label for move in self.hint.moves]
+        super().__init__(f"What if: {context.view.names[self.hint.seat]}'s {self.evaluator.unit}")
 
     def body(self) -> ComposeResult:
         yield OptionList(*(plain(label.text) for label in self.labels))
         yield Static("Playing out…", classes="dim")
 
     def on_mount(self) -> None:
-        rolls_used = Counter(self.table.session.rolls_used())
+        hint = self.hint
 
         def work() -> None:
             # Always from the seat's own view: a move is judged by what its maker could know.
-            for options in prospects.what_if(self.evaluator, self.position, rolls_used, self.seat):
+            for options in prospects.what_if(
+                self.evaluator, hint.position, hint.rolls_used, hint.seat
+            ):
                 later(self, self._show, options)
 
         in_background(self, work, failed=lambda why: self.query_one(Static).update(plain(why)))
@@ -79,12 +61,13 @@ class WhatIf(Dialog):
             plain(
                 f"\n{playouts} playouts a move by the bot {self.evaluator.name}, from this seat's "
                 "view; 95% "
-                f"intervals.{self.evaluator.caveat()}{' This hint is logged.' * self.is_hint} "
+                f"intervals.{self.evaluator.caveat()}{' This hint is logged.' * self.hint.logged} "
                 "Enter plays a move.",
                 lines=True,
             )
         )
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        index = event.option_index
-        self.close_and(partial(self.table.choose, self.moves[index], self.labels[index]))
+        move = self.hint.moves[event.option_index]
+        if move.command:
+            self.close_and(self.context.button(move.command, move.label))

@@ -1,8 +1,8 @@
 """The review at the table: a graph that is drawn as it is computed, and the turning points."""
 
 import threading
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Sequence
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -14,15 +14,14 @@ from takeback.analytics.playtest.prospects import Evaluator
 from takeback.analytics.playtest.review import Review
 from takeback.analytics.statistics import stats
 from takeback.core.session import narration
+from takeback.core.session.narration import ALL_SEEING
+from takeback.core.table import commands
 from takeback.events.errors import shorten
-from takeback.events.tree import Node
 from takeback.tui.drawing.colours import fitted, plain
-from takeback.tui.table.history import TablePage
+from takeback.tui.table.context import Requested, TableContext
+from takeback.tui.table.pages.base import TablePage
 from takeback.tui.widgets.base import colours_of, in_background, later
 from takeback.tui.widgets.canvas import Canvas
-
-if TYPE_CHECKING:
-    from takeback.tui.table.screen import TableScreen
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
 MARGIN = 12
@@ -37,9 +36,9 @@ class Graph(Canvas, can_focus=True):
         Binding("enter", "go", "Go there"),
     ]
 
-    def __init__(self, review: Review, go: Callable[[Node], None]) -> None:
+    def __init__(self, review: Review) -> None:
         super().__init__(id="graph")
-        self.review, self.go = review, go
+        self.review = review
         self.steps = review.planned_steps
         self.index = 0
         self._columns: list[int] = []
@@ -49,7 +48,7 @@ class Graph(Canvas, can_focus=True):
         self.redraw()
 
     def action_go(self) -> None:
-        self.go(self.review.line[self.steps[self.index]])
+        self.post_message(Requested(commands.GoTo(self.review.line[self.steps[self.index]].order)))
 
     def aim_at(self, step: int) -> None:
         self.index = self._index_of(step)
@@ -131,7 +130,7 @@ class Graph(Canvas, can_focus=True):
     ) -> list[Text]:
         review, step = self.review, self.steps[self.index]
         node, rate = review.line[step], review.evaluator.is_rate
-        said = f"{narration.when(review.session, node)}: {narration.passage(review.session, node)}"
+        said = f"{narration.when(review.session, node)}: {narration.passage(review.session, node, ALL_SEEING)}"
         figures = Text("  ").join(
             plain(stats.with_interval(estimate, rate), self.colours.seat(seat))
             for seat in seats
@@ -144,16 +143,15 @@ class ReviewScreen(TablePage):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "stop", "Stop")]
     heading = "Review: ← → pick a point, and Tab reaches the turning points."
 
-    def __init__(self, table: "TableScreen") -> None:
-        super().__init__(table)
+    def __init__(self, context: TableContext) -> None:
+        super().__init__(context)
+        session, tip = context.client.line_to_review()
         self.stopped = threading.Event()
-        evaluator = Evaluator(
-            self.session.game, len(self.session.tree.seats), stopped=self.stopped.is_set
-        )
-        self.review = Review(self.session, self.session.line[-1], evaluator)
+        evaluator = Evaluator(session.game, len(session.tree.seats), stopped=self.stopped.is_set)
+        self.review = Review(session, tip, evaluator)
 
     def body(self) -> ComposeResult:
-        yield Graph(self.review, self.go)
+        yield Graph(self.review)
         yield OptionList(id="turns")
         yield Static("Playing out…", id="method", classes="dim")
 
@@ -198,4 +196,4 @@ class ReviewScreen(TablePage):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         """Goes to just before it, where something else could be tried."""
         node = self.review.turning_points[event.option_index].node
-        self.go(node.parent or node)
+        self.post_message(Requested(commands.GoTo((node.parent or node).order)))

@@ -1,0 +1,99 @@
+"""`compare --blame`: each differing option switched alone."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takeback.analytics.documents.bars import estimate_bar
+from takeback.analytics.documents.document import Bars, Block, Heading, Paragraph
+from takeback.analytics.experiments.changes import (
+    Change,
+    all_changes,
+    difference_of,
+    tested_together,
+)
+from takeback.analytics.simulation.lab import Lab
+from takeback.analytics.simulation.sample import Sample
+from takeback.analytics.statistics import stats
+from takeback.core.contract.options import Value, changed, differences, show
+from takeback.core.text.grammar import join_with_and
+from takeback.events.errors import Refused
+
+
+class OptionEffect(Struct, frozen=True):
+    option: str
+    before: Value
+    after: Value
+    effect: Change
+    changes: list[Change]
+    """What it does to every metric."""
+
+    def json(self) -> dict[str, Any]:
+        switch = {"option": self.option, "from": self.before, "to": self.after}
+        return switch | self.effect.json() | {"metrics": [each.json() for each in self.changes]}
+
+
+class Blame(Struct, frozen=True):
+    whole: Change
+    """What all the options do together."""
+    effects: list[OptionEffect]
+    """The largest first."""
+    warnings: list[str]
+
+    def blocks(self) -> Iterator[Block]:
+        metric, effects = self.whole.metric, self.effects
+        yield Heading(f"Each option switched alone, and what it does to {metric}")
+        yield from (Paragraph(warning, "warn") for warning in self.warnings)
+        if not effects:
+            yield Paragraph("There is no option to switch.")
+            return
+        mattered = join_with_and(e.option for e in effects if e.effect.significant)
+        unclear = join_with_and(e.option for e in effects if not e.effect.significant)
+        said = f"What mattered, the most first: {mattered}." if mattered else ""
+        said += f" No clear effect alone: {unclear}." if unclear else ""
+        yield Paragraph(said.strip(), "lead")
+        labels = [f"{e.option} {show(e.before)} → {show(e.after)}" for e in effects]
+        bars = [
+            replace(
+                estimate_bar(label, e.effect.difference.estimate, metric.is_rate),
+                text=e.effect.size,
+            )
+            for label, e in zip(labels, effects, strict=True)
+        ]
+        yield Bars(f"change in {metric}", bars)
+        if len(effects) > 1:
+            alone = sum(e.effect.difference.estimate.value for e in effects)
+            sums = [
+                stats.number(v, metric.is_rate, True)
+                for v in (alone, self.whole.difference.estimate.value)
+            ]
+            yield Paragraph(
+                f"Alone they add up to {sums[0]}, and together they make {sums[1]}. The rest is "
+                "how they work on each other, and noise.",
+                "aside",
+            )
+
+
+def blame_options(lab: Lab, a: Sample, b: Sample, whole: Change, games: int) -> Blame:
+    warnings = []
+    tried: dict[str, tuple[stats.Difference, list[Change]]] = {}
+    for name, value in differences(a.job.rules, b.job.rules).items():
+        job = replace(a.job, rules={**a.job.rules, name: value})
+        try:
+            changed(job.load().rules(), job.rules)
+        except Refused as error:
+            warnings.append(f"{name} cannot be switched alone: {error}")
+            continue
+        alone = b if job == b.job else Sample(job, lab.play(job, range(games)))
+        warnings += alone.trouble(name)
+        if difference := difference_of(a, alone, whole.metric):
+            tried[name] = difference, all_changes(a, alone)
+    tested = tested_together([(whole.metric, difference) for difference, _ in tried.values()])
+    effects = [
+        OptionEffect(name, a.job.rules[name], b.job.rules[name], effect, changes)
+        for (name, (_, changes)), effect in zip(tried.items(), tested, strict=True)
+    ]
+    effects.sort(key=lambda each: -abs(each.effect.difference.estimate.value))
+    return Blame(whole, effects, warnings)

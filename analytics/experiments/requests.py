@@ -1,0 +1,134 @@
+"""Experiments as they are asked for, by a command or by the Lab screen.
+
+Each is plain data, named as the command's flags are, and can say the command that it stands for.
+"""
+
+import shlex
+from pathlib import Path
+from typing import TypeAlias
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takeback.analytics.experiments.compare import compare
+from takeback.analytics.experiments.expectations import claims_file, read_expectations
+from takeback.analytics.experiments.goals import Goal
+from takeback.analytics.experiments.ranges import read_ranges
+from takeback.analytics.experiments.simulate import simulate
+from takeback.analytics.experiments.sweep import sweep
+from takeback.analytics.experiments.tune import tune
+from takeback.analytics.simulation.jobs import Job
+from takeback.analytics.simulation.lab import Lab
+from takeback.analytics.simulation.results import Result
+from takeback.core.contract.options import changed, values_of
+from takeback.core.engine import luck
+from takeback.core.loading import trust
+from takeback.core.loading.rule_sets import choose_rules, read_spec
+from takeback.events.errors import Refused
+
+
+class Experiment(Struct, frozen=True, kw_only=True, tag=str.lower):
+    target: str
+    """A game's id or path; for `Expect`, a file."""
+    games: int | None = None
+
+    def run(self, lab: Lab) -> Result:
+        raise NotImplementedError
+
+    def command(self) -> str:
+        parts = ["takeback", str(self.__struct_config__.tag), self.target]
+        for field in msgspec.structs.fields(self)[1:]:
+            value = getattr(self, field.name)
+            flag = _FLAGS.get(field.name, field.name.replace("_", "-"))
+            if value != field.default and isinstance(value, bool):
+                parts.append(f"--{flag}" if value else f"--no-{flag}")
+            elif value != field.default:
+                parts += [f"--{flag}={v}" for v in (value if isinstance(value, tuple) else [value])]
+        return shlex.join(parts)
+
+
+_FLAGS = {"rule_file": "rules", "sets": "set", "goals": "goal"}
+
+
+class BotGames(Experiment, frozen=True, kw_only=True):
+    games: int
+    seed: int = msgspec.field(default_factory=luck.new_seed)
+    players: int | None = None
+    bots: str | None = None
+    max_rounds: int | None = None
+    rotate: bool = True
+    preset: str | None = None
+    rule_file: str | None = None
+    sets: tuple[str, ...] = ()
+
+    def job(self) -> Job:
+        game = trust.load_given(self.target)
+        rules = choose_rules(
+            game, self.preset, Path(self.rule_file) if self.rule_file else None, self.sets
+        )
+        bots = self.bots.split(",") if self.bots else []
+        return Job.of(game, rules, self.players, bots, self.seed, self.max_rounds, self.rotate)
+
+
+class Simulate(BotGames, frozen=True, kw_only=True):
+    store: bool = True
+
+    def run(self, lab: Lab) -> Result:
+        return simulate(lab, self.job(), self.games, self.store)
+
+
+class Compare(BotGames, frozen=True, kw_only=True):
+    a: str = ""
+    b: str = ""
+    bots_b: str | None = None
+    blame: bool = False
+    metric: str | None = None
+
+    def run(self, lab: Lab) -> Result:
+        if not (self.a or self.b or self.bots_b):
+            raise Refused("Say what to compare: --a SPEC and --b SPEC.")
+        job = self.job()
+        game = job.load()
+        base = changed(game.rules(), job.rules)
+        a, b = (
+            replace(job, rules=values_of(read_spec(game, spec, base, self.sets)))
+            for spec in (self.a, self.b)
+        )
+        if self.bots_b:
+            b = replace(b, bots=Job.of(game, base, len(job.bots), self.bots_b.split(",")).bots)
+        return compare(lab, a, b, self.games, self.blame, self.metric)
+
+
+class Sweep(BotGames, frozen=True, kw_only=True):
+    vary: tuple[str, ...] = ()
+    metric: str | None = None
+
+    def run(self, lab: Lab) -> Result:
+        job = self.job()
+        return sweep(lab, job, read_ranges(job.load(), self.vary), self.games, self.metric)
+
+
+class Tune(BotGames, frozen=True, kw_only=True):
+    vary: tuple[str, ...] = ()
+    goals: tuple[str, ...] = ()
+    trials: int = 30
+    output: str | None = None
+
+    def run(self, lab: Lab) -> Result:
+        job = self.job()
+        ranges, goals = read_ranges(job.load(), self.vary), list(map(Goal.read, self.goals))
+        if not goals:
+            raise Refused("Give a goal, as in 'median 10 rounds'.")
+        output = Path(self.output) if self.output else lab.folder.path / f"tuned-{lab.run_id}.toml"
+        return tune(lab, job, ranges, goals, self.games, self.trials, output)
+
+
+class Expect(Experiment, frozen=True, kw_only=True):
+    def run(self, lab: Lab) -> Result:
+        from takeback.analytics.experiments.expect import expect
+
+        return expect(lab, read_expectations(claims_file(self.target), self.games), self.target)
+
+
+AnyExperiment: TypeAlias = Simulate | Compare | Sweep | Tune | Expect

@@ -1,0 +1,180 @@
+"""An expectation weighed against its games, and the verdict in words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+import msgspec
+from msgspec import Struct
+
+from takeback.analytics.documents.document import Block, Document, Heading, Paragraph
+from takeback.analytics.experiments.expectations import BOUNDS, Expectation, Quantity
+from takeback.analytics.simulation.metrics import Kind
+from takeback.analytics.simulation.results import Result
+from takeback.analytics.simulation.sample import Sample
+from takeback.analytics.statistics import stats
+from takeback.core.loading.rule_sets import name_rules
+from takeback.core.text.grammar import plural, words
+from takeback.events.records import CAPPED, CRASHED
+
+HOLDS, FAILS, UNCLEAR = "holds", "fails", "unclear"
+
+Values = Mapping[int | str | None, float]
+"""By a simulated game's index, or a stored session's id. None keys a query's one exact figure."""
+
+
+class Trial(Struct):
+    expectation: Expectation
+    values: Values
+    others: Values | None
+    samples: dict[str, Sample]
+    """What was played for it, under the label that a warning about each gets."""
+    verdict: str = UNCLEAR
+    estimate: stats.Estimate | None = None
+    levels: tuple[float, float] | None = None
+    example: str | None = None
+
+    def weigh(self, alpha: float) -> None:
+        """It holds if its whole interval is within the bounds, and fails if none of it is."""
+        values, others = self.values, self.others
+        keys = [key for key in values if others is None or key in others]
+        if not keys:
+            return
+        if keys == [None]:
+            exact = values[None] - (others[None] if others else 0)
+            self.estimate = stats.Estimate(exact, exact, exact, 1)
+        elif others is not None:
+            gap = stats.paired([others[k] for k in keys], [values[k] for k in keys], alpha)
+            self.estimate, self.levels = gap.estimate, (gap.b, gap.a)
+        else:
+            self.estimate = (stats.median if self.expectation.median else stats.mean)(
+                values.values(), alpha
+            )
+        ends = [end for end in (self.estimate.low, self.estimate.high) if end is not None]
+        kept = [
+            [BOUNDS[k](end, bound) for end in ends] for k, bound in self.expectation.bounds.items()
+        ]
+        if ends:
+            self.verdict = (
+                HOLDS if all(map(all, kept)) else UNCLEAR if all(map(any, kept)) else FAILS
+            )
+        if self.is_never_or_always:
+            self.verdict = (
+                HOLDS if self.estimate.value in self.expectation.bounds.values() else FAILS
+            )
+        if self.is_doubtful:
+            self.verdict = UNCLEAR
+
+    @property
+    def is_never_or_always(self) -> bool:
+        """No interval can show that, but one game can refute it."""
+        absolute = self.expectation.bounds in ({"at_most": 0}, {"at_least": 1})
+        return absolute and self.others is None and {*self.values.values()} <= {0, 1}
+
+    @property
+    def is_doubtful(self) -> bool:
+        metric = self.expectation.figure.metric
+        return any(sample.is_doubtful(metric) for sample in self.samples.values())
+
+    def typical(self) -> int | str | None:
+        """The game to look at: the one nearest the figure among those on the verdict's side."""
+        if self.estimate is None:
+            return None
+        others, bounds, centre = self.others, self.expectation.bounds, self.estimate.value
+        gaps = {
+            k: v - (others[k] if others else 0)
+            for k, v in self.values.items()
+            if not others or k in others
+        }
+
+        def fit(key: int | str | None) -> tuple[bool, float]:
+            within = all(BOUNDS[name](gaps[key], bound) for name, bound in bounds.items())
+            return within == (self.verdict == FAILS), abs(gaps[key] - centre)
+
+        return min(gaps, key=fit)
+
+
+class Verdicts(Result, frozen=True):
+    kind: ClassVar[str] = "expect"
+
+    title: str
+    trials: list[Trial]
+
+    @property
+    def game_id(self) -> str:
+        jobs = (trial.expectation.figure.job for trial in self.trials)
+        return ", ".join(sorted({job.game for job in jobs if job}))
+
+    @property
+    def counts(self) -> dict[str, int]:
+        verdicts = [trial.verdict for trial in self.trials]
+        return {verdict: verdicts.count(verdict) for verdict in (HOLDS, FAILS, UNCLEAR)}
+
+    @property
+    def exit_code(self) -> int:
+        return 1 if self.counts[FAILS] else 3 if self.counts[UNCLEAR] else 0
+
+    def json(self) -> dict[str, Any]:
+        return {**self.counts, "expectations": list(map(_json, self.trials))}
+
+    def document(self) -> Document:
+        counts = self.counts
+        lead = f"{counts[HOLDS]} hold, {counts[FAILS]} fail and {counts[UNCLEAR]} are unclear."
+        method = (
+            "Intervals are widened by Holm's method: the chance that any of them misleads is 5%."
+        )
+        blocks = (block for trial in self.trials for block in _blocks(trial))
+        return Document(
+            f"Expectations: {self.title}",
+            [Paragraph(lead, "lead"), *blocks, Paragraph(method, "aside")],
+        )
+
+
+def _setting(figure: Quantity) -> str:
+    if figure.job is None:
+        return "the stored sessions"
+    game = figure.job.load()
+    return f"{name_rules(game, figure.job.rules)}; {figure.job.description}"
+
+
+def _blocks(trial: Trial) -> Iterator[Block]:
+    e, estimate = trial.expectation, trial.estimate
+    rate = e.percent or e.figure.metric.is_rate
+    yield Heading(f"{trial.verdict.upper()}: {e.name}")
+    wanted = " and ".join(
+        f"{words(k)} {v * (100 if rate else 1):g}{'%' * rate}" for k, v in e.bounds.items()
+    )
+    what = "median " * e.median + (e.figure.measure or "the query's value")
+    if estimate is None:
+        found = f"No game gave {what}"
+    elif None in trial.values:
+        found = f"The query gives {estimate.value:g} for these games, with no interval"
+    else:
+        found = f"{stats.with_interval(estimate, rate, bool(trial.levels))} over {plural(estimate.count, 'game')}"
+        if trial.levels:
+            this, that = (stats.number(level, rate) for level in trial.levels)
+            found = f"{this} against {that}, a difference of {found}"
+        found = f"{what}: {found}"
+    yield Paragraph(f"{found}; expected {wanted}.")
+    for label, sample in trial.samples.items():
+        yield from (Paragraph(told, "warn") for told in sample.trouble(label))
+    if trial.is_doubtful:
+        yield Paragraph("Too many games did not end for a verdict on those that did.", "warn")
+    ending = e.figure.metric.name if e.figure.metric.kind is Kind.ENDING else ""
+    if ending not in ("", CAPPED, CRASHED) and not any(trial.values.values()):
+        yield Paragraph(f"No game ended in '{ending}'. Is that its name?", "warn")
+    if e.note:
+        yield Paragraph(" ".join(e.note.split()))
+    against = (
+        f" Against: {_setting(e.versus)}." if e.versus and e.versus.job != e.figure.job else ""
+    )
+    example = f" Example: takeback open {trial.example}" if trial.example else ""
+    yield Paragraph(f"Played: {_setting(e.figure)}.{against}{example}", "aside")
+
+
+def _json(trial: Trial) -> dict[str, Any]:
+    told = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
+    figure = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
+    unended = sum((Counter(sample.unended()) for sample in trial.samples.values()), Counter[str]())
+    figure |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
+    return {**told, **figure, "bounds": trial.expectation.bounds, "levels": trial.levels}

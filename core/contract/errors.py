@@ -1,0 +1,32 @@
+"""Faults in a game's own code."""
+
+import traceback
+from pathlib import Path
+
+from takeback.events.errors import Refused
+
+
+class GameError(Refused):
+    """A fault in a game's own code."""
+
+    def __init__(self, message: str, location: str = "") -> None:
+        super().__init__(message)
+        self.location = location
+        """'file, line 12', where that is known."""
+
+
+class NoMoveError(GameError):
+    """A seat is asked to decide, and has nothing to choose from."""
+
+
+def located(error: BaseException, home: Path) -> GameError:
+    """An error as 'file, line: what', at the last line that it passed in the code under `home`."""
+    if isinstance(error, SyntaxError):
+        location = f"{error.filename}, line {error.lineno}"
+        return GameError(f"{location}: SyntaxError: {error.msg}", location)
+    what = f"{type(error).__name__}: {error}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if Path(frame.filename).is_relative_to(home):
+            location = f"{frame.filename}, line {frame.lineno}"
+            return GameError(f"{location}, in {frame.name}: {what}", location)
+    return GameError(f"{home}: {what}")

@@ -1,0 +1,43 @@
+"""Refusing panels that cannot be drawn."""
+
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from takeback.core.contract.errors import GameError
+from takeback.core.contract.panels import Cards, Cell, Gauge, Gauges, Grid, Panel, Span, Table, Text
+
+TONES = {"", "good", "bad", "warn", "info", "cold", "warm", "dim", "strong"} | {
+    f"seat{n}" for n in range(1, 9)
+}
+
+
+class PanelError(GameError):
+    """A game's `panels` returned something that cannot be drawn as it was meant."""
+
+
+def check_panels(panels: Iterable[Panel]) -> None:
+    for panel in panels:
+        if not isinstance(panel, get_args(Panel)):
+            raise PanelError(f"panels() returned {panel!r:.60}, which is not a panel.")
+        for piece in _pieces(panel):
+            if not isinstance(piece, str | Span | Gauge):
+                raise PanelError(f"'{panel.title}' holds {piece!r:.60}; make it text.")
+            if not isinstance(piece, str) and piece.tone not in TONES:
+                raise PanelError(f"'{panel.title}' uses the unknown tone '{piece.tone}'.")
+
+
+def _pieces(panel: Panel) -> Iterable[object]:
+    lines: Sequence[object]
+    match panel:
+        case Text():
+            lines = panel.lines
+        case Gauges():
+            lines = panel.gauges
+        case Cards():
+            lines = [Span(card.name, card.tone) for card in panel.cards]
+        case Table() | Grid():
+            if len({len(row) for row in panel.rows}) > 1:
+                raise PanelError(f"The rows of '{panel.title}' differ in length.")
+            lines = [c.text if isinstance(c, Cell) else c for row in panel.rows for c in row]
+    for line in lines:
+        yield from line if isinstance(line, list | tuple) else (line,)

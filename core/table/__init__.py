@@ -1,0 +1,1 @@
+"""A live game without a screen: it takes commands, and gives each viewer a seat view."""

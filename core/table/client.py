@@ -1,0 +1,224 @@
+"""One viewer's end of a live game. A screen or a test needs nothing else to play."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from takeback.core.contract.errors import GameError
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import values_of
+from takeback.core.contract.panel_checks import check_panels
+from takeback.core.contract.panels import Panel, Text
+from takeback.core.contract.prompts import Choose, Names
+from takeback.core.engine.position import Position
+from takeback.core.session import narration
+from takeback.core.session.narration import ALL_SEEING
+from takeback.core.session.session import Session
+from takeback.core.session.storage import Mode
+from takeback.core.table.commands import Command
+from takeback.core.table.decisions import decision_for
+from takeback.core.table.interpreting import line_numbered, node_at
+from takeback.core.table.lines import compare_lines, list_lines
+from takeback.core.table.live import LiveGame
+from takeback.core.table.log import LogReader
+from takeback.core.table.viewers import Viewer
+from takeback.core.table.views import (
+    Asking,
+    Ending,
+    LineComparison,
+    LineView,
+    LogWindow,
+    MoveView,
+    NoteView,
+    SeatView,
+)
+from takeback.events import marks
+from takeback.events.errors import Refused, shorten
+from takeback.events.tree import Node
+
+LOOK_BACK = 300
+"""Events, in search of the latest move."""
+
+
+class HintRequest(Struct, frozen=True):
+    """A decision, for bots to weigh from its seat's view."""
+
+    position: Position
+    rolls_used: Mapping[str, int]
+    seat: int
+    moves: Sequence[MoveView]
+    logged: bool
+
+
+class Client:
+    def __init__(self, live: LiveGame, viewer: Viewer | None = None) -> None:
+        """Without a `viewer`, it is the host's screen."""
+        self.live = live
+        self.viewer = viewer or live.host
+        self.longest_name = 20
+        self._log = LogReader(self.viewer)
+
+    def send(self, command: Command) -> None:
+        self.live.send(self.viewer, command)
+
+    def view(self, log_rows: int = 20) -> SeatView:
+        live, viewer, session = self.live, self.viewer, self.viewer.session
+        node, position, names = viewer.cursor.node, viewer.cursor.position, self._names
+        game, line, perspective = session.game, viewer.cursor.line[-1].line, viewer.perspective
+        number = node.entry.round if node.entry and node.ended else position.round
+        phase = ""
+        with suppress(GameError), game.errors_located():
+            phase = game.phase(position.rules, narration.known(position, perspective))
+        return SeatView(
+            moment=self.moment,
+            seat=None if perspective == ALL_SEEING else perspective,
+            game_title=game.title,
+            session_title=session.tree.title,
+            when=f"{game.round_name} {number}" if number else "Set-up",
+            phase=phase,
+            seats=session.tree.seats,
+            names=names,
+            rules=values_of(position.rules),
+            panels=self._panels(node),
+            earlier_panels=self._panels(self._before_last_move()),
+            decision=decision_for(viewer, names, live.bots_may_move),
+            log=self.log(node.step, log_rows),
+            ending=self._ending() if node.ended else None,
+            clock_ms=self.clock_ms(),
+            line=line.number,
+            line_title=line.title if len(session.tree.lines) > 1 or line.name else "",
+            has_secrets=game.has_secrets,
+            read_only=session.mode is Mode.READ_ONLY,
+            revealed=viewer.revealed,
+            table_dice=session.tree.table_dice,
+            house_ruled=node.house_ruled,
+            paused=live.paused,
+            in_past=node is not viewer.cursor.line[-1],
+            looking=live.looking,
+        )
+
+    # What a seat view holds only a part of
+
+    @property
+    def moment(self) -> int:
+        return self.viewer.cursor.node.order
+
+    @property
+    def is_at_an_end(self) -> bool:
+        return self.viewer.cursor.node.ended
+
+    def clock_ms(self) -> int | None:
+        return self.live.clock_ms(self.viewer.cursor.node)
+
+    def log(self, step: int, rows: int) -> LogWindow:
+        return self._log.window(step, rows)
+
+    def lines(self, with_openings: bool = False) -> list[LineView]:
+        return list_lines(self.viewer, with_openings)
+
+    def compare(self, a: int, b: int, last_round: int | None = None) -> LineComparison:
+        first, second = (line_numbered(self.viewer.session, number) for number in (a, b))
+        return compare_lines(self.viewer, first, second, self._names, last_round)
+
+    def notes(self) -> list[NoteView]:
+        session = self.viewer.session
+        pinned = (
+            (session.tree.nodes[mark.event], note) for mark, note in session.tree.notes.values()
+        )
+        return [NoteView(note, node.order, narration.when(session, node)) for node, note in pinned]
+
+    def survey_of(self, author: str) -> marks.Survey:
+        return self.viewer.session.tree.surveys.get(author, marks.Survey(author))
+
+    def describe(self, moment: int) -> str:
+        """'Day 3: Ann loots the pharmacy'."""
+        session = self.viewer.session
+        node = node_at(session, moment)
+        on_line = self.viewer.cursor.is_on_line(node)
+        perspective = (
+            self.viewer.perspective if on_line else self.viewer.perspective_on(node.line.tip)
+        )
+        return f"{narration.when(session, node)}: {narration.passage(session, node, perspective)}"
+
+    # For the host alone, since they hand over more than a view
+
+    def take_notices(self) -> list[str]:
+        notices = self._hosted().notices
+        taken, notices[:] = list(notices), []
+        return taken
+
+    @property
+    def game(self) -> Game:
+        return self._hosted().game
+
+    @property
+    def session_id(self) -> str:
+        return self._hosted().id
+
+    def line_to_review(self) -> tuple[Session, Node]:
+        if self.viewer.perspective != ALL_SEEING:
+            raise Refused(
+                "A review would give secrets away. Finish the game, or reveal all with v."
+            )
+        return self._hosted(), self.viewer.cursor.line[-1]
+
+    def take_hint(self) -> HintRequest:
+        """The decision at the cursor. Before the line has ended, this is logged."""
+        session, viewer = self._hosted(), self.viewer
+        choice = session.position.prompt
+        if not isinstance(choice, Choose) or not choice.moves:
+            raise Refused("There is no move to weigh here. Go to a decision first.")
+        decision = decision_for(viewer, self._names, bots_move=False)
+        if decision.asking is not Asking.MOVE:
+            raise Refused(decision.error or "This decision is another seat's secret.")
+        logged = not viewer.cursor.line[-1].ended
+        if logged:
+            session.annotate(marks.Hint(decision.seat))
+        rolls_used = dict(viewer.cursor.rolls_used())
+        return HintRequest(session.position, rolls_used, decision.seat, decision.moves, logged)
+
+    def _hosted(self) -> Session:
+        if self.viewer is not self.live.host:
+            raise Refused("Only the host can do that.")
+        return self.live.session
+
+    @property
+    def _names(self) -> Names:
+        return [shorten(name, self.longest_name) for name in self.viewer.session.names]
+
+    def _before_last_move(self) -> Node:
+        cursor = self.viewer.cursor
+        for node in reversed(
+            cursor.line[max(0, cursor.node.step - LOOK_BACK) : cursor.node.step + 1]
+        ):
+            if node.parent and node.entry and (node.entry.origin == "player" or node.entry.typed):
+                return node.parent
+        return cursor.node
+
+    def _panels(self, node: Node) -> list[Panel]:
+        position, perspective = self.viewer.session.at(node), self.viewer.perspective
+        seat = self.viewer.asked if perspective == ALL_SEEING else perspective
+        try:
+            with position.game.errors_located():
+                known = narration.known(position, perspective)
+                panels = list(position.game.panels(position.rules, known, seat, self._names))
+                if position.game.path:
+                    check_panels(panels)
+                return panels
+        except Refused as error:
+            advice = "Fix the error, then press Ctrl+R to reload."
+            return [Text("The panels cannot be drawn", [str(error), advice])]
+
+    def _ending(self) -> Ending:
+        session, node = self.viewer.session, self.viewer.cursor.node
+        position, main = session.at(node), session.tree.main
+        try:
+            with session.game.errors_located():
+                story = list(session.game.story(position.rules, position.state, self._names))
+        except GameError as error:
+            story = [str(error)]
+        story = story or [narration.passage(session, node, self.viewer.perspective)]
+        return Ending(
+            narration.line_result(session, node), story, "" if node is main else main.line.title
+        )

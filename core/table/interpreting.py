@@ -1,0 +1,90 @@
+"""What a command stands for in a session: an event, an annotation or a node."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from takeback.core.contract.prompts import Chance, Choose, Event
+from takeback.core.engine import luck
+from takeback.core.session.session import Session
+from takeback.core.table import commands
+from takeback.core.table.commands import Command
+from takeback.core.table.viewers import Viewer
+from takeback.events import marks
+from takeback.events.errors import Refused
+from takeback.events.records import new_id
+from takeback.events.tree import LineOfPlay, Node
+
+T = TypeVar("T")
+
+
+def node_at(session: Session, moment: int) -> Node:
+    return _numbered(session.tree.in_order, moment, "moment")
+
+
+def line_numbered(session: Session, number: int) -> LineOfPlay:
+    return _numbered(session.tree.lines, number - 1, "line")
+
+
+def event_for(session: Session, viewer: Viewer, command: commands.SeatCommand) -> Event | None:
+    """The event that a viewer's answer stands for; None where the app is to roll."""
+    position, prompt, seat = session.position, session.position.prompt, command.seat
+    if not (0 <= seat <= position.players and viewer.holds(seat)):
+        raise Refused(f"Seat {seat} is not yours.")
+    on_turn = isinstance(prompt, Choose | Chance) and seat == prompt.seat
+    if not (on_turn or isinstance(command, commands.FillIn)):
+        raise Refused(f"It is not for seat {seat} to decide.")
+    if on_turn and not viewer.may_see_moves:
+        raise Refused("This decision is another seat's secret.")
+    with position.game.errors_located():
+        match command, prompt:
+            case commands.Play(move=move), Choose(moves=moves):
+                return _numbered(moves, move, "move")
+            case commands.FillIn(form=number, answers=answers), Choose(forms=forms):
+                form = _numbered(forms, number, "form")
+                if form in position.forms(seat):
+                    built: Event = form.build(position.rules, position.view(seat), seat, answers)
+                    return built
+            case commands.Roll(total=None, outcome=None), Chance():
+                return None
+            case commands.Roll(total=int(total)), Chance(make=make) if make:
+                return make(total)
+            case commands.Roll(outcome=int(outcome)), Chance() as chance:
+                return luck.event_at(chance, _numbered(luck.possible(chance), outcome, "outcome"))
+    raise Refused("That is not what is asked for here.")
+
+
+def annotation_for(session: Session, command: Command) -> tuple[marks.Annotation, Node] | None:
+    """For a command that only adds a mark: the mark, and the node that it is about."""
+    here = session.node
+    match command:
+        case commands.WriteNote():
+            if not command.text.strip():
+                raise Refused("The note is empty.")
+            note = marks.Note(
+                command.note or new_id(), command.author.strip(), command.tag, command.text
+            )
+            return note, node_at(session, command.moment)
+        case commands.WithdrawNote():
+            if command.note not in session.tree.notes:
+                raise Refused("There is no such note.")
+            pinned, _ = session.tree.notes[command.note]
+            return marks.Withdraw(command.note), session.tree.nodes[pinned.event]
+        case commands.AnswerSurvey():
+            return command.survey, here
+        case commands.ChangeSeats():
+            if len(command.seats) != len(session.tree.seats):
+                raise Refused("The number of seats cannot change.")
+            return marks.Seats(command.seats), here
+        case commands.SetTitle():
+            return marks.Title(command.text.strip()), here
+        case commands.NameLine():
+            return marks.Name(command.text.strip()), line_numbered(session, command.line).first
+        case commands.PromoteLine():
+            return marks.Promote(), line_numbered(session, command.line).tip
+    return None
+
+
+def _numbered(items: Sequence[T], index: int, what: str) -> T:
+    if not 0 <= index < len(items):
+        raise Refused(f"There is no such {what}.")
+    return items[index]

@@ -1,0 +1,169 @@
+"""What a viewer is given: plain data, with nothing in it that the viewer may not know.
+
+An event's id is a hash of its content, from which a few guesses recover a hidden card. So a view
+names a moment by its place in the session, and carries neither those ids nor the seed.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from takeback.core.contract.panels import Panel
+from takeback.core.contract.prompts import TABLE, Field, Label
+from takeback.core.table.commands import Command
+from takeback.events import marks
+from takeback.events.records import Seat
+
+
+class MoveView(Struct, frozen=True):
+    label: Label
+    command: Command | None
+    """None for a move that is not allowed; its label's detail says why."""
+    played: Literal["", "on this line", "on another line"] = ""
+
+
+class FormView(Struct, frozen=True):
+    """A typed move that one seat may make. `FillIn` answers it."""
+
+    number: int
+    title: str
+    seat: int
+    out_of_turn: bool
+    fields: Sequence[Field]
+
+
+class Asking(Enum):
+    MOVE = "move"
+    ROLL = "roll"
+    SECRET_MOVE = "secret move"
+    """Somebody else decides, and their moves may not be shown here."""
+    BOT_THINKING = "bot thinking"
+    HAND_OVER = "hand-over"
+    """The keyboard must go to the person who decides."""
+    ADVANCE = "advance"
+    """The cursor lies between two decisions."""
+    OVER = "over"
+    LOG_ONLY = "log only"
+    ERROR = "error"
+
+
+class Decision(Struct, frozen=True):
+    asking: Asking
+    title: str
+    seat: int = TABLE
+    moves: Sequence[MoveView] = ()
+    barred: Sequence[MoveView] = ()
+    forms: Sequence[FormView] = ()
+    totals: tuple[int, int] | None = None
+    """The lowest and highest total, of a roll that is typed as a number."""
+    by_bot: bool = False
+    error: str = ""
+
+
+class NoteView(Struct, frozen=True):
+    note: marks.Note
+    moment: int
+    when: str
+
+
+class Sentence(Struct, frozen=True):
+    text: str
+    mover: int
+    """The seat whose move it is; TABLE for luck and consequences."""
+    typed: bool
+    ahead: bool
+    """It lies after the viewer's cursor."""
+
+
+class Passage(Struct, frozen=True):
+    """Sentences of the log that run together, with what is pinned to them."""
+
+    steps: tuple[int, int]
+    """The places of its first and last event on the line."""
+    moment: int
+    heading: str
+    """The name of the round, if this passage begins one."""
+    sentences: Sequence[Sentence]
+    at_cursor: bool
+    forks: bool
+    assists: Sequence[str]
+    notes: Sequence[marks.Note]
+
+
+class LogWindow(Struct, frozen=True):
+    """A stretch of the log around one passage."""
+
+    before: Sequence[Passage]
+    centre: Passage
+    after: Sequence[Passage]
+
+
+class LineView(Struct, frozen=True):
+    number: int
+    title: str
+    name: str
+    depth: int
+    branches_in: str
+    """The round in which it leaves its parent; empty for the first line."""
+    result: str
+    tip: int
+    is_main: bool
+    is_current: bool
+    house_ruled: bool
+    notes: int
+    opening: str = ""
+    """Its first passage, if that was asked for."""
+
+
+class LineComparison(Struct, frozen=True):
+    titles: Sequence[str]
+    rounds: Sequence[int]
+    """The rounds after which the two lines can be compared."""
+    parted: str
+    compared_at: str
+    openings: Sequence[str]
+    results: Sequence[str]
+    differences: Sequence[Sequence[str]]
+    logs: Sequence[Sequence[str]]
+
+
+class Ending(Struct, frozen=True):
+    result: str
+    story: Sequence[str]
+    main_line: str
+    """The title of the line that counts instead, if this one is a branch."""
+
+
+class SeatView(Struct, frozen=True):
+    moment: int
+    seat: int | None
+    """Whose secrets it holds: a seat's, nobody's (TABLE), or everybody's (None)."""
+    game_title: str
+    session_title: str
+    when: str
+    phase: str
+    seats: Sequence[Seat]
+    names: Sequence[str]
+    """As short as panels and lists need them. The log has them whole."""
+    rules: dict[str, Any]
+    panels: Sequence[Panel]
+    earlier_panels: Sequence[Panel]
+    """From before the latest move, so that what changed can stand out."""
+    decision: Decision
+    log: LogWindow
+    ending: Ending | None
+    clock_ms: int | None
+    line: int
+    line_title: str
+    """Empty while there is only one line, and it has no name."""
+    has_secrets: bool
+    read_only: bool
+    revealed: bool
+    table_dice: bool
+    house_ruled: bool
+    paused: bool
+    in_past: bool
+    looking: bool
+    """The host is looking at the past, so play waits."""

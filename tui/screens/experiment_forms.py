@@ -1,0 +1,80 @@
+"""The Lab's forms: the fields of each kind of experiment, and the experiment that they give."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from takeback.analytics.experiments import requests
+from takeback.analytics.experiments.requests import Experiment
+from takeback.core.bots.names import bot_names
+from takeback.core.contract.game import Game
+from takeback.core.contract.prompts import Field
+from takeback.core.loading import library
+from takeback.tui.widgets.fields import choices
+
+KINDS: dict[type[Experiment], str] = {
+    requests.Simulate: "Many games of one rule set, summed up",
+    requests.Compare: "Two rule sets on the same seeds",
+    requests.Sweep: "One or two options over ranges",
+    requests.Tune: "Search options toward a goal",
+    requests.Expect: "Test a file of intentions, or a game's claims",
+}
+
+
+def first_run() -> Experiment:
+    """Something to query, for a data folder that has nothing yet."""
+    return requests.Simulate(target=next(iter(library.catalogue())), games=300)
+
+
+def fields_for(kind: type[Experiment], game: Game) -> list[Field]:
+    """Each is named after the experiment's field. With a number after it, it adds to a list."""
+    if kind is requests.Expect:
+        hint = "A TOML file, or a game's id for its designer's claims."
+        return [Field("target", "file", "" if game.path else game.id, help=hint)]
+    presets, options = list(game.presets) or [""], ", ".join(game.options)
+    spec = f"A preset, a rule file or key=value,… Options: {options}"
+    span = f"As in name=1..5 or name=a,b. Options: {options}"
+    vary = [Field("vary 1", "vary", help=span), Field("vary 2", "and perhaps", help=span)]
+    metric = Field(
+        "metric", "metric", help="Such as rounds, win:seat-1 or a measure. Empty: the usual one."
+    )
+    own: dict[type[Experiment], list[Field]] = {
+        requests.Simulate: [
+            Field("sets 1", "change an option", help=f"key=value. Options: {options}")
+        ],
+        requests.Compare: [
+            Field("a", "rules A", presets[0], help=spec),
+            Field("b", "rules B", presets[-1], help=spec),
+            Field("blame", "each option alone", True, [("yes", True), ("no", False)]),
+            metric,
+        ],
+        requests.Sweep: [*vary, metric],
+        requests.Tune: [
+            *vary,
+            Field("goals 1", "goal", help="As in: median 10 rounds; seat 1 wins 48 to 52%"),
+        ],
+    }
+    preset = Field("preset", "preset", "", [("the default", ""), *choices(game.presets)])
+    return [
+        *own[kind],
+        *[preset] * (kind is not requests.Compare and bool(game.presets)),
+        Field(
+            "games", "games", 1000 if kind in (requests.Simulate, requests.Compare) else 300, low=1
+        ),
+        Field("players", "players", game.default_players, choices(game.players)),
+        Field(
+            "bots",
+            "bots",
+            game.default_bot,
+            help=f"One, or one a seat: {', '.join(bot_names(game))}",
+        ),
+    ]
+
+
+def experiment_from(kind: type[Experiment], game: Game, answers: Mapping[str, Any]) -> Experiment:
+    given: dict[str, Any] = {"target": game.reference}
+    for field, answer in answers.items():
+        name, _, place = field.partition(" ")
+        value = answer.strip() if isinstance(answer, str) else answer
+        if value != "":
+            given[name] = (*given.get(name, ()), value) if place else value
+    return kind(**given)

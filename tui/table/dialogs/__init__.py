@@ -1,0 +1,1 @@
+"""Dialogs that open from the table."""

@@ -1,0 +1,63 @@
+"""Changing a session in mid-game: its seats, its title and its rules."""
+
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+
+from takeback.core.contract.options import show
+from takeback.core.contract.prompts import Field
+from takeback.core.table import commands
+from takeback.core.text.grammar import words
+from takeback.events.errors import Refused
+from takeback.tui.drawing.colours import plain
+from takeback.tui.table.context import TableContext
+from takeback.tui.widgets.dialogs import FormDialog, PickDialog
+from takeback.tui.widgets.fields import option_field
+from takeback.tui.widgets.seating import seat_fields, seat_from
+
+
+def change_seats(context: TableContext) -> None:
+    game, seated = context.client.game, list(enumerate(context.view.seats, 1))
+    fields = [f for n, seat in seated for f in seat_fields(game, n, seat.bot, seat.name, "  name")]
+
+    def submit(answers: dict[str, Any]) -> None:
+        seats = tuple(seat_from(game, n, answers) for n, _ in seated)
+        context.client.send(commands.ChangeSeats(seats))
+
+    context.push(FormDialog("Seats", fields, submit))
+
+
+def set_title(context: TableContext) -> None:
+    def submit(answers: dict[str, Any]) -> None:
+        context.client.send(commands.SetTitle(answers["title"]))
+
+    field = Field("title", "title", context.view.session_title)
+    context.push(FormDialog(f"Session {context.client.session_id}", [field], submit))
+
+
+def house_rule(context: TableContext) -> None:
+    view, options, dim = context.view, context.client.game.options, context.colours.tone("dim")
+    if not options:
+        raise Refused("This game has no options.")
+
+    def ask(name: str) -> None:
+        def submit(answers: dict[str, Any]) -> None:
+            context.client.send(commands.MakeHouseRule(view.moment, name, answers[name]))
+
+        if options[name].option.setup_only:
+            context.notify(f"{name} only makes sense at set-up. Start a new game to change it.")
+            return
+        intro = "From this moment on. The line is marked, and is not pooled with either rule set."
+        field = option_field(options[name], view.rules[name])
+        context.push(FormDialog("House rule", [field], submit, intro))
+
+    def entry(name: str) -> Text:
+        fixed = options[name].option.setup_only
+        text = plain(f"{words(name)}: {show(view.rules[name])}", dim if fixed else "")
+        return Text.assemble(text, (" (set-up only)" * fixed, dim))
+
+    ordered = sorted(options, key=lambda name: options[name].option.setup_only)
+    context.push(
+        PickDialog("House rule: which option?", [(entry(n), partial(ask, n)) for n in ordered])
+    )

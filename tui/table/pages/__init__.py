@@ -1,0 +1,1 @@
+"""Full screens that open from the table."""
