@@ -14,7 +14,11 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+# One folder's tests alone: make test-core, make test-tui and so on.
+test-%: .venv/dev
+	$(BIN)/pytest -n auto --dist worksteal tests/$* $(ARGS)
 
 bench: .venv/peers
 	$(BIN)/python tests/benchmarks/run.py $(ARGS)

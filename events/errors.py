@@ -1,4 +1,4 @@
-"""The one error that is the user's to mend rather than the program's."""
+"""The one error that is the user's to fix rather than the program's."""
 
 
 class Refused(ValueError):

@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 
@@ -24,6 +25,8 @@ def folder(tmp_path):
 
 
 def pytest_collection_finish():
-    """Sweeping all that has been imported, again and again, would take a tenth of the run."""
+    # Hundreds of child processes would each compile Takeback again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Nothing that has been imported is garbage, so it need not be swept again and again.
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)

@@ -29,7 +29,7 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Verdict
                 trials.append(
                     Trial(
                         each,
-                        source.values(each.figure, each.games),
+                        source.values(each.quantity, each.games),
                         others,
                         source.samples_of(each),
                     )
@@ -47,7 +47,7 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Verdict
         left = [trial for trial in undecided if trial.verdict == UNCLEAR]
         undecided = left if len(left) < len(undecided) else []
     for number, trial in enumerate(trials, 1):
-        key, job = trial.typical(), trial.expectation.figure.job
+        key, job = trial.typical(), trial.expectation.quantity.job
         if job and not isinstance(key, str):
             destination, index = lab.destination(f"e{number}"), key or 0
             list(lab.play(job, range(index, index + 1), destination))
@@ -68,12 +68,12 @@ class _Source:
         self.lab = lab
         self.samples: dict[bytes, Sample] = {}
         self.folders: dict[bytes, Folder] = {}
-        figures = [(f, e.games) for e in expectations for f in (e.figure, e.versus) if f]
+        figures = [(f, e.games) for e in expectations for f in (e.quantity, e.versus) if f]
         lab.plan(sum({_key(f.job, games): games for f, games in figures if f.job}.values()))
-        for figure, games in figures:
-            if figure.job and figure.sql and _key(figure.job, games) not in self.folders:
+        for quantity, games in figures:
+            if quantity.job and quantity.sql and _key(quantity.job, games) not in self.folders:
                 path = Path(scratch.enter_context(tempfile.TemporaryDirectory()))
-                self.folders[_key(figure.job, games)] = Folder(path)
+                self.folders[_key(quantity.job, games)] = Folder(path)
 
     def sample(self, job: Job, games: int) -> Sample:
         key = _key(job, games)
@@ -90,18 +90,18 @@ class _Source:
                 store.spool(folder, self.lab.run_id, batch.blocks)
             yield batch
 
-    def values(self, figure: Quantity, games: int) -> Values:
-        if figure.job is None:
-            return _answered(self.lab.folder, figure.sql)
-        sample = self.sample(figure.job, games)
-        if figure.measure:
-            return dict(sample.values(resolve_metric(figure.measure, [sample])).items())
-        found = _answered(self.folders[_key(figure.job, games)], figure.sql)
+    def values(self, quantity: Quantity, games: int) -> Values:
+        if quantity.job is None:
+            return _answered(self.lab.folder, quantity.sql)
+        sample = self.sample(quantity.job, games)
+        if quantity.measure:
+            return dict(sample.values(resolve_metric(quantity.measure, [sample])).items())
+        found = _answered(self.folders[_key(quantity.job, games)], quantity.sql)
         indices = {f"game-{index + 1}": index for index in range(games)}
         return {indices.get(str(key), key): value for key, value in found.items()}
 
     def samples_of(self, expectation: Expectation) -> dict[str, Sample]:
-        sides = {"Games": expectation.figure, "Versus": expectation.versus}
+        sides = {"Games": expectation.quantity, "Versus": expectation.versus}
         jobs = {
             _key(f.job, 0): (label, f.job) for label, f in reversed(sides.items()) if f and f.job
         }

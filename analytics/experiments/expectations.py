@@ -48,7 +48,7 @@ class Expectation(Struct, frozen=True):
     name: str
     note: str
     games: int
-    figure: Quantity
+    quantity: Quantity
     versus: Quantity | None
     median: bool
     bounds: dict[str, float]
@@ -84,13 +84,13 @@ def read_expectations(path: Path, games: int | None = None) -> list[Expectation]
 def _read(keys: dict[str, Any], here: Path, asked: int | None) -> Expectation:
     games = _whole(keys, "games", 0, MAX_GAMES, 1000)
     games = (asked or games) if games else 0
-    figure, versus = _figure(keys, here, games), None
+    quantity, versus = _quantity(keys, here, games), None
     if "versus" in keys:
         given = keys["versus"]
         given = {"rules": given} if isinstance(given, str) else table(given, "versus")
         other = spelled(given.items(), (*_SETTING[1:], *_FIGURE), "key of versus")
         kept = {k: v for k, v in keys.items() if k not in _FIGURE or not other.keys() & {*_FIGURE}}
-        versus = _figure(kept | other, here, games)
+        versus = _quantity(kept | other, here, games)
     texts = {key: str(keys[key]).strip() for key in BOUNDS if key in keys}
     bounds = {
         key: read_number(text.rstrip("% "), key) / (100 if text.endswith("%") else 1)
@@ -98,22 +98,22 @@ def _read(keys: dict[str, Any], here: Path, asked: int | None) -> Expectation:
     }
     if not bounds:
         raise Refused(f"it needs a bound: {', '.join(BOUNDS)}.")
-    if figure.metric.is_rate and any(abs(bound) > 1 for bound in bounds.values()):
-        raise Refused(f'{figure.measure} is a rate: give its bound as 0.55 or as "55%".')
+    if quantity.metric.is_rate and any(abs(bound) > 1 for bound in bounds.values()):
+        raise Refused(f'{quantity.measure} is a rate: give its bound as 0.55 or as "55%".')
     lower = max((v for k, v in bounds.items() if k in ("at_least", "above")), default=None)
     if lower is not None and any(v < lower for k, v in bounds.items() if k in ("at_most", "below")):
         raise Refused("its upper bound lies below its lower one.")
     median = match(str(keys.get("statistic", "mean")), ("mean", "median"), "statistic") == "median"
     if median and versus:
         raise Refused("a comparison is of means, so it takes no median.")
-    name = str(keys.get("name") or figure.measure or "a query")
+    name = str(keys.get("name") or quantity.measure or "a query")
     percent = any(text.endswith("%") for text in texts.values())
     return Expectation(
-        name, str(keys.get("note", "")), games, figure, versus, median, bounds, percent
+        name, str(keys.get("note", "")), games, quantity, versus, median, bounds, percent
     )
 
 
-def _figure(keys: Mapping[str, Any], here: Path, games: int) -> Quantity:
+def _quantity(keys: Mapping[str, Any], here: Path, games: int) -> Quantity:
     if ("measure" in keys) == ("sql" in keys):
         raise Refused("it needs either a measure or an sql query.")
     measure, sql = str(keys.get("measure", "")), str(keys.get("sql", ""))

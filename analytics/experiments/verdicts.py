@@ -73,7 +73,7 @@ class Trial(Struct):
 
     @property
     def is_doubtful(self) -> bool:
-        metric = self.expectation.figure.metric
+        metric = self.expectation.quantity.metric
         return any(sample.is_doubtful(metric) for sample in self.samples.values())
 
     def typical(self) -> int | str | None:
@@ -102,7 +102,7 @@ class Verdicts(Result, frozen=True):
 
     @property
     def game_id(self) -> str:
-        jobs = (trial.expectation.figure.job for trial in self.trials)
+        jobs = (trial.expectation.quantity.job for trial in self.trials)
         return ", ".join(sorted({job.game for job in jobs if job}))
 
     @property
@@ -130,21 +130,21 @@ class Verdicts(Result, frozen=True):
         )
 
 
-def _setting(figure: Quantity) -> str:
-    if figure.job is None:
+def _setting(quantity: Quantity) -> str:
+    if quantity.job is None:
         return "the stored sessions"
-    game = figure.job.load()
-    return f"{name_rules(game, figure.job.rules)}; {figure.job.description}"
+    game = quantity.job.load()
+    return f"{name_rules(game, quantity.job.rules)}; {quantity.job.description}"
 
 
 def _blocks(trial: Trial) -> Iterator[Block]:
     e, estimate = trial.expectation, trial.estimate
-    rate = e.percent or e.figure.metric.is_rate
+    rate = e.percent or e.quantity.metric.is_rate
     yield Heading(f"{trial.verdict.upper()}: {e.name}")
     wanted = " and ".join(
         f"{words(k)} {v * (100 if rate else 1):g}{'%' * rate}" for k, v in e.bounds.items()
     )
-    what = "median " * e.median + (e.figure.measure or "the query's value")
+    what = "median " * e.median + (e.quantity.measure or "the query's value")
     if estimate is None:
         found = f"No game gave {what}"
     elif None in trial.values:
@@ -157,24 +157,24 @@ def _blocks(trial: Trial) -> Iterator[Block]:
         found = f"{what}: {found}"
     yield Paragraph(f"{found}; expected {wanted}.")
     for label, sample in trial.samples.items():
-        yield from (Paragraph(told, "warn") for told in sample.trouble(label))
+        yield from (Paragraph(wording, "warn") for wording in sample.trouble(label))
     if trial.is_doubtful:
         yield Paragraph("Too many games did not end for a verdict on those that did.", "warn")
-    ending = e.figure.metric.name if e.figure.metric.kind is Kind.ENDING else ""
+    ending = e.quantity.metric.name if e.quantity.metric.kind is Kind.ENDING else ""
     if ending not in ("", CAPPED, CRASHED) and not any(trial.values.values()):
         yield Paragraph(f"No game ended in '{ending}'. Is that its name?", "warn")
     if e.note:
         yield Paragraph(" ".join(e.note.split()))
     against = (
-        f" Against: {_setting(e.versus)}." if e.versus and e.versus.job != e.figure.job else ""
+        f" Against: {_setting(e.versus)}." if e.versus and e.versus.job != e.quantity.job else ""
     )
     example = f" Example: takeback open {trial.example}" if trial.example else ""
-    yield Paragraph(f"Played: {_setting(e.figure)}.{against}{example}", "aside")
+    yield Paragraph(f"Played: {_setting(e.quantity)}.{against}{example}", "aside")
 
 
 def _json(trial: Trial) -> dict[str, Any]:
-    told = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
-    figure = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
+    wording = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
+    quantity = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
     unended = sum((Counter(sample.unended()) for sample in trial.samples.values()), Counter[str]())
-    figure |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
-    return {**told, **figure, "bounds": trial.expectation.bounds, "levels": trial.levels}
+    quantity |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
+    return {**wording, **quantity, "bounds": trial.expectation.bounds, "levels": trial.levels}

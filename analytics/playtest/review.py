@@ -164,7 +164,7 @@ class Review:
         amount = f"{abs(e.value):.{digits}f} {self.evaluator.game.score_unit}"
         return f"{verb}{whom} {amount} (±{reach:.{digits}f})"
 
-    def told(self, point: TurningPoint) -> list[str]:
+    def row_of(self, point: TurningPoint) -> list[str]:
         session, node = self.session, point.node
         return [
             narration.when(session, node),
@@ -214,7 +214,7 @@ class Review:
         )
         yield Heading("Turning points")
         if points:
-            rows = [[str(n), *self.told(point)] for n, point in enumerate(points, 1)]
+            rows = [[str(n), *self.row_of(point)] for n, point in enumerate(points, 1)]
             yield TableBlock(["", "when", "cause", "what happened", "effect"], rows)
         elif self.finished:
             yield Paragraph("No single event moved the prospects by more than noise.")
@@ -232,7 +232,7 @@ class Review:
                 for step, seats in sorted(self.points.items())
             ],
             "turning_points": [
-                dict(zip(("when", "cause", "text", "effect"), self.told(p), strict=True))
+                dict(zip(("when", "cause", "text", "effect"), self.row_of(p), strict=True))
                 | {"event_id": p.node.id, "step": p.node.step, "seat": p.seat or None}
                 | {"change": p.change.estimate, "before": p.change.a, "after": p.change.b}
                 for p in self.turning_points

@@ -151,12 +151,12 @@ def _rules(session: Session) -> str:
 
 def _changed(a: Session, b: Session) -> str:
     old, new = a.tree.header, b.tree.header
-    told = [
+    text = [
         f"{k} {show(old.rules.get(k, '–'))} → {show(v)}"
         for k, v in differences(old.rules, new.rules).items()
     ]
     recoded = (old.version, old.digest) != (new.version, new.digest)
-    return "; ".join([*told, *["the game's code"] * recoded]) or "options were removed"
+    return "; ".join([*text, *["the game's code"] * recoded]) or "options were removed"
 
 
 def _seats(session: Session) -> str:
@@ -168,8 +168,8 @@ def _seats(session: Session) -> str:
 
 def _result(session: Session) -> str:
     main = session.tree.main
-    told = narration.line_result(session, main)
-    return told[0].upper() + told[1:] + ", with a house rule" * main.house_ruled
+    text = narration.line_result(session, main)
+    return text[0].upper() + text[1:] + ", with a house rule" * main.house_ruled
 
 
 def _lines(session: Session) -> Iterator[Block]:
@@ -215,7 +215,7 @@ def _beside_bots(
         job = Job.of(first.game, first.at(first.tree.root).rules, players, [bot] if bot else ())
         sample = Sample(job, lab.play(job, range(games)))
         yield Paragraph(f"{_rules(first)}, {plural(players, 'player')}:", "lead")
-        yield from (Paragraph(told, "warn") for told in sample.trouble("Bots"))
+        yield from (Paragraph(text, "warn") for text in sample.trouble("Bots"))
         ruled = [session for session in group if session.tree.main.house_ruled]
         pure = [session for session in group if session not in ruled]
         columns = {_WHO[source]: pure, f"{_WHO[source]}, house-ruled": ruled}

@@ -143,7 +143,7 @@ class _Suite:
             position = after
         else:
             self.ended += 1
-        probes.end_is_told(position)
+        probes.end_is_drawn(position)
         probes.replay_matches(start, steps, position)
 
     def skim(self, rules: Rules, players: int, seed: int, bot: Bot) -> None:

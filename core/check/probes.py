@@ -46,8 +46,8 @@ def examine(position: Position, step: Step, rng: Random) -> set[type[Event]]:
     names = _names(position)
     viewer = rng.randrange(position.players + 1)
     seen = game.seen(rules, state, event, viewer)
-    for view, told in [(state, event), (position.view(viewer), seen)][not game.has_secrets :]:
-        if not game.describe(rules, view, told, names, step.seat).strip("; "):
+    for view, shown in [(state, event), (position.view(viewer), seen)][not game.has_secrets :]:
+        if not game.describe(rules, view, shown, names, step.seat).strip("; "):
             raise Fault("sentence", f"describe() says nothing of '{phrase(event)}'.")
         check_panels(game.panels(rules, view, viewer, names))
     if isinstance(choice := position.prompt, Choose):
@@ -67,7 +67,7 @@ def setup_is_pure(start: Position) -> None:
     _is_pure("setup()", lambda: start.game.setup(start.rules, start.players), None)
 
 
-def end_is_told(end: Position) -> None:
+def end_is_drawn(end: Position) -> None:
     game, names = end.game, _names(end)
     check_panels(game.panels(end.rules, end.state, TABLE, names))
     if isinstance(end.prompt, Over):

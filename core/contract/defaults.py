@@ -22,8 +22,8 @@ def phrase(event: Event) -> str:
 
 
 def sentence(event: Event, names: Names, seat: int) -> str:
-    told = phrase(event)
-    return f"{told}." if seat == TABLE else f"{names[seat]} · {told}."
+    text = phrase(event)
+    return f"{text}." if seat == TABLE else f"{names[seat]} · {text}."
 
 
 def fields_of(thing: object) -> dict[str, Any]:

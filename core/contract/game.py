@@ -143,8 +143,8 @@ class Game:
 
     def describe(self, rules: Rules, view: Any, event: Event, names: Names, seat: int) -> str:
         """The sentence for an event of `seat`, from the view before it."""
-        told = self._describe(rules, view, event, names) if self._describe else None
-        return str(told) if told else defaults.sentence(event, names, seat)
+        text = self._describe(rules, view, event, names) if self._describe else None
+        return str(text) if text else defaults.sentence(event, names, seat)
 
     def label(self, rules: Rules, view: Any, move: Event, names: Names) -> Label:
         label = self._label(rules, view, move, names) if self._label else None

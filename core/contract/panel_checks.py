@@ -9,6 +9,7 @@ from takeback.core.contract.panels import Cards, Cell, Gauge, Gauges, Grid, Pane
 TONES = {"", "good", "bad", "warn", "info", "cold", "warm", "dim", "strong"} | {
     f"seat{n}" for n in range(1, 9)
 }
+_TONED, _LISTS = (Span, Gauge), (list, tuple)
 
 
 class PanelError(GameError):
@@ -20,9 +21,11 @@ def check_panels(panels: Iterable[Panel]) -> None:
         if not isinstance(panel, get_args(Panel)):
             raise PanelError(f"panels() returned {panel!r:.60}, which is not a panel.")
         for piece in _pieces(panel):
-            if not isinstance(piece, str | Span | Gauge):
+            if isinstance(piece, str):
+                continue
+            if not isinstance(piece, _TONED):
                 raise PanelError(f"'{panel.title}' holds {piece!r:.60}; make it text.")
-            if not isinstance(piece, str) and piece.tone not in TONES:
+            if piece.tone not in TONES:
                 raise PanelError(f"'{panel.title}' uses the unknown tone '{piece.tone}'.")
 
 
@@ -39,5 +42,6 @@ def _pieces(panel: Panel) -> Iterable[object]:
             if len({len(row) for row in panel.rows}) > 1:
                 raise PanelError(f"The rows of '{panel.title}' differ in length.")
             lines = [c.text if isinstance(c, Cell) else c for row in panel.rows for c in row]
-    for line in lines:
-        yield from line if isinstance(line, list | tuple) else (line,)
+    # Most squares of a board share one object.
+    distinct = {id(line): line for line in lines}.values()
+    return [p for line in distinct for p in (line if isinstance(line, _LISTS) else (line,))]

@@ -50,13 +50,13 @@ def sentence(history: History, node: Node, perspective: Perspective) -> str:
 
 def passage(history: History, node: Node, perspective: Perspective) -> str:
     """The node's sentence, with the beginning that it continues."""
-    told = [sentence(history, node, perspective)]
-    while told[-1].startswith(CONTINUES) and node.parent:
+    sentences = [sentence(history, node, perspective)]
+    while sentences[-1].startswith(CONTINUES) and node.parent:
         node = node.parent
-        told.append(sentence(history, node, perspective))
-    if len(told) > 4:
-        told[1:-1] = ["; …"]
-    return "".join(reversed(told))
+        sentences.append(sentence(history, node, perspective))
+    if len(sentences) > 4:
+        sentences[1:-1] = ["; …"]
+    return "".join(reversed(sentences))
 
 
 def passages(
@@ -65,11 +65,11 @@ def passages(
     """A line's log: each run of continued sentences with the node that ends it."""
     text, last = "", None
     for node in line:
-        told = sentence(history, node, perspective)
-        if last and not told.startswith(CONTINUES):
+        next_one = sentence(history, node, perspective)
+        if last and not next_one.startswith(CONTINUES):
             yield last, text
             text = ""
-        text, last = text + told, node
+        text, last = text + next_one, node
     if last:
         yield last, text
 

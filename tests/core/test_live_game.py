@@ -140,11 +140,11 @@ def test_the_host_looking_at_a_finished_line_opens_nothing_to_a_seat(folder):
     live, _, ann, bob = seated(folder)
     host = Client(live)
     pick(ann)
+    guessing = host.view().moment
     pick(bob)
     host.send(commands.GoTo(0))
     host.send(commands.TryFreshLuck(0))
-    host.send(commands.GoTo(host.lines()[0].tip))
-    host.send(commands.Browse(-1))
+    host.send(commands.GoTo(guessing))
     assert card(host) != "?"
     assert card(bob) == "?"
 

@@ -1,5 +1,6 @@
 """Set-up, the console and the Lab, and random input on every screen."""
 
+import asyncio
 from pathlib import Path
 from random import Random
 
@@ -101,7 +102,9 @@ def test_the_console_cancels_a_query(folder):
 
 def test_a_first_run_offers_to_simulate_something_to_query(folder):
     async def script(app):
-        await app.press("y", "enter")
+        await app.press("y")
+        await app.until(lambda: isinstance(app.app.screen, ConsoleScreen))
+        await app.press("enter")
         assert "200 rows" in app.text
 
     drive(folder, script, ConsoleScreen)
@@ -150,6 +153,7 @@ def test_random_keys_and_clicks_crash_nothing(folder, game, presses):
                 await app.pilot.click(offset=(rng.randrange(width), rng.randrange(height - 1)))
             elif rng.random() < 0.02:
                 await app.pilot.resize_terminal(rng.randint(30, 160), rng.randint(10, 50))
+                await asyncio.sleep(0.02)  # Textual lays out a new size on a timer.
             else:
                 await app.pilot.press(rng.choice(KEYS))
             screens.add(type(app.app.screen).__name__)

@@ -83,7 +83,7 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
             ],
         ),
         "Presets": TableBlock(
-            ["", ""], [[name, told or "the default"] for name, told in changes.items()]
+            ["", ""], [[name, text or "the default"] for name, text in changes.items()]
         ),
         "Bots": TableBlock(["", ""], list(bots.items())),
         "Measures": TableBlock(["", ""], list(measures.items())),

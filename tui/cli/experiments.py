@@ -140,16 +140,16 @@ def tune(**flags: Any) -> None:
 
 
 @click.command(epilog=examples("expect intentions.toml", "expect intentions.toml -n 5000 --json"))
-@click.argument("target", metavar="FILE")
+@click.argument("file")
 @click.option(
     "-n", "--games", type=GAMES, metavar="N", help="Games for each, whatever the file says."
 )
 @worker_options
 @json_option
 @data_option
-def expect(**flags: Any) -> None:
+def expect(file: str, **flags: Any) -> None:
     """Test a file of intentions, or by a game's id its designer's claims.
 
     Exits 0 if all hold, 1 if any fails, and else 3 if any is unclear.
     """
-    run_experiment(requests.Expect, **flags)
+    run_experiment(requests.Expect, target=file, **flags)

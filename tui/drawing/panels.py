@@ -29,9 +29,9 @@ def draw_line(line: Line, colours: Colours, before: Line | None = None) -> Style
         else:
             text.append_text(plain(piece))
         if old is not None and _content(piece) not in old:
-            told = text.plain[start:]
+            wording = text.plain[start:]
             text.stylize(
-                colours.changed, len(text) - len(told.lstrip()), start + len(told.rstrip())
+                colours.changed, len(text) - len(wording.lstrip()), start + len(wording.rstrip())
             )
     return text
 

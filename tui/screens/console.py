@@ -100,7 +100,7 @@ class ConsoleScreen(Page):
         self.app.theme_changed_signal.subscribe(self, lambda theme: self._match_theme())
         with suppress(ValueError, TypeError):
             self._list_history([str(sql) for sql in json.loads(read_text(self._history_file))])
-        probe = Query(self.folder, "SELECT plural(*) FROM sessions")
+        probe = Query(self.folder, "SELECT count(*) FROM sessions")
         in_background(self, probe.run, self._offer_games, self._fail)
 
     def on_unmount(self) -> None:
@@ -227,11 +227,13 @@ class ConsoleScreen(Page):
             ]
             for row in rows
         )
-        told = [f"{'The first ' * answer.cut}{plural(len(answer.rows), 'row')}"]
-        told += [f"{start + 1:,}–{start + len(rows):,} shown, [ ] page"] * (len(answer.rows) > PAGE)
-        told += [f"{MOST_COLUMNS} columns shown"] * (len(answer.columns) > MOST_COLUMNS)
-        told += ["Enter opens the game"] * ("session_id" in answer.columns and bool(rows))
-        self._say(" · ".join(told))
+        wording = [f"{'The first ' * answer.cut}{plural(len(answer.rows), 'row')}"]
+        wording += [f"{start + 1:,}–{start + len(rows):,} shown, [ ] page"] * (
+            len(answer.rows) > PAGE
+        )
+        wording += [f"{MOST_COLUMNS} columns shown"] * (len(answer.columns) > MOST_COLUMNS)
+        wording += ["Enter opens the game"] * ("session_id" in answer.columns and bool(rows))
+        self._say(" · ".join(wording))
 
     # Using an answer
 

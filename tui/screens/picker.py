@@ -48,10 +48,10 @@ class PickerScreen(Page):
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         game = self.games.get(event.option_id or "")
         own = "A game of your own: a Python file or folder. `takeback new NAME` writes one."
-        told = (
+        text = (
             self._about(game) if game else plain(own if event.option_id == OWN else event.option_id)
         )
-        self.query_one("#about", Static).update(told)
+        self.query_one("#about", Static).update(text)
 
     def _about(self, game: Game) -> Text:
         colours = colours_of(self)

@@ -15,8 +15,8 @@ class Dice:
 
     @property
     def hint(self) -> str:
-        told = f"{self.totals[0]} to {self.totals[-1]}"
-        return f"{told}; {'0' * self.digits} is {self.totals[-1]}" if self.digits else told
+        wording = f"{self.totals[0]} to {self.totals[-1]}"
+        return f"{wording}; {'0' * self.digits} is {self.totals[-1]}" if self.digits else wording
 
     def is_complete(self, typed: str) -> bool:
         """Whether no further digit could belong to it."""

@@ -1,5 +1,6 @@
 """The exact odds of a whole game under the rules in force."""
 
+from functools import lru_cache
 from statistics import fmean
 
 from takeback.core import Frozen
@@ -20,6 +21,7 @@ class Odds(Frozen, frozen=True):
     """The mean for the whole table."""
 
 
+@lru_cache(maxsize=64)
 def odds(rules: NoMaskRules, carriers: int) -> Odds:
     fatal = rules.death_numbers / rules.sides
     safe = 1 - fatal

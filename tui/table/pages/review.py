@@ -170,8 +170,8 @@ class ReviewScreen(TablePage):
 
     def _progress(self, stage: int) -> None:
         self.query_one(Graph).redraw()
-        told = f"Playing out, {stage} of {self.review.stages}, with the bot {self.review.evaluator.name}."
-        self.query_one("#method", Static).update(plain(told))
+        wording = f"Playing out, {stage} of {self.review.stages}, with the bot {self.review.evaluator.name}."
+        self.query_one("#method", Static).update(plain(wording))
 
     def _finish(self, trouble: str) -> None:
         review, colours = self.review, colours_of(self)
@@ -183,7 +183,7 @@ class ReviewScreen(TablePage):
                 plain(effect, colours.tone("good" if point.change.estimate.value > 0 else "bad")),
             )
             for number, point in enumerate(review.turning_points, 1)
-            for when, cause, what, effect in [review.told(point)]
+            for when, cause, what, effect in [review.row_of(point)]
         )
         quiet = "No single event moved the prospects by more than noise. " * (
             not review.turning_points
