@@ -1,7 +1,10 @@
 """A journal's bytes to a tree and back. Reading keeps all that is sound and says what is not."""
 
 import io
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +19,17 @@ from takeback.events.tree import Tree
 MAX_JOURNAL = 256 << 20
 MAX_LINE = 1 << 20
 MAX_NESTING = 32
+GLANCE = 4096
 MAX_FAULTS = 1000
 """After so many bad lines the rest of a file is not worth reading."""
 
 _encoder = msgspec.json.Encoder()
 _records: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowError)
+
+
+class NotAJournal(Refused):
+    """The first line is damaged, or the file is something else."""
 
 
 class Reading(Struct):
@@ -32,6 +40,8 @@ class Reading(Struct):
     """A last line that was cut off as it was being written."""
     lines: dict[int, int] = {}
     """The line on which each event stands."""
+    orphans: list[Record] = []
+    """Sound records that hang on a damaged one. Another copy may have what they lack."""
 
     @property
     def damage(self) -> str:
@@ -49,29 +59,61 @@ def encode(records: Iterable[Header | Record]) -> bytes:
     return b"".join(line + b"\n" for line in lines)
 
 
+def encode_checked(records: Sequence[Header | Record]) -> bytes:
+    """The same, but it refuses whatever could not be read back."""
+    content = encode(records)
+    for record, line in zip(records, content.split(b"\n"), strict=False):
+        try:
+            read_back = _header(line, "it") if isinstance(record, Header) else _record(line)
+            if _encoder.encode(read_back) != line:
+                raise Refused("it would come back as something else")
+        except Refused as error:
+            raise Refused(
+                f"Nothing was written, since a journal could not hold it: {error}."
+            ) from None
+    return content
+
+
 def encode_tree(tree: Tree) -> bytes:
     return encode([tree.header, *tree.records])
 
 
-def read_file(path: Path) -> Reading:
-    return read(read_bytes(path, MAX_JOURNAL), str(path))
+def read_file(path: Path, header: Header | None = None) -> Reading:
+    return read(read_bytes(path, MAX_JOURNAL), str(path), header)
 
 
-def read_header(path: Path) -> Header:
-    """A glance at a journal that Takeback wrote, however long it is."""
+def glance(path: Path) -> tuple[Header, datetime]:
+    """A journal's header and the time of its last record, without reading what lies between."""
     try:
         with path.open("rb") as file:
-            return _header(file.readline(MAX_LINE), str(path))
+            first = file.readline(MAX_LINE)
+            file.seek(max(0, os.fstat(file.fileno()).st_size - GLANCE))
+            last_lines = file.read().split(b"\n")
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+    with suppress(Refused):
+        header = _header(first, str(path))
+        if first.rstrip() == last_lines[0].rstrip() and not any(last_lines[1:]):
+            return header, header.started_at
+        for line in filter(None, reversed(last_lines)):
+            with suppress(Refused):
+                return header, _record(line).at or header.started_at
+    tree = read_file(path).tree  # An editor has saved it, or its end is long or damaged.
+    return tree.header, max([tree.header.started_at, *(r.at for r in tree.records if r.at)])
 
 
-def read(content: bytes, source: str) -> Reading:
+def read(content: bytes, source: str, header: Header | None = None) -> Reading:
+    """With the `header` from another copy, a damaged first line is one fault among others."""
     if b"\n" not in content:
         content = content.replace(b"\r", b"\n")
     numbered = ((n, line) for n, line in enumerate(io.BytesIO(content), 1) if not line.isspace())
     number, line = next(numbered, (1, b""))
-    reading = Reading(Tree(_header(line, f"{source}, line {number}")))
+    try:
+        reading = Reading(Tree(_header(line, f"{source}, line {number}")))
+    except NotAJournal as error:
+        if header is None:
+            raise
+        reading = Reading(Tree(header), [str(error).rstrip(".")])
     lost: set[int] = set()
     for number, line in numbered:
         record = None
@@ -85,6 +127,8 @@ def read(content: bytes, source: str) -> Reading:
                 reading.torn = line
                 continue
             above = record and (record.parent if isinstance(record, Entry) else record.event)
+            if record and above not in reading.tree.nodes:
+                reading.orphans.append(record)
             if above not in lost:
                 reading.faults.append(f"{source}, line {number}: {error}")
             if isinstance(record, Entry) and record not in reading.tree:
@@ -96,12 +140,12 @@ def read(content: bytes, source: str) -> Reading:
 
 def _header(line: bytes, where: str) -> Header:
     if not line:
-        raise Refused(f"{where}: the file is empty, so it is not a Takeback journal.")
+        raise NotAJournal(f"{where}: the file is empty, so it is not a Takeback journal.")
     if len(line) > MAX_LINE or not _is_json(line):
-        raise Refused(f"{where}: not a Takeback journal's first line.")
+        raise NotAJournal(f"{where}: not a Takeback journal's first line.")
     raw = msgspec.json.decode(line)
     if not isinstance(raw, dict) or raw.get("record") != "session":
-        raise Refused(f"{where}: not a Takeback journal's first line.")
+        raise NotAJournal(f"{where}: not a Takeback journal's first line.")
     if raw.get("format") != FORMAT:
         raise Refused(
             f"{where}: the journal is in format {shorten(str(raw.get('format')))}, and this "
@@ -110,7 +154,7 @@ def _header(line: bytes, where: str) -> Header:
     try:
         return msgspec.json.decode(line, type=Header)
     except _UNREADABLE as error:
-        raise Refused(f"{where}: {shorten(str(error), 200)}.") from None
+        raise NotAJournal(f"{where}: {shorten(str(error), 200)}.") from None
 
 
 def _record(line: bytes) -> Record:
@@ -119,10 +163,21 @@ def _record(line: bytes) -> Record:
     try:
         record = _records.decode(line)
     except _UNREADABLE as error:
+        if repaired := _without_null_figures(line):
+            return repaired
         raise Refused(f"cannot be read ({shorten(str(error), 200)})") from None
     if line.count(b"[") + line.count(b"{") > MAX_NESTING and _too_deep(record.data):
         raise Refused(f"the data is nested more than {MAX_NESTING} deep")
     return record
+
+
+def _without_null_figures(line: bytes) -> Entry | None:
+    """Format 1 has journals in which a standing of infinity was written as null."""
+    with suppress(*_UNREADABLE, TypeError, LookupError):
+        raw = msgspec.json.decode(line)
+        raw["figures"] = [figure for figure in raw["figures"] if figure[2] is not None]
+        return msgspec.convert(raw, Entry)
+    return None
 
 
 def _is_json(line: bytes) -> bool:

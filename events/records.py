@@ -14,6 +14,7 @@ ROOT = 0
 
 FRESH_LUCK = "fresh-luck"
 HOUSE_RULE = "house-rule"
+OVER_AT_SETUP = "over-at-set-up"
 HUMAN = "human"
 CAPPED, CRASHED, UNFINISHED = "capped", "crashed", "unfinished"
 

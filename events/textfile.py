@@ -3,15 +3,61 @@
 import codecs
 import os
 import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
-from takeback.events.errors import Refused
+from takeback.events.errors import Refused, shorten
 
 MAX_TYPED_FILE = 1 << 20
+
+_files_read: ContextVar[set[Path] | None] = ContextVar("files_read", default=None)
+
+
+@contextmanager
+def files_read(noted: set[Path]) -> Iterator[None]:
+    """Add to `noted` every file that is read here meanwhile, so that it can be watched."""
+    token = _files_read.set(noted)
+    try:
+        yield
+    finally:
+        _files_read.reset(token)
+
+
+def typed_path(typed: str | Path) -> Path:
+    """A path as somebody typed it. `~` is the home folder, and `~draft.csv` is only a name."""
+    try:
+        path = Path(os.path.expanduser(typed))
+        path.exists()
+        os.fsencode(path)
+        if "\0" in str(path):
+            raise ValueError
+    except OSError as error:
+        raise Refused(
+            f"Cannot use the path {shorten(str(typed), 200)}: {error.strerror}."
+        ) from None
+    except ValueError:
+        raise Refused(f"{shorten(str(typed), 200)!r} cannot be the name of a file.") from None
+    return path
+
+
+def sync_file(handle: int) -> None:
+    """Wait until the file is on the disk itself. On macOS, fsync only reaches the disk's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # A network drive may not know it.
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content as UTF-8 without a byte-order mark. It may still hold bad bytes."""
+    if (noted := _files_read.get()) is not None:
+        noted.add(path)
     try:
         if path.exists() and not path.is_file():
             raise Refused(f"{path} is not a file.")
@@ -21,6 +67,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raw = path.read_bytes()
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+    return as_utf8(raw)
+
+
+def as_utf8(raw: bytes) -> bytes:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", "replace").encode()
     if len(raw) > 3 and (raw[0] == raw[2] == 0) != (raw[1] == raw[3] == 0):
@@ -48,7 +98,7 @@ def write_whole(path: Path, content: bytes) -> None:
             with draft.open("xb") as file:
                 file.write(content)
                 file.flush()
-                os.fsync(file.fileno())
+                sync_file(file.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from takeback.events import marks
 from takeback.events.errors import Refused
-from takeback.events.records import HOUSE_RULE, ROOT, Entry, Header, Mark, Record
+from takeback.events.records import HOUSE_RULE, ROOT, Entry, Header, Mark, Record, Seat
 
 
 class LineOfPlay:
@@ -69,6 +71,11 @@ def common_ancestor(a: Node, b: Node) -> Node:
     return a if a.step < b.step else b
 
 
+def _without_names(header: Header) -> Header:
+    """Somebody may correct a name in a journal by hand. It is still the same session."""
+    return replace(header, seats=tuple(Seat("", seat.controller) for seat in header.seats))
+
+
 class Tree:
     def __init__(self, header: Header, records: Iterable[Record] = ()) -> None:
         self.header = header
@@ -120,7 +127,7 @@ class Tree:
 
     def missing(self, other: "Tree") -> list[Record]:
         """What another copy of this session has that this one lacks."""
-        if other.header != self.header:
+        if _without_names(other.header) != _without_names(self.header):
             raise Refused("it has the id of a session here, but another game, seed or rules")
         for node in other.nodes.values():
             theirs, ours = node.entry, self.nodes.get(node.id, node).entry

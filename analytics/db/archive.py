@@ -1,23 +1,29 @@
 """Finding any session, in a file, a journal or the database alone, and listing them."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from takeback.analytics.db import runs
+from takeback.analytics.db.simulated import simulated_tree
+from takeback.analytics.documents.document import Document
 from takeback.core.contract.game import Game
 from takeback.core.session import opening
 from takeback.core.session.session import Session
 from takeback.core.text.spelling import match
+from takeback.events import copies
+from takeback.events.collector import uncollected
 from takeback.events.errors import Refused, shorten
-from takeback.events.folder import Folder
-from takeback.events.journal import SUFFIX, Busy
-from takeback.events.reading import read_file
-from takeback.events.records import FORMAT, ROOT, Entry, Header, Outcome, Seat
+from takeback.events.folder import Folder, SessionFiles
+from takeback.events.journal import Busy
+from takeback.events.reading import read, read_file
+from takeback.events.records import UNFINISHED
+from takeback.events.textfile import typed_path
 from takeback.events.tree import Tree
 
 if TYPE_CHECKING:
@@ -48,99 +54,210 @@ class Listed(Struct, frozen=True):
         return [self.session_id, self.game, began, result, str(self.lines), seats, self.title or ""]
 
 
+class Located(Struct):
+    """Where a session's records are."""
+
+    session_id: str = ""
+    paths: list[Path] = []
+    stored: Tree | None = None
+    """The database's copy."""
+    simulated: bool = False
+    elsewhere: bool = False
+    """It is one file outside the data folder."""
+
+
 def listing(
     folder: Folder, game: str | None = None, run: str | None = None, most: int = 1000
 ) -> tuple[list[Listed], list[str]]:
     """Played sessions, the latest first, or the games of one run; and any warnings."""
     from takeback.analytics.db import store
 
-    with store.reader(folder) as (db, warnings):
-        found = db.execute(
-            """WITH wanted AS (
-                 FROM sessions WHERE run_id IS NOT DISTINCT FROM $2 AND ($1 IS NULL OR game = $1)
+    query = """WITH wanted AS (
+                 SELECT *, count(*) OVER () AS total FROM sessions
+                 WHERE run_id IS NOT DISTINCT FROM $2 AND ($1 IS NULL OR game = $1)
                  ORDER BY played_at DESC, length(session_id), session_id LIMIT $3)
-               SELECT session_id, w.game, title, source, run_id, started_at,
+               SELECT total, session_id, w.game, title, source, run_id, started_at,
                       list(name ORDER BY seat), ending, rounds, house_ruled, lines
                FROM wanted w JOIN results USING (session_id) JOIN seats USING (session_id)
                GROUP BY ALL
-               ORDER BY max(played_at) DESC, min(length(session_id)), session_id""",
-            [game, run, most],
-        ).fetchall()
-    return [Listed(*row) for row in found], warnings
+               ORDER BY max(played_at) DESC, min(length(session_id)), session_id"""
+    found, warnings = store.ask(folder, lambda db: db.execute(query, [game, run, most]).fetchall())
+    if found and found[0][0] > len(found):
+        warnings.append(
+            f"Only the first {len(found):,} of {found[0][0]:,} sessions are listed; `sessions --limit` lists more."
+        )
+    return [Listed(*row[1:]) for row in found], warnings
 
 
-def locate(folder: Folder, typed: str | None) -> Path | tuple[Tree, bool]:
-    """A session's file; or its tree from the database, and whether it was simulated."""
-    journals = folder.journal_files()
+def played_trees(folder: Folder, game: str) -> tuple[list[Tree], list[str]]:
+    """Every played session of a game, the oldest first; and any warnings."""
+    from takeback.analytics.db import store
+
+    query = """SELECT content FROM internal.journals JOIN sessions USING (session_id)
+               WHERE game = $1 ORDER BY started_at, session_id"""
+    found, warnings = store.ask(folder, lambda db: db.execute(query, [game]).fetchall())
+    with uncollected():
+        return [read(content.encode(), "the database").tree for (content,) in found], warnings
+
+
+def past_runs(folder: Folder) -> tuple[list[runs.Run], list[str]]:
+    """Every run, the latest first. The database knows how far an unfinished one came, and has
+    those whose file is lost."""
+    from takeback.analytics.db import store
+
+    found = {run.run_id: run for run in runs.past(folder)}
+    if not (found or folder.database.exists()):
+        return [], []
+    query = """SELECT run_id, coalesce(kind, $1), coalesce(r.game, s.game), coalesce(r.started_at, began),
+                      greatest(games, found), coalesce(found, 0), coalesce(command, '')
+               FROM runs r FULL JOIN (
+                   SELECT run_id, min(game) AS game, min(started_at) AS began, count(*) AS found
+                   FROM sessions WHERE run_id IS NOT NULL GROUP BY run_id) s USING (run_id)"""
+    known, warnings = store.ask(folder, lambda db: db.execute(query, [UNFINISHED]).fetchall())
+    for run_id, kind, game, began, games, stored, command in known:
+        if run_id not in found and stored:
+            lost = Document("This run's file is lost, but its games are in the database.", ())
+            began = began.replace(tzinfo=UTC)
+            found[run_id] = runs.Run(
+                runs.FORMAT, run_id, kind, game, began, games, stored, command, lost, {}
+            )
+        elif run_id in found and not found[run_id].is_finished:
+            found[run_id] = replace(found[run_id], games=games, stored=stored)
+    return sorted(found.values(), key=lambda run: run.started_at, reverse=True), warnings
+
+
+def locate(folder: Folder, typed: str | None) -> Located:
     typed = (typed or LATEST).strip()
-    if typed.lower() == LATEST and journals:
-        return journals[0]
-    if len(Path(typed).parts) > 1 or Path(typed).suffix or Path(typed[:200]).is_file():
-        return Path(typed).expanduser()
-    typed = typed.lower()
-    near = [path for path in journals if path.stem.startswith(typed)]
-    if len(near) == 1 or folder.journal(typed) in near:
-        return near[0] if len(near) == 1 else folder.journal(typed)
-    return _from_database(folder, typed)
+    sessions = folder.sessions()
+    is_file = len(Path(typed).parts) > 1 or Path(typed).suffix or Path(typed[:200]).is_file()
+    if typed.lower() == LATEST:
+        near = _latest(folder, sessions)
+    elif is_file:
+        path = typed_path(typed)
+        inside = (
+            folder.journals / path.name
+            if path.resolve().parent == folder.journals.resolve()
+            else None
+        )
+        near = [files for files in sessions if inside in files.paths]
+        if not near:
+            return Located(paths=[path], elsewhere=True)
+    else:
+        near = [files for files in sessions if files.session_id.startswith(typed.lower())]
+        near = [files for files in near if files.session_id == typed.lower()] or near
+    if len(near) != 1:
+        return _in_database(folder, typed.lower(), sessions)
+    return _with_stored(folder, near[0])
 
 
-def tree_of(folder: Folder, typed: str | None) -> tuple[Tree, str]:
-    """A session's records, for reading only, and what is damaged in them."""
+def _with_stored(folder: Folder, files: SessionFiles) -> Located:
+    if not folder.database.exists():
+        return Located(files.session_id, files.paths)
+    from takeback.analytics.db import loader, store
+
+    stored = store.peek(folder, lambda db: loader.stored_journals(db, [files.session_id])) or {}
+    return Located(files.session_id, files.paths, stored.get(files.session_id))
+
+
+def _latest(folder: Folder, sessions: Sequence[SessionFiles]) -> list[SessionFiles]:
+    """The database may know of later moves than a journal that was restored or emptied."""
+    played: dict[str, float] = {}
+    if len(sessions) > 1 and folder.database.exists():
+        from takeback.analytics.db import store
+
+        query = "SELECT session_id, epoch(played_at) FROM sessions WHERE run_id IS NULL"
+        played = dict(store.peek(folder, lambda db: db.execute(query).fetchall()) or ())
+    known = [files for files in sessions if files.header or files.session_id in played] or sessions
+    return sorted(known, key=lambda s: -max(s.written[0], played.get(s.session_id) or 0))[:1]
+
+
+def _in_database(folder: Folder, typed: str, sessions: Sequence[SessionFiles]) -> Located:
+    from takeback.analytics.db import loader, store
+
+    def find(db: "DuckDBPyConnection") -> list[Located]:
+        found = db.execute(
+            """SELECT session_id, run_id FROM sessions
+               WHERE starts_with(session_id, $1) OR ($1 = $2 AND run_id IS NULL)
+               ORDER BY session_id = $1 DESC, played_at DESC LIMIT 2""",
+            [typed.encode(errors="replace").decode(), LATEST],
+        ).fetchall()
+        return [
+            Located(
+                name,
+                [],
+                simulated_tree(db, name) if run else loader.stored_journals(db, [name])[name],
+                bool(run),
+            )
+            for name, run in found
+        ]
+
+    found, warnings = store.ask(folder, find)
+    if len(found) > 1 and typed not in (found[0].session_id, LATEST):
+        raise Refused(
+            f"'{shorten(typed)}' could mean {found[0].session_id} or {found[1].session_id}."
+        )
+    if found:
+        return found[0]
+    if typed == LATEST:
+        raise Refused("No session has been played yet. Start one with `takeback play GAME`.")
+    try:
+        match(typed, [files.session_id for files in sessions[:200]], "session")
+    except Refused as error:
+        raise Refused(" ".join([str(error).replace(" There are none.", ""), *warnings])) from None
+    raise Refused(f"There is no session '{shorten(typed)}'.")
+
+
+def tree_of(folder: Folder, typed: str | None, for_export: bool = False) -> tuple[Tree, list[str]]:
+    """A session's records from all its copies, for reading only, and what should be said of them."""
     found = locate(folder, typed)
-    if isinstance(found, Path):
-        reading = read_file(found)
-        return reading.tree, reading.damage
-    return found[0], ""
-
-
-def exported(folder: Folder, typed: str) -> tuple[Tree, str]:
-    """The same, but a simulated game leaves as a copy, so importing it takes none from its run."""
-    found = locate(folder, typed)
-    if isinstance(found, Path) or not found[1]:
-        return tree_of(folder, typed)
-    tree, name = found[0], found[0].header.session_id
-    tree.header = replace(tree.header, session_id=f"copy-of-{name}", origin=name)
-    return tree, ""
+    merged = copies.merge(found.paths, found.stored)
+    tree, notices = merged.tree, [f"Damaged: {why}" for why in merged.damage().values()]
+    own = merged.readings.get(found.paths[0]) if found.paths else None
+    if own and len(own.tree.records) < len(tree.records):
+        lacking = len(tree.records) - len(own.tree.records)
+        notices.append(
+            f"{found.paths[0]} lacks {lacking:,} of its records. They were merged in "
+            "from its other copies or the database."
+        )
+    if (
+        for_export and found.simulated
+    ):  # It leaves as a copy, so importing it takes none from its run.
+        tree.header = replace(
+            tree.header, session_id=f"copy-of-{found.session_id}", origin=found.session_id
+        )
+    return tree, notices
 
 
 def open_to_read(folder: Folder, typed: str | None, game: Game | None = None) -> Session:
     """A session to look at, which changes nothing in the data folder."""
-    tree, damage = tree_of(folder, typed)
+    tree, notices = tree_of(folder, typed)
     session = opening.open_tree(folder, tree, game)
-    session.notices += [f"Damaged: {damage}"] if damage else []
+    session.notices += notices
     return session
 
 
 def open_session(folder: Folder, typed: str | None, game: Game | None = None) -> Session:
     """A session to play on. A file from elsewhere is imported, and a lost journal is restored."""
     found = locate(folder, typed)
-    notices = []
-    if isinstance(found, Path):
-        if found.resolve().parent == folder.journals.resolve() and found.suffix == SUFFIX:
-            return opening.open_journal(folder, folder.journals / found.name, game)
-        reading = read_file(found)
-        tree = reading.tree
-        if reading.torn:
-            notices.append(f"The last line of {found} is cut off, and was left out.")
-        if reading.faults:
-            session = opening.open_tree(folder, tree, game, reading.lines)
-            session.notices[:0] = [f"Damaged: {reading.damage}", opening.GOES_ON_ANEW]
-            return session
-    else:
-        tree, simulated = found
-        if simulated:
-            return opening.open_tree(folder, tree, game)
-        notices.append("The journal was gone, so it was made again from the database.")
+    if found.simulated and found.stored:
+        return opening.open_tree(folder, found.stored, game)
+    if not found.elsewhere:
+        return opening.open_copies(folder, found.session_id, found.paths, found.stored, game)
+    (path,) = found.paths
+    reading = read_file(path)
     try:
-        folder.merge_in(tree)
-    except Busy:
-        pass  # Opening it below says so.
+        if reading.faults:
+            raise Refused(f"it is damaged. {reading.damage}")
+        with suppress(Busy):  # Opening it below says so.
+            folder.merge_in(reading.tree)
     except Refused as error:
-        session = opening.open_tree(folder, tree, game)
-        session.notices += [f"It was not imported: {error}", opening.GOES_ON_ANEW]
+        session = opening.open_tree(folder, reading.tree, game, reading.lines)
+        session.notices[:0] = [f"It was not imported: {error}", opening.GOES_ON_ANEW]
         return session
-    session = opening.open_journal(folder, folder.journal(tree.header.session_id), game)
-    session.notices += notices
+    session = open_session(folder, str(folder.journal(reading.tree.header.session_id)), game)
+    session.notices += [f"The last line of {path} is cut off, and was left out."] * bool(
+        reading.torn
+    )
     return session
 
 
@@ -161,72 +278,3 @@ def import_file(folder: Folder, path: Path) -> tuple[str, int, list[str]]:
         raise Refused(f"{path} was not imported: {error}") from None
     torn = [f"The last line of {path} is cut off, and was left out."] if reading.torn else []
     return header.session_id, added, torn
-
-
-def _from_database(folder: Folder, typed: str) -> tuple[Tree, bool]:
-    from takeback.analytics.db import store
-
-    with store.reader(folder) as (db, warnings):
-        ids = [
-            row[0]
-            for row in db.execute(
-                """SELECT session_id FROM sessions
-                   WHERE starts_with(session_id, $1) OR ($1 = $2 AND run_id IS NULL)
-                   ORDER BY session_id = $1 DESC, played_at DESC LIMIT 2""",
-                [typed.encode(errors="replace").decode(), LATEST],
-            ).fetchall()
-        ]
-        if len(ids) > 1 and typed not in (ids[0], LATEST):
-            raise Refused(f"'{shorten(typed)}' could mean {ids[0]} or {ids[1]}.")
-        if ids:
-            played = store.stored_journal(db, ids[0])
-            return (played, False) if played else (_simulated(db, ids[0]), True)
-    if typed == LATEST:
-        raise Refused("No session has been played yet. Start one with `takeback play GAME`.")
-    try:
-        match(typed, [path.stem for path in folder.journal_files()[:200]], "session")
-    except Refused as error:
-        raise Refused(" ".join([str(error).replace(" There are none.", ""), *warnings])) from None
-    raise Refused(f"There is no session '{shorten(typed)}'.")
-
-
-def _simulated(db: "DuckDBPyConnection", session_id: str) -> Tree:
-    def rows(columns: str, table: str, order: str = "rowid") -> list[Any]:
-        query = f"SELECT {columns} FROM {table} WHERE session_id = $1 ORDER BY {order}"
-        return db.execute(query, [session_id]).fetchall()
-
-    ((game, version, seed, rules, started, path, digest),) = rows(
-        "game, version, seed, rules, started_at, path, digest", "sessions"
-    )
-    seats = rows("name, controller, won, score", "seats", "seat")
-    header = Header(
-        FORMAT,
-        session_id,
-        game,
-        version,
-        seed,
-        msgspec.json.decode(rules),
-        tuple(Seat(name, controller) for name, controller, _, _ in seats),
-        started.replace(tzinfo=UTC),
-        path,
-        digest or "",
-    )
-    entries = [
-        Entry(step, step - 1 or ROOT, number, origin, kind, msgspec.json.decode(data), seat, by)
-        for step, number, origin, kind, data, seat, by in rows(
-            "step, round, origin, kind, data, seat, controller", "events", "step"
-        )
-    ]
-    last_of_round = {entry.round: index for index, entry in enumerate(entries)}
-    for number, figures in groupby(rows("round, name, seat, value", "rounds"), lambda row: row[0]):
-        index = last_of_round[number]
-        entries[index] = replace(entries[index], figures=tuple(row[1:] for row in figures))
-    if entries:
-        outcome = Outcome(
-            rows("ending", "results")[0][0],
-            tuple(n for n, seat in enumerate(seats, 1) if seat[2]),
-            tuple(seat[3] for seat in seats if seat[3] is not None),
-            tuple(rows("name, seat, value", "measures")),
-        )
-        entries[-1] = replace(entries[-1], outcome=outcome)
-    return Tree(header, entries)

@@ -32,6 +32,19 @@ class Locked(Refused):
     """Another program has the database."""
 
 
+class Damaged(Refused):
+    """The database's file is not as DuckDB left it."""
+
+
+def is_damage(error: Exception) -> bool:
+    """DuckDB has no type for it. A full disk or a missing right is not damage."""
+    signs = (
+        "orrupt|checksum|not a valid DuckDB|not read (all|enough) bytes|replaying WAL|deserialize"
+    )
+    of_the_query = isinstance(error, duckdb.ProgrammingError | duckdb.DataError)
+    return not of_the_query and bool(re.search(signs, str(error)))
+
+
 @contextmanager
 def connect(path: Path, write: bool, patience: float | None = None) -> Iterator[DuckDBPyConnection]:
     """A connection to a database in the current format, which is made if it is missing."""
@@ -46,8 +59,11 @@ def connect(path: Path, write: bool, patience: float | None = None) -> Iterator[
                 yield db
         except OSError as error:
             raise Refused(f"Cannot write {path}: {error.strerror}.") from None
-        except (duckdb.OperationalError, duckdb.FatalException, duckdb.InternalError) as error:
-            raise Refused(f"The database {path} cannot be used: {first_line(error)}") from None
+        except (duckdb.ProgrammingError, duckdb.DataError):
+            raise
+        except duckdb.Error as error:
+            kind = Damaged if is_damage(error) else Refused
+            raise kind(f"The database {path} cannot be used: {first_line(error)}") from None
 
 
 def in_memory() -> DuckDBPyConnection:
@@ -84,10 +100,8 @@ def _open(path: Path, write: bool, patience: float) -> DuckDBPyConnection:
         except duckdb.Error as error:
             text = str(error)
             if not re.search("lock on file|being used by another|already open|same database", text):
-                raise Refused(
-                    f"The database {path} cannot be opened: {first_line(error)} If it is "
-                    "damaged, move it away: played sessions come back from their journals."
-                ) from None
+                kind = Damaged if is_damage(error) else Refused
+                raise kind(f"The database {path} cannot be opened: {first_line(error)}") from None
             if time.monotonic() >= deadline:
                 holder = re.search(r"(?:held|open) in\s+(.*?\(PID \d+\))", text)
                 raise Locked(

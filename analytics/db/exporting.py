@@ -2,27 +2,39 @@
 
 import csv
 import io
+import json
+import math
 import tempfile
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from takeback.analytics.db.query import Answer
+from takeback.analytics.db.query import Answer, is_nested
 from takeback.analytics.db.schema import literal
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
-from takeback.events.textfile import write_whole
+from takeback.events.textfile import typed_path, write_whole
+
+_encoder = msgspec.json.Encoder(decimal_format="number")
+_PARQUET_TYPES = {
+    '"NULL"': "INTEGER",
+    "HUGEINT": "DECIMAL(38, 0)",
+    "UHUGEINT": "VARCHAR",
+    "BIGNUM": "VARCHAR",
+}
+"""In place of types that Parquet lacks, or that DuckDB would write as rounded numbers."""
 
 
 def write_output(folder: Folder, path: Path, content: bytes) -> None:
     check_output(folder, path)
-    write_whole(path.expanduser().resolve(), content)
+    write_whole(typed_path(path).resolve(), content)
 
 
 def check_output(folder: Folder, path: Path, suffix: str | None = None) -> None:
     """With a `suffix`, only a file of that kind may be replaced."""
-    target = path.expanduser().resolve()
+    target = typed_path(path).resolve()
     ours = (folder.database, folder.journals, folder.runs, folder.spool)
     if any(target.is_relative_to(each.resolve()) for each in ours):
         raise Refused(f"{path} is among Takeback's own logs. Choose another place.")
@@ -48,7 +60,17 @@ def export(folder: Folder, answer: Answer, path: Path) -> None:
 def text_of(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    return msgspec.json.encode(value).decode()
+    plain = _finite(value)
+    return plain if isinstance(plain, str) else _encoder.encode(plain).decode()
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no number for infinity or NaN, so they are written as text, never as null."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return json.dumps(value)
+    if isinstance(value, list):
+        return list(map(_finite, value))
+    return {key: _finite(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def as_csv(answer: Answer) -> str:
@@ -68,7 +90,7 @@ def as_csv(answer: Answer) -> str:
 def as_json(answer: Answer) -> str:
     names = _distinct(answer.columns)
     rows = [dict(zip(names, row, strict=True)) for row in answer.rows]
-    return msgspec.json.encode(rows).decode() + "\n"
+    return _encoder.encode(_finite(rows)).decode() + "\n"
 
 
 def _distinct(columns: list[str]) -> list[str]:
@@ -81,20 +103,29 @@ def _distinct(columns: list[str]) -> list[str]:
     return names
 
 
+def _for_parquet(value: Any) -> Any:
+    """DuckDB reads a long number in JSON as a rounded one, but casts a text exactly."""
+    return str(value) if type(value) in (Decimal, int) else _finite(value)
+
+
 def _as_parquet(answer: Answer) -> bytes:
     from takeback.analytics.db import database
-    from takeback.analytics.db.query_process import is_nested
 
     columns = []
     for index, (name, kind) in enumerate(zip(_distinct(answer.columns), answer.types, strict=True)):
         value = f"nullif(r->{index}, 'null')" if is_nested(kind) else f"r->>{index}"
-        target = "JSON" if kind.startswith("UNION") else "INTEGER" if kind == '"NULL"' else kind
+        target = "JSON" if kind.startswith("UNION") else _PARQUET_TYPES.get(kind, kind)
         columns.append(f"""({value})::{target} AS "{name.replace('"', '""')}" """)
     with tempfile.TemporaryDirectory() as scratch, database.in_memory() as db:
+        db.execute("SET TimeZone = 'UTC'")
         path = Path(scratch) / "answer.parquet"
         db.execute(
             f"COPY (SELECT {', '.join(columns)} FROM (SELECT unnest($1::JSON::JSON[]) AS r)) "
             f"TO {literal(str(path))} (FORMAT parquet)",
-            [msgspec.json.encode(answer.rows).decode()],
+            [
+                _encoder.encode(
+                    [[_for_parquet(value) for value in row] for row in answer.rows]
+                ).decode()
+            ],
         )
         return path.read_bytes()

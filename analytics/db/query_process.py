@@ -3,67 +3,76 @@
 import os
 import sys
 import threading
-from decimal import Decimal
+import time
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 import duckdb
 import msgspec
+from duckdb import DuckDBPyConnection
 
-from takeback.analytics.db import database
-from takeback.analytics.db.query import MAX_BYTES, MAX_MEMORY, Answer
+from takeback.analytics.db import database, schema
+from takeback.analytics.db.query import MAX_BYTES, MAX_MEMORY, Answer, Request, is_nested
 from takeback.events.errors import Refused, shorten
 
-_PLAIN = ("BOOLEAN", "VARCHAR", "DOUBLE", "FLOAT", "DECIMAL")
+_EXACT_IN_JSON = ("BOOLEAN", "VARCHAR", "INT", "INTEGER")
+# DuckDB always lets a query reach the database's own file, and attach it again for writing.
+# With no file system at all, the handle that is already open is the only way in.
 _SEALED = """
+    SET TimeZone = 'UTC';
     SET temp_directory = '';
     SET enable_external_access = false;
+    SET disabled_filesystems = 'LocalFileSystem';
     SET lock_configuration = true;
 """
-
-
-def is_nested(sql_type: str) -> bool:
-    return sql_type.endswith("]") or sql_type.startswith(("JSON", "STRUCT", "MAP", "UNION"))
+_writing = threading.Lock()
 
 
 def _fetched(position: int, sql_type: str) -> str:
+    """Whatever JSON would round or lose travels as its text."""
     if is_nested(sql_type):
         return f"to_json(#{position})::VARCHAR"
-    plain = sql_type.startswith(_PLAIN) or sql_type.endswith(("INT", "INTEGER"))
-    return f"#{position}" if plain else f"#{position}::VARCHAR"
+    return f"#{position}" if sql_type.endswith(_EXACT_IN_JSON) else f"#{position}::VARCHAR"
 
 
-def _answer(path: Path, sql: str, most: int) -> Answer:
-    with database.connect(path, write=False) as db:
+def _hide_repeats(db: DuckDBPyConnection) -> None:
+    """A temporary view takes the place of the table of its name."""
+    if not schema.has_views(db) or not db.execute("FROM repeats LIMIT 1").fetchall():
+        return
+    ((name,),) = db.execute("SELECT current_database()").fetchall()
+    db.execute(
+        "CREATE TEMP TABLE left_out AS FROM repeats; CREATE TEMP TABLE offers AS FROM distinct_offers"
+    )
+    for table in schema.session_tables():
+        if "." not in table and table != "offers":
+            db.execute(
+                f'CREATE TEMP VIEW {table} AS FROM "{name}".main.{table} ANTI JOIN left_out USING (session_id)'
+            )
+
+
+def _answer(request: Request) -> Answer:
+    with database.connect(Path(request.database), write=False) as db:
+        if request.without_repeats:
+            _hide_repeats(db)
         db.execute(f"SET threads = {min(4, os.cpu_count() or 1)}; {_SEALED}")
         try:
-            relation = db.sql(sql)
+            relation = db.sql(request.sql)
             if relation is None:
                 return Answer(error="That asks nothing. The logs can be read, but not changed.")
             answer = Answer(relation.columns, list(map(str, relation.types)))
             fetched = ", ".join(_fetched(*each) for each in enumerate(answer.types, 1))
-            stream, size = relation.select(fetched).limit(most + 1).iter_rows(), 0
+            stream, size = relation.select(fetched).limit(request.most + 1).iter_rows(), 0
             while not answer.cut and (rows := list(islice(stream, 2048))):
                 size += len(msgspec.json.encode(rows))
                 answer.rows += map(list, rows)
-                answer.cut = len(answer.rows) > most or size > MAX_BYTES
+                answer.cut = len(answer.rows) > request.most or size > MAX_BYTES
         except duckdb.Error as error:
-            return Answer(error=_explained(error))
+            return Answer(error=_explained(error), damaged=database.is_damage(error))
     if size > 2 * MAX_BYTES:
         return Answer(error=f"The answer's first rows alone pass {MAX_BYTES >> 20} MB.")
-    del answer.rows[most:]
-    for index, sql_type in enumerate(answer.types):
-        if is_nested(sql_type) or sql_type.startswith("DECIMAL"):
-            for row in answer.rows:
-                row[index] = _decoded(row[index])
+    del answer.rows[request.most :]
     return answer
-
-
-def _decoded(value: str | Decimal | None) -> object:
-    try:
-        return float(value) if isinstance(value, Decimal) else value and msgspec.json.decode(value)
-    except (msgspec.DecodeError, RecursionError):  # DuckDB writes NaN, which JSON lacks.
-        return value
 
 
 def _explained(error: duckdb.Error) -> str:
@@ -76,7 +85,13 @@ def _explained(error: duckdb.Error) -> str:
 
 
 def _leave_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+    """A write to the pipe fails once nobody reads it. Waiting on the input would do as well, but
+    on Windows that blocks the loading of libraries."""
+    with suppress(OSError):
+        while True:
+            time.sleep(0.2)
+            with _writing:
+                os.write(1, b" ")
     os._exit(1)
 
 
@@ -87,17 +102,18 @@ def main() -> None:
         ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
         cap = MAX_MEMORY if ceiling == resource.RLIM_INFINITY else min(MAX_MEMORY, ceiling)
         resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-    path, sql, most = msgspec.json.decode(sys.stdin.buffer.readline())
+    request = msgspec.json.decode(sys.stdin.buffer.readline(), type=Request)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     try:
-        answer = _answer(Path(path), sql, most)
+        answer = _answer(request)
     except Refused as error:
-        answer = Answer(error=str(error))
+        answer = Answer(error=str(error), damaged=isinstance(error, database.Damaged))
     except Exception as error:
         answer = Answer(error=f"The answer cannot be fetched: {error!r:.500}")
-    sys.stdout.buffer.write(msgspec.json.encode(answer))
-    sys.stdout.buffer.flush()
-    os._exit(0)
+    with _writing:
+        sys.stdout.buffer.write(msgspec.json.encode(answer))
+        sys.stdout.buffer.flush()
+        os._exit(0)
 
 
 if __name__ == "__main__":

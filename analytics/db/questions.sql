@@ -16,21 +16,21 @@ SELECT game, rules_hash, players, source, bots,
        round(avg(rounds) FILTER (ended), 2) AS mean_rounds,
        round(stddev(rounds) FILTER (ended), 2) AS spread,
        min(session_id) AS session_id
-FROM sessions JOIN results USING (session_id, game)
+FROM distinct_sessions JOIN results USING (session_id, game)
 WHERE NOT house_ruled
 GROUP BY ALL ORDER BY game, games DESC;
 
 -- ? Endings
 SELECT game, rules_hash, players, source, bots, ending, count(*) AS games,
        min(session_id) AS session_id
-FROM sessions JOIN results USING (session_id, game)
+FROM distinct_sessions JOIN results USING (session_id, game)
 WHERE NOT house_ruled
 GROUP BY ALL ORDER BY game, rules_hash, source, bots, games DESC;
 
 -- ? Wins by seat
 SELECT game, rules_hash, players, source, bots, seat, count(*) AS games,
        count(*) FILTER (won) AS wins, round(100 * avg(won::INTEGER), 1) AS percent
-FROM sessions JOIN results USING (session_id, game)
+FROM distinct_sessions JOIN results USING (session_id, game)
 JOIN seats USING (session_id)
 WHERE ended AND NOT house_ruled
 GROUP BY ALL ORDER BY game, rules_hash, players, source, bots, seat;
@@ -38,7 +38,7 @@ GROUP BY ALL ORDER BY game, rules_hash, players, source, bots, seat;
 -- ? Measures, people beside bots
 SELECT game, name, rules_hash, players, source, bots, count(*) AS games,
        round(avg(value), 2) AS mean, min(value) AS least, max(value) AS most
-FROM sessions JOIN results USING (session_id, game)
+FROM distinct_sessions JOIN results USING (session_id, game)
 JOIN measures USING (session_id)
 WHERE seat IS NULL AND ended AND NOT house_ruled
 GROUP BY ALL ORDER BY game, name, rules_hash, source DESC;
@@ -52,13 +52,13 @@ ORDER BY think_ms DESC LIMIT 50;
 
 -- ? Moves never chosen
 SELECT game, rules_hash, controller, move, sum(offered) AS offered
-FROM offers
+FROM distinct_offers
 GROUP BY ALL HAVING sum(taken) = 0 ORDER BY offered DESC;
 
 -- ? How often each move is taken when offered
 SELECT game, rules_hash, controller, move, sum(offered) AS offered, sum(taken) AS taken,
        round(100 * sum(taken) / sum(offered), 1) AS percent
-FROM offers
+FROM distinct_offers
 GROUP BY ALL ORDER BY game, rules_hash, controller, percent DESC;
 
 -- ? Most rewound moments
@@ -81,7 +81,7 @@ GROUP BY ALL ORDER BY rewinds DESC, session_id, event_id LIMIT 50;
 
 -- ? Longest and shortest games
 SELECT session_id, game, rules_hash, source, ending, rounds
-FROM sessions JOIN results USING (session_id, game)
+FROM distinct_sessions JOIN results USING (session_id, game)
 WHERE ended
 QUALIFY row_number() OVER (PARTITION BY game ORDER BY rounds DESC, session_id) <= 5
      OR row_number() OVER (PARTITION BY game ORDER BY rounds, session_id) <= 5
@@ -99,6 +99,6 @@ ORDER BY started_at DESC;
 
 -- ? Games that crashed or were cut off
 SELECT session_id, game, ending, rounds, seed, error
-FROM results JOIN sessions USING (session_id, game)
+FROM results JOIN distinct_sessions USING (session_id, game)
 WHERE ending IN ('crashed', 'capped')
 ORDER BY ending DESC, started_at DESC LIMIT 200;

@@ -1,5 +1,8 @@
 """Past simulations and experiments: one small file each, which outlives the database."""
 
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -9,12 +12,17 @@ from msgspec import Struct
 
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.events.errors import Refused, shorten
-from takeback.events.folder import Folder, newest_first
-from takeback.events.records import SessionId
+from takeback.events.folder import Folder, files_of
+from takeback.events.records import UNFINISHED, SessionId
 from takeback.events.textfile import read_bytes, write_whole
 
 FORMAT = 1
+SUFFIX = ".json"
 MAX_RUN_FILE = 32 << 20
+
+
+class DamagedRun(Refused):
+    pass
 
 
 class Run(Struct, frozen=True):
@@ -33,6 +41,10 @@ class Run(Struct, frozen=True):
     def with_command(self) -> Document:
         made = Paragraph(f"This is {self.run_id}, made by: {self.command}", "aside")
         return Document(self.document.title, [*self.document.blocks, made])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.kind != UNFINISHED
 
     @property
     def stopped(self) -> bool:
@@ -59,31 +71,49 @@ def read(path: Path) -> Run:
             raise Refused(f"{path} is in format {raw['format']}; this Takeback reads {FORMAT}.")
         return msgspec.convert(raw, Run)
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
-        raise Refused(f"{path} is not a run's file: {shorten(str(error), 200)}.") from None
+        raise DamagedRun(
+            f"{path} is damaged, or is not a run's file: {shorten(str(error), 200)}."
+        ) from None
+
+
+def _readable(folder: Folder) -> Iterator[tuple[Path, Run]]:
+    """Loading the database reports the others."""
+    for path in files_of(folder.runs, SUFFIX):
+        with suppress(Refused):
+            yield path, read(path)
 
 
 def past(folder: Folder) -> list[Run]:
-    """Every run that can be read, the latest first. Loading the database reports the others."""
-    found = []
-    for path in newest_first(folder.runs, ".json"):
-        try:
-            found.append(read(path))
-        except Refused:
-            continue
-    return sorted(found, key=lambda run: run.started_at, reverse=True)
+    """Every run once, the latest first. Of a run's copies, the one that had come furthest counts."""
+    copies = sorted((run for _, run in _readable(folder)), key=lambda r: (r.is_finished, r.games))
+    return sorted(
+        {run.run_id: run for run in copies}.values(), key=lambda run: run.started_at, reverse=True
+    )
 
 
-def find(folder: Folder, typed: str) -> Run | None:
+def delete(folder: Folder, run_ids: Collection[str]) -> None:
+    for path, run in list(_readable(folder)):
+        if run.run_id in run_ids:
+            path.unlink(missing_ok=True)
+
+
+def find(folder: Folder, typed: str, among: Sequence[Run] | None = None) -> Run | None:
     """The run whose id starts so."""
     typed = typed.strip().lower()
-    paths = [p for p in newest_first(folder.runs, ".json") if typed and p.stem.startswith(typed)]
-    if len(paths) > 1:
-        raise Refused(f"'{typed}' could mean {paths[0].stem} or {paths[1].stem}.")
-    return read(paths[0]) if paths else None
+    found = [
+        run
+        for run in (past(folder) if among is None else among)
+        if typed and run.run_id.startswith(typed)
+    ]
+    if len(found) > 1:
+        raise Refused(f"'{typed}' could mean {found[0].run_id} or {found[1].run_id}.")
+    if not found and re.fullmatch(r"run-\w+", typed) and path_of(folder, typed[:99]).exists():
+        return read(path_of(folder, typed))  # This says what is wrong with it.
+    return found[0] if found else None
 
 
-def get(folder: Folder, typed: str) -> Run:
-    run = find(folder, typed)
+def get(folder: Folder, typed: str, among: Sequence[Run] | None = None) -> Run:
+    run = find(folder, typed, among)
     if run is None:
         raise Refused(f"There is no run '{shorten(typed)}'. `takeback runs` lists them.")
     return run

@@ -42,8 +42,8 @@ class RowBlock(Struct, frozen=True):
     chunks: list[str]
 
 
-def _source() -> str:
-    return files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+def _source(name: str = "schema.sql") -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 @cache
@@ -59,6 +59,33 @@ def relations() -> Mapping[str, Relation]:
 
 def public() -> list[Relation]:
     return [relation for name, relation in relations().items() if "." not in name]
+
+
+def views() -> list[Relation]:
+    tables = relations()
+    own = {
+        name: Column(name, "VARCHAR", about)
+        for name, about in re.findall(r"(\w+),? -- (.*)", _source("views.sql"))
+    }
+    sessions, events = tables["sessions"].columns, tables["events"].columns
+    beside = [column for column in sessions if column.name not in ("session_id", "origin")]
+    columns = {
+        "repeats": (own["session_id"], own["repeat_of"]),
+        "distinct_sessions": sessions,
+        "distinct_offers": tables["offers"].columns,
+        "session_events": (*events, *beside, own["continued_from"]),
+    }
+    found = re.findall(r"-- (.*)\nCREATE OR REPLACE VIEW (\w+)", _source("views.sql"))
+    return [Relation(name, comment, columns[name]) for comment, name in found]
+
+
+def has_views(db: "DuckDBPyConnection") -> bool:
+    return bool(db.execute("FROM duckdb_views() WHERE view_name = 'session_events'").fetchall())
+
+
+def add_views(db: "DuckDBPyConnection") -> None:
+    comments = (f"COMMENT ON VIEW {view.name} IS {literal(view.comment)};" for view in views())
+    db.execute("\n".join(["BEGIN;", _source("views.sql"), *comments, "COMMIT;"]))
 
 
 def session_tables() -> list[str]:
@@ -77,6 +104,7 @@ def create(db: "DuckDBPyConnection") -> None:
         ]
     version = f"INSERT INTO internal.format VALUES ({FORMAT});"
     db.execute("\n".join(["BEGIN;", _source(), *comments, version, "COMMIT;"]))
+    add_views(db)
 
 
 def literal(text: str) -> str:

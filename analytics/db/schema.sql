@@ -19,7 +19,7 @@ CREATE TABLE sessions (
     version INTEGER, -- The game's version.
     path VARCHAR, -- Where a designer's own game lay; NULL for an installed one.
     digest VARCHAR, -- A hash of a designer's own game's code.
-    origin VARCHAR, -- The session that it was continued from, if any.
+    origin VARCHAR, -- The session that it was continued from, if any. Not the origin of events: never NATURAL JOIN the two.
     lines INTEGER, -- How many lines its tree has.
     bots VARCHAR -- The bots that played in it, in alphabetical order.
 );
@@ -35,7 +35,7 @@ CREATE TABLE events (
     round INTEGER, -- The round in which it happened; 0 is the set-up.
     seat INTEGER, -- Whose event it is, from 1; NULL for the table.
     origin VARCHAR, -- What decided it: player, chance or rule.
-    kind VARCHAR, -- The kind of event. fresh-luck and house-rule are Takeback's own.
+    kind VARCHAR, -- The kind of event. fresh-luck, house-rule and over-at-set-up are Takeback's own.
     data JSON, -- Its fields, as in data->>'seat'.
     think_ms INTEGER, -- How long a person took over this move, without time away.
     controller VARCHAR, -- Who made this move: human, or bot: and a name.

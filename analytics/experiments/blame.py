@@ -11,7 +11,6 @@ from takeback.analytics.documents.document import Bars, Block, Heading, Paragrap
 from takeback.analytics.experiments.changes import (
     Change,
     all_changes,
-    difference_of,
     tested_together,
 )
 from takeback.analytics.simulation.lab import Lab
@@ -87,8 +86,8 @@ def blame_options(lab: Lab, a: Sample, b: Sample, whole: Change, games: int) -> 
             warnings.append(f"{name} cannot be switched alone: {error}")
             continue
         alone = b if job == b.job else Sample(job, lab.play(job, range(games)))
-        warnings += alone.trouble(name)
-        if difference := difference_of(a, alone, whole.metric):
+        warnings += alone.warnings(name)
+        if difference := a.observe(whole.metric).change_to(alone.observe(whole.metric)):
             tried[name] = difference, all_changes(a, alone)
     tested = tested_together([(whole.metric, difference) for difference, _ in tried.values()])
     effects = [

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from takeback.analytics.simulation.metrics import ROUNDS, Kind, Metric
+from takeback.analytics.simulation.metrics import ROUNDS, Kind, Metric, worth_showing
 from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
 
@@ -33,15 +33,9 @@ class Change(Struct, frozen=True):
             "significant": self.significant,
             "p": d.p,
             "count": e.count,
+            "not_ended": d.unended,
             "games_needed": self.games_needed,
         }
-
-
-def difference_of(a: Sample, b: Sample, metric: Metric) -> stats.Difference | None:
-    """Over the seeds on which both games have this metric."""
-    xs, ys = a.values(metric), b.values(metric)
-    both = [index for index in xs if index in ys]
-    return stats.paired([xs[i] for i in both], [ys[i] for i in both]) if both else None
 
 
 def tested_together(found: Sequence[tuple[Metric, stats.Difference]]) -> list[Change]:
@@ -55,18 +49,20 @@ def tested_together(found: Sequence[tuple[Metric, stats.Difference]]) -> list[Ch
     ]
 
 
-def all_changes(a: Sample, b: Sample) -> list[Change]:
+def all_changes(a: Sample, b: Sample, asked: Metric | None = None) -> list[Change]:
     """Every metric that varies, each once: a score that only repeats a measure is left out."""
-    found = []
-    measured = {m: difference_of(a, b, m) for m in dict.fromkeys([*a.metrics, *b.metrics])}
-    for metric, difference in measured.items():
-        if difference is None or not _varies(a, b, metric):
-            continue
-        twins = (other for other, d in measured.items() if d == difference)
-        if metric.kind is not Kind.SCORE or all(twin.kind is Kind.SCORE for twin in twins):
-            found.append((metric, difference))
-    return tested_together(found)
-
-
-def _varies(a: Sample, b: Sample, metric: Metric) -> bool:
-    return metric == ROUNDS or len({*a.values(metric).values(), *b.values(metric).values()}) > 1
+    metrics = worth_showing([*a.metrics, *b.metrics], a.any_shared_win or b.any_shared_win)
+    measured = {}
+    for metric in dict.fromkeys([*metrics, *([asked] if asked else [])]):
+        ours, theirs = a.observe(metric), b.observe(metric)
+        varies = len({*ours.values.values(), *theirs.values.values()}) > 1
+        if (varies or metric in (ROUNDS, asked)) and (difference := ours.change_to(theirs)):
+            measured[metric] = difference
+    others = [d for metric, d in measured.items() if metric.kind is not Kind.SCORE]
+    return tested_together(
+        [
+            (m, d)
+            for m, d in measured.items()
+            if m.kind is not Kind.SCORE or m == asked or d not in others
+        ]
+    )

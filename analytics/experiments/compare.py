@@ -1,6 +1,5 @@
 """`compare`: two rule sets on the same seeds."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
@@ -79,6 +78,11 @@ class Comparison(JobResult, frozen=True):
         if lead.significant:
             way = "raises" if d.estimate.value > 0 else "lowers"
             return f"B {way} {metric} {levels}: a change of {lead.size}. {rest}"
+        if d.unended:
+            return (
+                f"Cannot tell whether {metric} changed: in {plural(d.unended, 'pair')} a game did "
+                f"not end, and the games that end are not a fair sample. {rest}"
+            )
         if not d.spread and not d.estimate.value:
             return f"{metric} is the same in all {d.estimate.count:,} pairs. {rest}"
         needed = (
@@ -135,19 +139,20 @@ def compare(
         lab.warnings.append("A and B are the same rules with the same bots.")
     if not all(sides):
         raise Stopped("Stopped before any pair of games had finished.")
-    changes = all_changes(first, second)
+    asked = resolve_metric(metric, sides) if metric else None
+    changes = all_changes(first, second, asked)
     if not changes:
-        raise Refused(" ".join(["There is nothing to compare.", *first.trouble("A")]))
-    lead = _lead(a.load(), changes, resolve_metric(metric, sides) if metric else None)
+        raise Refused(" ".join(["There is nothing to compare.", *first.warnings("A")]))
+    lead = _lead(a.load(), changes, asked)
     return Comparison(
         a,
         b,
         games,
         lead,
         changes,
-        [dict(sorted(Counter(side.endings.values()).items())) for side in sides],
+        [dict(sorted(side.census.endings.items())) for side in sides],
         blame_options(lab, first, second, lead, games) if blame else None,
-        [*first.trouble("A"), *second.trouble("B")],
+        [*first.warnings("A"), *second.warnings("B")],
         [lab.destination(name).session_id(0) for name in "ab"],
     )
 

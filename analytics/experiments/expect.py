@@ -1,20 +1,25 @@
 """`expect`: a designer's intentions, put to the test."""
 
+import math
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from takeback.analytics.db import query, store
+from takeback.analytics.db import query
+from takeback.analytics.db.spool import write_spool
 from takeback.analytics.experiments.expectations import Expectation, Quantity
-from takeback.analytics.experiments.verdicts import UNCLEAR, Trial, Values, Verdicts
+from takeback.analytics.experiments.verdicts import UNCLEAR, Trial, Verdicts
 from takeback.analytics.simulation.jobs import Batch, Destination, Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.sample import Sample, resolve_metric
 from takeback.analytics.statistics import stats
+from takeback.analytics.statistics.observations import Observations, Scale
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 
@@ -25,11 +30,11 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Verdict
         trials = []
         for each in expectations:
             try:
-                others = source.values(each.versus, each.games) if each.versus else None
+                others = source.observe(each.versus, each) if each.versus else None
                 trials.append(
                     Trial(
                         each,
-                        source.values(each.quantity, each.games),
+                        source.observe(each.quantity, each),
                         others,
                         source.samples_of(each),
                     )
@@ -87,18 +92,23 @@ class _Source:
         destination = Destination(self.lab.run_id, "game", self.lab.started_at) if folder else None
         for batch in self.lab.play(job, range(games), destination, store=False):
             if folder:
-                store.spool(folder, self.lab.run_id, batch.blocks)
+                write_spool(folder, self.lab.run_id, batch.blocks)
             yield batch
 
-    def values(self, quantity: Quantity, games: int) -> Values:
+    def observe(self, quantity: Quantity, expectation: Expectation) -> Observations:
         if quantity.job is None:
-            return _answered(self.lab.folder, quantity.sql)
-        sample = self.sample(quantity.job, games)
+            return _stored(self.lab.folder, quantity.sql, expectation.percent)
+        sample = self.sample(quantity.job, expectation.games)
         if quantity.measure:
-            return dict(sample.values(resolve_metric(quantity.measure, [sample])).items())
-        found = _answered(self.folders[_key(quantity.job, games)], quantity.sql)
-        indices = {f"game-{index + 1}": index for index in range(games)}
-        return {indices.get(str(key), key): value for key, value in found.items()}
+            observed = sample.observe(resolve_metric(quantity.measure, [sample]))
+            return replace(
+                observed, scale=_scale(observed.values, observed.scale, expectation.percent)
+            )
+        found, scale = _answered(self.folders[_key(quantity.job, expectation.games)], quantity.sql)
+        indices = {f"game-{index + 1}": index for index in range(expectation.games)}
+        values = {indices.get(key, key): value for key, value in found.items() if value is not None}
+        scale = _scale(values, scale, expectation.percent)
+        return Observations(values, scale, sample.unended - values.keys(), sample.census.certain)
 
     def samples_of(self, expectation: Expectation) -> dict[str, Sample]:
         sides = {"Games": expectation.quantity, "Versus": expectation.versus}
@@ -108,18 +118,39 @@ class _Source:
         return {label: self.sample(job, expectation.games) for label, job in jobs.values()}
 
 
-def _answered(folder: Folder, sql: str) -> Values:
-    answer = query.ask(folder, sql)
+def _scale(values: Mapping[Any, float], scale: Scale, percent: bool) -> Scale:
+    """A bound in percent says that values from 0 to 1 are a rate."""
+    return Scale(is_rate=True) if percent and all(0 <= v <= 1 for v in values.values()) else scale
+
+
+def _stored(folder: Folder, sql: str, percent: bool) -> Observations:
+    """A query of the data folder's own sessions, in which a repeated game counts once."""
+    found, scale = _answered(folder, sql)
+    values = {key: value for key, value in found.items() if value is not None}
+    unended = set()
+    if lacking := found.keys() - values.keys():
+        unended = lacking & {
+            row[0]
+            for row in query.ask(folder, "SELECT session_id FROM results WHERE NOT ended").rows
+        }
+    return Observations(values, _scale(values, scale, percent), unended)
+
+
+def _answered(folder: Folder, sql: str) -> tuple[dict[Any, float | None], Scale]:
+    answer = query.ask(folder, sql, without_repeats=True)
     if {"session_id", "value"} <= {*answer.columns}:
-        key, value = answer.columns.index("session_id"), answer.columns.index("value")
-        pairs = [(str(row[key]), row[value]) for row in answer.rows]
-        if len(dict(pairs)) < len(pairs):
+        key, column = answer.columns.index("session_id"), answer.columns.index("value")
+        found: dict[Any, Any] = {str(row[key]): row[column] for row in answer.rows}
+        if len(found) < len(answer.rows):
             raise Refused("the query must give one row for each session_id.")
-        found: dict[Any, Any] = dict(pairs)
     elif len(answer.columns) == 1 and len(answer.rows) <= 1:
-        found = {None: answer.rows[0][0] if answer.rows else None}
+        found, column = {None: answer.rows[0][0] if answer.rows else None}, 0
     else:
         raise Refused("the query must give one number, or the columns session_id and value.")
-    if not all(isinstance(value, int | float | None) for value in found.values()):
+    if not all(
+        v is None or (isinstance(v, int | float | Decimal) and math.isfinite(v))
+        for v in found.values()
+    ):
         raise Refused("the query's value must be a number or a truth.")
-    return {key: float(value) for key, value in found.items() if value is not None}
+    values = {key: None if value is None else float(value) for key, value in found.items()}
+    return values, Scale(is_rate=answer.types[column] == "BOOLEAN")

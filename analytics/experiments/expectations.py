@@ -16,6 +16,7 @@ from takeback.core.loading.rule_sets import read_spec, with_values
 from takeback.core.loading.tomlfile import read_toml, spelled, table
 from takeback.core.text.spelling import find, match, normalised
 from takeback.events.errors import Refused
+from takeback.events.textfile import typed_path
 
 MAX_EXPECTATIONS = 200
 BOUNDS: Mapping[str, Callable[[float, float], bool]] = {
@@ -59,7 +60,7 @@ def claims_file(typed: str) -> Path:
     """A file; or for a game's id, the claims that ship with it."""
     if not Path(typed[:200]).is_file() and find(typed, library.catalogue()):
         return library.load(typed).home / "claims.toml"
-    return Path(typed).expanduser()
+    return typed_path(typed)
 
 
 def read_expectations(path: Path, games: int | None = None) -> list[Expectation]:

@@ -1,12 +1,14 @@
 """What `tune` aims for: a goal as it is said, and how near a sample comes to it."""
 
 import re
+from statistics import fmean
 
 from msgspec import Struct
 
 from takeback.analytics.simulation.metrics import Metric
 from takeback.analytics.simulation.sample import Sample, resolve_metric
 from takeback.analytics.statistics import stats
+from takeback.analytics.statistics.observations import MOST_UNENDED
 from takeback.events.errors import Refused, shorten
 
 NEAR = 0.1
@@ -45,21 +47,21 @@ class Goal(Struct, frozen=True):
         return resolve_metric(self.metric, [sample])
 
     def measure(self, sample: Sample) -> stats.Estimate | None:
-        values = sample.values(self.metric_in(sample)).values()
-        return (stats.median if self.median else stats.mean)(values) if values else None
+        return sample.observe(self.metric_in(sample)).estimate(median=self.median)
 
     def miss(self, sample: Sample) -> float:
         """How far off the goal, relative to its size. Among equals, nearer the middle is better."""
-        estimate, middle = self.measure(sample), (self.low + self.high) / 2
+        observed, middle = sample.observe(self.metric_in(sample)), (self.low + self.high) / 2
+        estimate = observed.estimate(median=self.median)
         if estimate is None:
             return 1e9
-        values = sample.values(self.metric_in(sample)).values()
         off = max(self.low - estimate.value, estimate.value - self.high, 0)
-        off += 1e6 * sample.is_doubtful(self.metric_in(sample))
-        return (off + abs(sum(values) / len(values) - middle) / 100) / (abs(middle) or 1)
+        # A figure that rests on the games that happened to end cannot be confirmed.
+        off += 1e6 * (len(observed.unended) > MOST_UNENDED * len(sample))
+        return (off + abs(fmean(observed.values.values()) - middle) / 100) / (abs(middle) or 1)
 
     def verdict(self, sample: Sample) -> str:
-        estimate = None if sample.is_doubtful(self.metric_in(sample)) else self.measure(sample)
+        estimate = self.measure(sample)
         if estimate is None or estimate.low is None or estimate.high is None:
             return "unclear"
         if estimate.high < self.low or estimate.low > self.high:

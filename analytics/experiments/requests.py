@@ -3,7 +3,6 @@
 Each is plain data, named as the command's flags are, and can say the command that it stands for.
 """
 
-import shlex
 from pathlib import Path
 from typing import TypeAlias
 
@@ -25,6 +24,7 @@ from takeback.core.contract.options import changed, values_of
 from takeback.core.engine import luck
 from takeback.core.loading import trust
 from takeback.core.loading.rule_sets import choose_rules, read_spec
+from takeback.core.text.printable import command_line
 from takeback.events.errors import Refused
 
 
@@ -45,7 +45,7 @@ class Experiment(Struct, frozen=True, kw_only=True, tag=str.lower):
                 parts.append(f"--{flag}" if value else f"--no-{flag}")
             elif value != field.default:
                 parts += [f"--{flag}={v}" for v in (value if isinstance(value, tuple) else [value])]
-        return shlex.join(parts)
+        return command_line(parts)
 
 
 _FLAGS = {"rule_file": "rules", "sets": "set", "goals": "goal"}

@@ -1,10 +1,11 @@
 """`simulate`: many games of one rule set, and what they show."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 import msgspec
+from msgspec.structs import replace
 
 from takeback.analytics.documents.bars import estimate_bar
 from takeback.analytics.documents.document import (
@@ -22,17 +23,18 @@ from takeback.analytics.simulation.metrics import (
     COMEBACK,
     LEAD_CHANGES,
     ROUNDS,
+    TIE,
     Kind,
     Metric,
     headline,
 )
 from takeback.analytics.simulation.results import JobResult
-from takeback.analytics.simulation.sample import trouble
 from takeback.analytics.simulation.tally import Tally
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.text.grammar import plural
+from takeback.events.records import CRASHED
 
 MOST_BARS = 14
 MOST_MOVES = 40
@@ -43,6 +45,7 @@ class Simulation(JobResult, frozen=True):
 
     events: int
     endings: dict[str, int]
+    distinct: int
     estimates: dict[Metric, Estimate]
     lengths: dict[float, int]
     """How many finished games ended in each round."""
@@ -64,6 +67,7 @@ class Simulation(JobResult, frozen=True):
         job = self.job
         return {
             "games": self.games,
+            "distinct_games": self.distinct,
             "events": self.events,
             "players": len(job.bots),
             "bots": job.bots,
@@ -132,8 +136,7 @@ class Simulation(JobResult, frozen=True):
         wins, estimates = self._of(Kind.WIN), self.estimates
         if any(rate.value for rate in wins.values()):
             yield Heading(f"Wins in {plural(estimates[ROUNDS].count, 'finished game')}")
-            bars = [estimate_bar(m.name or f"seat {m.seat}", rate) for m, rate in wins.items()]
-            yield Bars("% of games won, for one seat", bars)
+            yield from self._shared_wins(wins) if TIE in estimates else [_win_bars(wins)]
         if LEAD_CHANGES in estimates and COMEBACK in estimates:
             changes, comeback = estimates[LEAD_CHANGES], estimates[COMEBACK]
             yield Paragraph(
@@ -141,6 +144,14 @@ class Simulation(JobResult, frozen=True):
                 f"In {stats.with_interval(comeback, True)} of {comeback.count:,} "
                 "games with a winner, the winner was behind at half time."
             )
+
+    def _shared_wins(self, wins: Mapping[Metric, Estimate]) -> Iterator[Block]:
+        def cell(metric: Metric, kind: Kind) -> str:
+            return stats.with_interval(self.estimates[replace(metric, kind=kind)], True)
+
+        yield Paragraph(f"Rivals share the win in {cell(TIE, Kind.TIE)} of them.")
+        rows = [[_whose(m), cell(m, Kind.SOLE_WIN), cell(m, Kind.SHARED_WIN)] for m in wins]
+        yield TableBlock(["", "wins alone", "shares the win"], rows)
 
     def _measures(self) -> Iterator[Block]:
         kinds = [Kind.MEASURE]
@@ -155,6 +166,9 @@ class Simulation(JobResult, frozen=True):
             yield TableBlock(["measure", "mean", "95% interval", "games"], rows)
 
     def _moves(self) -> Iterator[Block]:
+        if self.endings.get(CRASHED) == self.games:
+            yield Paragraph("Every game crashed, so nothing can be said of the moves.", "warn")
+            return
         common = sorted(self.uptake, key=lambda key: -self.uptake[key].count)[:MOST_MOVES]
         several = len(set(self.job.bots)) > 1
         rows = [
@@ -176,6 +190,16 @@ class Simulation(JobResult, frozen=True):
             yield Paragraph("Nothing: every move was made, and every kind of event occurred.")
 
 
+def _whose(metric: Metric) -> str:
+    return metric.name or f"seat {metric.seat}"
+
+
+def _win_bars(wins: Mapping[Metric, Estimate]) -> Bars:
+    return Bars(
+        "% of games won, for one seat", [estimate_bar(_whose(m), rate) for m, rate in wins.items()]
+    )
+
+
 def play(lab: Lab, job: Job, games: int, store: bool) -> Tally:
     tally = Tally(job)
     lab.plan(games)
@@ -186,25 +210,24 @@ def play(lab: Lab, job: Job, games: int, store: bool) -> Tally:
 
 def simulate(lab: Lab, job: Job, games: int, store: bool = True) -> Simulation:
     tally = play(lab, job, games, store)
-    if not tally.endings:
+    census = tally.census
+    if not census.endings:
         raise Stopped("Stopped before any game had finished.")
-    total = tally.endings.total()
-    endings = {
-        Metric(Kind.ENDING, name): stats.rate(n, total) for name, n in tally.endings.most_common()
-    }
-    offered = {move for _, move in tally.offered}
+    uptake = {key: stats.share(games) for key, games in sorted(tally.uptake.items())}
+    offered = {move for _, move in uptake}
     kinds = tally.kinds | {move.partition(" ")[0] for move in offered}
     examples = {name: lab.destination().session_id(i) for name, i in tally.examples.items()}
     return Simulation(
         job,
         tally.events,
-        dict(tally.endings),
-        endings | {metric: stats.mean(values) for metric, values in tally.values.items()},
+        dict(census.endings),
+        census.distinct,
+        tally.estimates(),
         dict(tally.values.get(ROUNDS, {})),
-        {key: stats.rate(tally.taken[key], n) for key, n in sorted(tally.offered.items())},
-        sorted(offered - {move for _, move in +tally.taken}),
+        uptake,
+        sorted(offered - {move for (_, move), rate in uptake.items() if rate.value}),
         [kind for kind in job.load().events if kind not in kinds],
-        tally.crashes,
-        trouble(job, tally.endings, tally.crashes),
+        census.crashes,
+        census.warnings(),
         examples if store else {},
     )

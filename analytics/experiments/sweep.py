@@ -58,6 +58,7 @@ class SweepResult(JobResult, frozen=True):
             return stats.with_interval(found[point], metric.is_rate) if point in found else "–"
 
         least, most = (pick(found, key=lambda point: found[point].value) for pick in (min, max))
+        doubt = " Some games did not end, so go by the intervals." * any(self.unended.values())
         rows = [
             [
                 *map(show, point),
@@ -70,7 +71,7 @@ class SweepResult(JobResult, frozen=True):
         blocks: list[Block] = [
             Paragraph(
                 f"{metric} runs from {figure(least)} at {_named(ranges, least)} "
-                f"to {figure(most)} at {_named(ranges, most)}.",
+                f"to {figure(most)} at {_named(ranges, most)}.{doubt}",
                 "lead",
             ),
             *(Paragraph(warning, "warn") for warning in self.warnings),
@@ -111,10 +112,10 @@ def sweep(
         if not sample:
             break
         metric = resolve_metric(typed, [sample]) if typed else headline(game, sample.metrics)
-        if values := sample.values(metric):
-            found[point] = stats.mean(values.values())
-        unended[point] = sum(sample.unended().values())
-        crashes += sample.trouble(_named(ranges, point))[-1:] if sample.errors else []
+        if estimate := sample.observe(metric).estimate():
+            found[point] = estimate
+        unended[point] = len(sample.unended)
+        crashes += sample.warnings(_named(ranges, point))
     if not found or metric is None:
         raise Stopped(f"No game came far enough to give {metric or 'a figure'}.")
     if metric.kind is Kind.ENDING and not any(e.value for e in found.values()):

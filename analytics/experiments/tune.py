@@ -111,7 +111,7 @@ def tune(
     outcomes = [
         GoalOutcome(g, g.metric_in(sample), g.measure(sample), g.verdict(sample)) for g in goals
     ]
-    return Tuning(base, best, outcomes, tried, games, output, sample.trouble("Confirming"))
+    return Tuning(base, best, outcomes, tried, games, output, sample.warnings("Confirming"))
 
 
 def _search(

@@ -1,7 +1,7 @@
 """An expectation weighed against its games, and the verdict in words."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import msgspec
@@ -13,20 +13,19 @@ from takeback.analytics.simulation.metrics import Kind
 from takeback.analytics.simulation.results import Result
 from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
+from takeback.analytics.statistics.observations import Observations
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.text.grammar import plural, words
 from takeback.events.records import CAPPED, CRASHED
 
 HOLDS, FAILS, UNCLEAR = "holds", "fails", "unclear"
 
-Values = Mapping[int | str | None, float]
-"""By a simulated game's index, or a stored session's id. None keys a query's one exact figure."""
-
 
 class Trial(Struct):
     expectation: Expectation
-    values: Values
-    others: Values | None
+    observed: Observations
+    """By a simulated game's index, or a stored session's id. None keys a query's one figure."""
+    versus: Observations | None
     samples: dict[str, Sample]
     """What was played for it, under the label that a warning about each gets."""
     verdict: str = UNCLEAR
@@ -36,54 +35,51 @@ class Trial(Struct):
 
     def weigh(self, alpha: float) -> None:
         """It holds if its whole interval is within the bounds, and fails if none of it is."""
-        values, others = self.values, self.others
-        keys = [key for key in values if others is None or key in others]
-        if not keys:
-            return
-        if keys == [None]:
-            exact = values[None] - (others[None] if others else 0)
-            self.estimate = stats.Estimate(exact, exact, exact, 1)
-        elif others is not None:
-            gap = stats.paired([others[k] for k in keys], [values[k] for k in keys], alpha)
+        observed, versus, bounds = self.observed, self.versus, self.expectation.bounds
+        if None in observed.values and (versus is None or None in versus.values):
+            figure = observed.values[None] - (versus.values[None] if versus else 0)
+            end = None if self.unended else figure
+            self.estimate = stats.Estimate(figure, end, end, 1)
+        elif versus is None:
+            self.estimate = observed.estimate(alpha, self.expectation.median)
+        elif gap := versus.change_to(observed, alpha):
             self.estimate, self.levels = gap.estimate, (gap.b, gap.a)
-        else:
-            self.estimate = (stats.median if self.expectation.median else stats.mean)(
-                values.values(), alpha
-            )
+        if self.estimate is None:
+            return
         ends = [end for end in (self.estimate.low, self.estimate.high) if end is not None]
-        kept = [
-            [BOUNDS[k](end, bound) for end in ends] for k, bound in self.expectation.bounds.items()
-        ]
-        if ends:
+        kept = [[BOUNDS[name](end, bound) for end in ends] for name, bound in bounds.items()]
+        if self.is_never_or_always and self.estimate.value not in bounds.values():
+            self.verdict = FAILS
+        elif self.is_never_or_always:
+            self.verdict = UNCLEAR if self.unended else HOLDS
+        elif ends:
             self.verdict = (
                 HOLDS if all(map(all, kept)) else UNCLEAR if all(map(any, kept)) else FAILS
             )
-        if self.is_never_or_always:
-            self.verdict = (
-                HOLDS if self.estimate.value in self.expectation.bounds.values() else FAILS
-            )
-        if self.is_doubtful:
-            self.verdict = UNCLEAR
 
     @property
     def is_never_or_always(self) -> bool:
         """No interval can show that, but one game can refute it."""
         absolute = self.expectation.bounds in ({"at_most": 0}, {"at_least": 1})
-        return absolute and self.others is None and {*self.values.values()} <= {0, 1}
+        values = self.observed.values
+        return (
+            absolute and self.versus is None and None not in values and {*values.values()} <= {0, 1}
+        )
 
     @property
-    def is_doubtful(self) -> bool:
-        metric = self.expectation.quantity.metric
-        return any(sample.is_doubtful(metric) for sample in self.samples.values())
+    def unended(self) -> int:
+        """The games that gave no figure because they did not end."""
+        return len(self.observed.unended) + (len(self.versus.unended) if self.versus else 0)
 
     def typical(self) -> int | str | None:
         """The game to look at: the one nearest the figure among those on the verdict's side."""
         if self.estimate is None:
             return None
-        others, bounds, centre = self.others, self.expectation.bounds, self.estimate.value
+        others = self.versus.values if self.versus else None
+        bounds, centre = self.expectation.bounds, self.estimate.value
         gaps = {
             k: v - (others[k] if others else 0)
-            for k, v in self.values.items()
+            for k, v in self.observed.values.items()
             if not others or k in others
         }
 
@@ -91,7 +87,7 @@ class Trial(Struct):
             within = all(BOUNDS[name](gaps[key], bound) for name, bound in bounds.items())
             return within == (self.verdict == FAILS), abs(gaps[key] - centre)
 
-        return min(gaps, key=fit)
+        return min(gaps, key=fit, default=None)
 
 
 class Verdicts(Result, frozen=True):
@@ -139,7 +135,7 @@ def _setting(quantity: Quantity) -> str:
 
 def _blocks(trial: Trial) -> Iterator[Block]:
     e, estimate = trial.expectation, trial.estimate
-    rate = e.percent or e.quantity.metric.is_rate
+    rate = e.percent or trial.observed.scale.is_rate
     yield Heading(f"{trial.verdict.upper()}: {e.name}")
     wanted = " and ".join(
         f"{words(k)} {v * (100 if rate else 1):g}{'%' * rate}" for k, v in e.bounds.items()
@@ -147,7 +143,7 @@ def _blocks(trial: Trial) -> Iterator[Block]:
     what = "median " * e.median + (e.quantity.measure or "the query's value")
     if estimate is None:
         found = f"No game gave {what}"
-    elif None in trial.values:
+    elif None in trial.observed.values:
         found = f"The query gives {estimate.value:g} for these games, with no interval"
     else:
         found = f"{stats.with_interval(estimate, rate, bool(trial.levels))} over {plural(estimate.count, 'game')}"
@@ -157,11 +153,23 @@ def _blocks(trial: Trial) -> Iterator[Block]:
         found = f"{what}: {found}"
     yield Paragraph(f"{found}; expected {wanted}.")
     for label, sample in trial.samples.items():
-        yield from (Paragraph(wording, "warn") for wording in sample.trouble(label))
-    if trial.is_doubtful:
-        yield Paragraph("Too many games did not end for a verdict on those that did.", "warn")
+        yield from (Paragraph(wording, "warn") for wording in sample.warnings(label))
+    if trial.unended and trial.verdict == UNCLEAR:
+        yield Paragraph(
+            "The games that ended are not a fair sample, so they alone give no verdict.", "warn"
+        )
+    elif estimate and trial.is_never_or_always and trial.verdict == HOLDS:
+        rarest = 1 - stats.ALPHA ** (1 / estimate.count)
+        yield Paragraph(
+            f"No game refuted it. An exception rarer than {stats.number(rarest, True)} could have gone unseen."
+        )
+    elif estimate and estimate.low is None and not trial.unended:
+        yield Paragraph(
+            "The games are too few, or came out too much alike, to say what a rare one could give.",
+            "warn",
+        )
     ending = e.quantity.metric.name if e.quantity.metric.kind is Kind.ENDING else ""
-    if ending not in ("", CAPPED, CRASHED) and not any(trial.values.values()):
+    if ending not in ("", CAPPED, CRASHED) and not any(trial.observed.values.values()):
         yield Paragraph(f"No game ended in '{ending}'. Is that its name?", "warn")
     if e.note:
         yield Paragraph(" ".join(e.note.split()))
@@ -175,6 +183,6 @@ def _blocks(trial: Trial) -> Iterator[Block]:
 def _json(trial: Trial) -> dict[str, Any]:
     wording = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
     quantity = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
-    unended = sum((Counter(sample.unended()) for sample in trial.samples.values()), Counter[str]())
+    unended = sum((sample.census.endings for sample in trial.samples.values()), Counter[str]())
     quantity |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
     return {**wording, **quantity, "bounds": trial.expectation.bounds, "levels": trial.levels}

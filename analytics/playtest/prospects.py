@@ -6,6 +6,7 @@ from random import Random
 from msgspec import Struct
 
 from takeback.analytics.statistics import stats
+from takeback.analytics.statistics.observations import Observations, Scale
 from takeback.core.bots.names import make_bot, read_bot
 from takeback.core.contract.game import Game
 from takeback.core.contract.prompts import Choose, Event, Over
@@ -64,23 +65,16 @@ class Evaluator:
             if self.stopped():
                 raise Interrupted("Stopped.")
             seed = luck.derive(0, trial, number)
-            rng, state = Random(seed), position.state
+            rng, state, progress = Random(seed), position.state, position.progress
             with game.errors_located():
                 if viewer is not None:
                     state = game.imagine(rules, position.view(viewer), viewer, rng)
                 if move is not None:
+                    progress = position.progress.after_move(getattr(position.prompt, "seat", 0))
                     state = game.reduce(rules, state, move)
                 playout = Playout(game, rules, position.players, state)
                 last = max(game.max_rounds, position.round + game.max_rounds // 2)
-                over = playout.run(
-                    self._bots,
-                    seed,
-                    rng,
-                    last,
-                    position.moves,
-                    rolls_used,
-                    position.charged and move is None,
-                )
+                over = playout.run(self._bots, seed, rng, last, progress, rolls_used)
             self.played += 1
             self.capped += over is None
             yield over, playout
@@ -102,20 +96,16 @@ class Evaluator:
             return [float(seat in over.winners) for seat in range(1, players + 1)]
         return tuple(over.scores) or [0.0] * players
 
+    def observe(self, payoffs: Payoffs, seat: int, certain: bool = False) -> Observations:
+        values = {number: payoff[seat - 1] for number, payoff in enumerate(payoffs) if payoff}
+        return Observations(
+            values, Scale(self.is_rate), {*range(len(payoffs))} - values.keys(), certain
+        )
+
     def caveat(self) -> str:
         if not self.capped:
             return ""
-        return f" {self.capped:,} of {self.played:,} playouts were cut off, and are left out."
-
-
-def estimate(payoffs: Payoffs, seat: int) -> stats.Estimate | None:
-    values = [payoff[seat - 1] for payoff in payoffs if payoff]
-    return stats.mean(values) if values else None
-
-
-def change(before: Payoffs, after: Payoffs, seat: int) -> stats.Difference | None:
-    pairs = [(a[seat - 1], b[seat - 1]) for a, b in zip(before, after, strict=True) if a and b]
-    return stats.paired([a for a, _ in pairs], [b for _, b in pairs]) if pairs else None
+        return f" {self.capped:,} of {self.played:,} playouts were cut off, which widens or removes the intervals."
 
 
 class MoveProspects(Struct, frozen=True):
@@ -143,8 +133,9 @@ def what_if(
         for move, found in payoffs.items():
             found += evaluator.payoffs(position, rolls_used, "what if", numbers, seat, move)
         done = numbers.stop
-        means = {move: estimate(found, seat) for move, found in payoffs.items()}
+        observed = {move: evaluator.observe(found, seat) for move, found in payoffs.items()}
+        means = {move: each.estimate() for move, each in observed.items()}
         best = max(means, key=lambda move: getattr(means[move], "value", -1e18))
-        gaps = [change(payoffs[best], found, seat) for found in payoffs.values()]
+        gaps = [observed[best].change_to(each) for each in observed.values()]
         worse = dict(zip(payoffs, stats.holm([gap.p if gap else 1.0 for gap in gaps]), strict=True))
         yield [MoveProspects(move, means[move], worse[move]) for move in choice.moves]

@@ -12,6 +12,7 @@ from takeback.analytics.playtest.rerun import Rerun
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.results import Result
 from takeback.analytics.statistics import stats
+from takeback.analytics.statistics.observations import Scale, estimate
 from takeback.core.contract.defaults import value_text
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules, differences, from_log, show, values_of
@@ -196,19 +197,20 @@ def _outcomes(
         happened = was(real and real.ending == ending)
         yield f"ends in {words(ending)}", happened, stats.rate(endings[ending], len(overs)), True
     ended = [over for over in overs if over]
+    unended = len(overs) - len(ended)
     if not ended:
         return
     yield (
         f"last {evaluator.game.round_name.lower()}",
         was(tip.entry and tip.entry.round),
-        stats.mean(lengths),
+        estimate(lengths, Scale(least=0), unended),
         False,
     )
     players, names = rerun.position.players, rerun.record.names
     payoffs = [evaluator.payoff(over, players) for over in ended]
     shared = not evaluator.is_rate and all(len(set(payoff)) == 1 for payoff in payoffs)
     for seat in range(1, 2 if shared else players + 1):
-        mean = stats.mean(payoff[seat - 1] for payoff in payoffs)
+        mean = estimate((payoff[seat - 1] for payoff in payoffs), Scale(evaluator.is_rate), unended)
         if evaluator.is_rate:
             yield f"{names[seat]} wins", was(real and seat in real.winners), mean, True
         else:

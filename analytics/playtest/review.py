@@ -6,6 +6,7 @@ so a swing that was noise in the first pass does not become a blunder.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from statistics import fmean
 from typing import Any
@@ -20,7 +21,6 @@ from takeback.analytics.documents.document import (
     Series,
     TableBlock,
 )
-from takeback.analytics.playtest import prospects
 from takeback.analytics.playtest.prospects import Evaluator, Payoffs
 from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import HouseRule
@@ -91,7 +91,8 @@ class Review:
         """Yields whenever there is more to draw."""
         for step in self.planned_steps:
             payoffs = self._first_pass(step)
-            self.points[step] = [prospects.estimate(payoffs, seat) for seat in self._seats]
+            observe = partial(self.evaluator.observe, payoffs, certain=self.line[step].ended)
+            self.points[step] = [observe(seat).estimate() for seat in self._seats]
             yield
         spans = sorted(pairwise(self._planned), key=lambda span: -self._swing(*span)[0])
         suspects = []
@@ -145,7 +146,7 @@ class Review:
     def _confirm(self, node: Node, seat: int) -> TurningPoint | None:
         trial, playouts = f"confirm {node.step}", self.playouts * CONFIRMING
         before, after = (self._play(step, trial, playouts) for step in (node.step - 1, node.step))
-        found = prospects.change(before, after, seat)
+        found = self.evaluator.observe(before, seat).change_to(self.evaluator.observe(after, seat))
         whose = 0 if self.shared else seat
         return TurningPoint(node, self._cause(node), whose, found) if found else None
 
@@ -154,7 +155,7 @@ class Review:
     def effect(self, point: TurningPoint) -> str:
         """'cost 1.8 days (±0.3)', 'gained Ann 31 points of chance to win (±6)'."""
         e = point.change.estimate
-        reach = (e.high or e.value) - e.value
+        reach = 0 if e.low is None or e.high is None else max(e.high - e.value, e.value - e.low)
         verb = "gained" if e.value > 0 else "cost"
         whom = f" {self.session.names[point.seat]}" if point.seat else ""
         if self.evaluator.is_rate:
@@ -162,7 +163,7 @@ class Review:
             return f"{verb}{whom} {amount} (±{reach * 100:.0f})"
         digits = 1 if min(abs(e.value), reach) >= 0.05 else 2
         amount = f"{abs(e.value):.{digits}f} {self.evaluator.game.score_unit}"
-        return f"{verb}{whom} {amount} (±{reach:.{digits}f})"
+        return f"{verb}{whom} {amount}" + f" (±{reach:.{digits}f})" * bool(reach)
 
     def row_of(self, point: TurningPoint) -> list[str]:
         session, node = self.session, point.node

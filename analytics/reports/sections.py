@@ -1,21 +1,24 @@
 """The sections that a report of one session shares with a report of many."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from takeback.analytics.documents.document import Block, Heading, Paragraph, Quote, TableBlock
+from takeback.analytics.reports.playtests import Playtest
 from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import move_name
 from takeback.core.contract.prompts import Choose
 from takeback.core.session import narration
 from takeback.core.session.narration import ALL_SEEING
-from takeback.core.session.session import Session
 from takeback.core.text.grammar import plural
 from takeback.events.records import HUMAN, Mark
 from takeback.events.tree import Node, Tree
 
 MOST = 6
+MOST_QUOTES = 100
+"""Notes, surveys and hints: the latest so many are shown."""
 STEPS = ("rewind", "cursor")
 BREAK_MINUTES = 10
 """A longer gap between two records is a break, not play."""
@@ -27,29 +30,31 @@ def minutes(tree: Tree) -> float:
     return sum(gap for gap in gaps if 0 < gap <= BREAK_MINUTES)
 
 
-def _where(sessions: Sequence[Session], session: Session, node: Node) -> str:
-    """'Playtest 2, Day 3, Line 2', without what goes without saying."""
-    which = [f"Playtest {sessions.index(session) + 1}"] * (len(sessions) > 1)
-    line = [node.line.title] * (len(session.tree.lines) > 1)
-    return ", ".join([*which, narration.when(session, node), *line])
+def _the_rest(count: int, table: str) -> list[Block]:
+    rest = Paragraph(
+        f"These are the latest. The other {count - MOST_QUOTES:,} are in the SQL table `{table}`.",
+        "aside",
+    )
+    return [rest] * (count > MOST_QUOTES)
 
 
-def notes(sessions: Sequence[Session]) -> Iterator[Block]:
+def notes(sessions: Sequence[Playtest]) -> Iterator[Block]:
     found = [(s, mark, note) for s in sessions for mark, note in s.tree.notes.values()]
     yield Heading("Notes")
     tags = Counter(note.tag for _, _, note in found)
     tally = ", ".join(f"{n} {tag}" for tag, n in tags.most_common())
     yield Paragraph(f"{plural(len(found), 'note')}: {tally}." if found else "None were made.")
-    for session, mark, note in found:
-        node = session.tree.nodes[mark.event]
-        context = [text for _, text in narration.passages(session, node.path()[-12:], ALL_SEEING)][
-            -3:
-        ]
-        source = f"{note.author} · {note.tag} · {_where(sessions, session, node)}"
+    shown = found[-MOST_QUOTES:] if len(sessions) > 1 else found
+    for playtest, mark, note in shown:
+        node = playtest.tree.nodes[mark.event]
+        way = replayed.path()[-12:] if (replayed := playtest.replayed(node)) else []
+        context = [text for _, text in narration.passages(playtest.session, way, ALL_SEEING)][-3:]
+        source = f"{note.author} · {note.tag} · {playtest.where(node)}"
         yield Quote(note.text, source, [text.removeprefix(narration.CONTINUES) for text in context])
+    yield from _the_rest(len(found) * (len(shown) < len(found)), "notes")
 
 
-def surveys(sessions: Sequence[Session]) -> Iterator[Block]:
+def surveys(sessions: Sequence[Playtest]) -> Iterator[Block]:
     rows = [
         [
             *[str(number)] * (len(sessions) > 1),
@@ -66,10 +71,11 @@ def surveys(sessions: Sequence[Session]) -> Iterator[Block]:
     if rows:
         columns = ["who", "fun", "clear rules", "play again", "would change"]
         yield Heading("Survey")
-        yield TableBlock([*["playtest"] * (len(sessions) > 1), *columns], rows)
+        yield TableBlock([*["playtest"] * (len(sessions) > 1), *columns], rows[-MOST_QUOTES:])
+        yield from _the_rest(len(rows), "surveys")
 
 
-def slow_decisions(sessions: Sequence[Session]) -> Iterator[Block]:
+def slow_decisions(sessions: Sequence[Playtest]) -> Iterator[Block]:
     timed = [
         (node.entry.think_ms / 1000, session, node)
         for session in sessions
@@ -80,11 +86,11 @@ def slow_decisions(sessions: Sequence[Session]) -> Iterator[Block]:
         middle = stats.median(seconds for seconds, _, _ in timed)
         rows = [
             [
-                _where(sessions, session, node),
-                narration.passage(session, node, ALL_SEEING),
+                session.where(node),
+                session.passage(node),
                 f"{seconds:.1f} s",
             ]
-            for seconds, session, node in sorted(timed, key=lambda each: -each[0])[:MOST]
+            for seconds, session, node in heapq.nlargest(MOST, timed, key=lambda each: each[0])
         ]
         yield Heading("Slowest decisions")
         yield Paragraph(
@@ -93,9 +99,9 @@ def slow_decisions(sessions: Sequence[Session]) -> Iterator[Block]:
         yield TableBlock(["when", "what was decided", "thinking"], rows)
 
 
-def rewinds(sessions: Sequence[Session]) -> Iterator[Block]:
+def rewinds(sessions: Sequence[Playtest]) -> Iterator[Block]:
     """Steps in a row count once: where a branch was then made, or else at the furthest back."""
-    stops: Counter[tuple[Session, int]] = Counter()
+    stops: Counter[tuple[Playtest, int]] = Counter()
     for session in sessions:
         steps = (
             r if isinstance(r, Mark) and r.kind in STEPS else None for r in session.tree.records
@@ -107,8 +113,8 @@ def rewinds(sessions: Sequence[Session]) -> Iterator[Block]:
                 stops[session, walk[-1].event if branched else min(back)] += 1
     rows = [
         [
-            _where(sessions, s, node),
-            narration.passage(s, node, ALL_SEEING),
+            s.where(node),
+            s.passage(node),
             str(times),
             str(max(0, len(node.children) - 1)),
         ]
@@ -120,29 +126,26 @@ def rewinds(sessions: Sequence[Session]) -> Iterator[Block]:
         yield TableBlock(["when", "just after", "times", "new lines"], rows)
 
 
-def unused_moves(sessions: Sequence[Session]) -> Iterator[Block]:
-    decisions = [
-        (session, node.parent, node.entry)
-        for session in sessions
-        for node in session.tree.nodes.values()
-        if node.parent and node.entry and node.entry.by == HUMAN
+def unused_moves(sessions: Sequence[Playtest]) -> Iterator[Block]:
+    taken, lists = set(), Counter[tuple[str, ...]]()
+    examples: dict[tuple[str, ...], tuple[Playtest, Node]] = {}
+    for playtest in sessions:
+        for node in playtest.tree.in_order:
+            if node.parent and node.entry and node.entry.by == HUMAN:
+                taken.add(node.entry.move)
+                lists[node.entry.offered] += 1
+                examples.setdefault(node.entry.offered, (playtest, node.parent))
+    offered: Counter[str] = Counter()
+    for moves, times in lists.items():
+        offered.update({move: times for move in moves if move not in taken})
+    rows = [
+        [
+            _label_of(move, *next(where for moves, where in examples.items() if move in moves)),
+            str(times),
+        ]
+        for move, times in offered.most_common(2 * MOST)
     ]
-    taken = {entry.move for _, _, entry in decisions}
-    offered = Counter(
-        move for _, _, entry in decisions for move in entry.offered if move not in taken
-    )
-    rows = []
-    for move, times in offered.most_common(2 * MOST):
-        session, node = next((s, n) for s, n, entry in decisions if move in entry.offered)
-        position = session.at(node)
-        listed = position.prompt.moves if isinstance(position.prompt, Choose) else ()
-        labels = (
-            narration.label(position, m, session.names, ALL_SEEING)
-            for m in listed
-            if move_name(m) == move
-        )
-        rows.append([next((label.text for label in labels), move), str(times)])
-    if decisions:
+    if lists:
         yield Heading("Unused moves")
         yield Paragraph(
             f"{plural(len(offered), 'kind')} of move came up for people and went unchosen on every line."
@@ -152,14 +155,24 @@ def unused_moves(sessions: Sequence[Session]) -> Iterator[Block]:
         yield from [TableBlock(["for example", "times offered"], rows)] * bool(rows)
 
 
-def assists(sessions: Sequence[Session]) -> Iterator[Block]:
+def _label_of(name: str, playtest: Playtest, node: Node) -> str:
+    position = playtest.session.at(node) if playtest.replayed(node) else None
+    if position and isinstance(position.prompt, Choose):
+        for move in position.prompt.moves:
+            if move_name(move) == name:
+                return narration.label(position, move, playtest.session.names, ALL_SEEING).text
+    return name
+
+
+def assists(sessions: Sequence[Playtest]) -> Iterator[Block]:
     rows = [
         [
-            _where(sessions, session, session.tree.nodes[mark.event]),
-            narration.assist(used, session.names),
+            session.where(session.tree.nodes[mark.event]),
+            narration.assist(used, ["The table", *(seat.name for seat in session.tree.seats)]),
         ]
         for session in sessions
         for mark, used in session.tree.assists
     ]
     if rows:
-        yield from (Heading("Hints and reveals"), TableBlock(["when", "what"], rows))
+        yield from (Heading("Hints and reveals"), TableBlock(["when", "what"], rows[-MOST_QUOTES:]))
+        yield from _the_rest(len(rows), "records")

@@ -6,15 +6,19 @@ import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from takeback.analytics.db.schema import RowBlock
+from takeback.analytics.simulation.seatings import Teams, all_seatings, first_seating
 from takeback.core.bots.names import read_bot
 from takeback.core.contract.game import Game, rules_hash
-from takeback.core.contract.options import Rules, values_of
+from takeback.core.contract.options import Rules, changed, values_of
+from takeback.core.contract.source_files import shipped_files, source_digest
 from takeback.core.engine import luck
 from takeback.core.loading import library
 from takeback.core.text.grammar import plural
@@ -22,7 +26,6 @@ from takeback.events.errors import Refused
 from takeback.events.records import Outcome
 
 MAX_GAMES = 10_000_000
-MAX_SHIPPED = 8 << 20
 
 
 class Job(Struct, frozen=True):
@@ -40,6 +43,8 @@ class Job(Struct, frozen=True):
     digest: str = ""
     files: dict[str, bytes] = {}
     """A designer's own game, for a worker that cannot see its path or sees a later draft."""
+    code: str = ""
+    """A hash of an installed game's files, which a worker's copy must match."""
 
     @classmethod
     def of(
@@ -58,10 +63,13 @@ class Job(Struct, frozen=True):
         count = game.player_count(players)
         if len(named) > count:
             raise Refused(f"{len(named)} bots are named, but there are {count} players.")
-        seated = tuple(named[seat % len(named)] for seat in range(count))
+        seated = first_seating(named, count, game.teams(rules, count))
         cap = max_rounds or game.max_rounds
-        own = (str(game.path), game.digest, _files(game.path)) if game.path else (None, "", {})
-        return cls(game.id, game.version, values_of(rules), seated, seed, cap, rotate, *own)
+        job = cls(game.id, game.version, values_of(rules), seated, seed, cap, rotate)
+        if game.path is None:
+            return replace(job, code=_installed_digest(game))
+        _loaded[str(game.path), game.digest] = game
+        return replace(job, path=str(game.path), digest=game.digest, files=shipped_files(game.path))
 
     @property
     def rules_hash(self) -> str:
@@ -70,8 +78,12 @@ class Job(Struct, frozen=True):
     @property
     def seatings(self) -> list[tuple[str, ...]]:
         """Game `index` is played with `seatings[index % len(seatings)]`."""
-        turns = range(len(self.bots) if self.rotate else 1)
-        return list(dict.fromkeys(self.bots[turn:] + self.bots[:turn] for turn in turns))
+        return all_seatings(self.bots, self.teams) if self.rotate else [self.bots]
+
+    @property
+    def teams(self) -> Teams:
+        game = self.load()
+        return game.teams(changed(game.rules(), self.rules), len(self.bots))
 
     @property
     def description(self) -> str:
@@ -84,15 +96,23 @@ class Job(Struct, frozen=True):
         return luck.derive(self.seed, "game", index)
 
     def load(self) -> Game:
+        """The very game that this job was made from, on whatever machine."""
         if self.path is None:
-            return library.load(self.game)
+            game = library.load(self.game)
+            if (game.version, _installed_digest(game)) != (self.version, self.code):
+                raise Refused(
+                    f"A worker has another version of {game.title} than this machine. Install the "
+                    "same version of Takeback, and of the game, on every worker."
+                )
+            return game
         key = self.path, self.digest
-        if key not in _loaded:
-            _loaded[key] = library.load_path(self._place(Path(self.path)))
-        return _loaded[key]
+        with library.loading:
+            if key not in _loaded:
+                _loaded[key] = library.load_path(self._place(Path(self.path)))
+            return _loaded[key]
 
     def _place(self, path: Path) -> Path:
-        if path.exists() and _files(path) == self.files:
+        if path.exists() and shipped_files(path) == self.files:
             return path
         scratch = Path(tempfile.mkdtemp(prefix="takeback-"))
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
@@ -105,16 +125,9 @@ class Job(Struct, frozen=True):
 _loaded: dict[tuple[str, str], Game] = {}
 
 
-def _files(path: Path) -> dict[str, bytes]:
-    """A game's code, and its folder's other files as far as they are small."""
-    found, room = {}, MAX_SHIPPED
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        name = file.relative_to(path.parent)
-        wanted = not any(part.startswith((".", "__pycache__")) for part in name.parts[1:])
-        if wanted and file.is_file() and (file.suffix == ".py" or file.stat().st_size < room):
-            found[name.as_posix()] = file.read_bytes()
-            room -= len(found[name.as_posix()])
-    return found
+@cache
+def _installed_digest(game: Game) -> str:
+    return source_digest(game.home) if game.home.exists() else ""
 
 
 class Destination(Struct, frozen=True):
@@ -136,14 +149,21 @@ class GameSummary(Struct, frozen=True, array_like=True, gc=False):
     comeback: bool | None = None
     """Whether a winner was behind at half time."""
     error: str | None = None
+    fingerprint: int = 0
+    """Equal for games with the same events."""
+    too_many_events: bool = False
+    """It was cut off for that, and not for its rounds."""
 
 
 class Batch(Struct):
     games: list[GameSummary] = []
     events: int = 0
-    offered: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """By bot and name of move, as is `taken`."""
-    taken: Counter[tuple[str, str]] = field(default_factory=Counter)
+    uptake: Counter[tuple[str, str, int, int]] = field(default_factory=Counter)
+    """In how many games a bot took a move so often, of so many times that it was offered."""
+    certain: bool = True
+    """Neither luck nor a bot's chance had a part in any of its games."""
+    stuck: str = ""
+    """Where the game's code never returned, which ends the batch."""
     kinds: set[str] = set()
     """The kinds of event that occurred."""
     blocks: list[RowBlock] = []

@@ -11,14 +11,17 @@ from typing import Any
 
 from takeback.analytics.db import runs
 from takeback.analytics.db.schema import RowBlock
+from takeback.analytics.db.spool import write_spool
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.analytics.simulation import workers
 from takeback.analytics.simulation.batches import crashed_batch
+from takeback.analytics.simulation.cluster import Cluster
 from takeback.analytics.simulation.jobs import MAX_GAMES, Batch, Destination, Job
 from takeback.analytics.simulation.results import Result
+from takeback.core.contract.errors import EndlessLoopError
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
-from takeback.events.records import new_id, now
+from takeback.events.records import UNFINISHED, new_id, now
 
 BATCH_SECONDS = 0.3
 MAX_BATCH = 4000
@@ -49,6 +52,10 @@ class Lab:
         self.stop = threading.Event()
         self.played = self.planned = self.stored = 0
         self.warnings: list[str] = []
+        self.notices: list[str] = []
+        """Of the data folder, and so no part of the result."""
+        self.failure = ""
+        """Why the run stopped, if nobody asked it to."""
         self._jobs, self._cluster, self._progress = jobs, cluster, progress
         self._workers: workers.Workers | None = None
         self._unfinished = ""
@@ -93,7 +100,7 @@ class Lab:
 
         With `keep` the batches carry their rows, which go into the database if `store` is set.
         """
-        for batch in self._batches(job, indices, destination):
+        for batch in self._until_lost(self._batches(job, indices, destination)):
             self.count(len(batch.games))
             if destination and store:
                 if not self._unfinished:
@@ -104,7 +111,20 @@ class Lab:
                 size = sum(len(chunk) for block in self._unspooled for chunk in block.chunks)
                 if size > SPOOL_BYTES or time.monotonic() > self._spooled_at + SPOOL_SECONDS:
                     self._spool()
+            if batch.stuck:
+                raise EndlessLoopError(batch.stuck)
             yield batch
+
+    def _until_lost(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        """Losing the cluster stops the run, as Ctrl-C does, and keeps what has finished."""
+        try:
+            yield from batches
+        except workers.WorkersLost as error:
+            if not self.played:
+                raise
+            self.failure = str(error)
+            self.warnings.append(self.failure)
+            self.stop.set()
 
     def finish(self, result: Result) -> runs.Run:
         """Record the run, and see its games into the database if that is free."""
@@ -122,7 +142,7 @@ class Lab:
 
     def _record_unfinished(self) -> None:
         """So that its games can be found and pruned, come what may."""
-        self._record("unfinished", self._unfinished, Document("This run did not finish.", ()), {})
+        self._record(UNFINISHED, self._unfinished, Document("This run did not finish.", ()), {})
 
     def _record(self, kind: str, game: str, said: Document, data: dict[str, Any]) -> runs.Run:
         counts = (self.played, self.stored, self.command)
@@ -136,9 +156,10 @@ class Lab:
 
         self._spool()
         try:
-            store.sync(self.folder, patience=1)
+            warnings = store.sync(self.folder, patience=1)
         except Refused as error:
             return [f"{error} The games wait in {self.folder.spool} for the next query."]
+        self.notices += warnings
         return []
 
     def _spool(self) -> None:
@@ -147,7 +168,7 @@ class Lab:
             from takeback.analytics.db import store
 
             blocks, self._unspooled = self._unspooled, []
-            store.spool(self.folder, self.run_id, blocks)
+            write_spool(self.folder, self.run_id, blocks)
             # Waiting here keeps a load, and with it memory, to one spooled file.
             if self._loading:
                 self._loading.result()
@@ -156,7 +177,7 @@ class Lab:
     def _pool(self) -> workers.Workers:
         if self._workers is None:
             if self._cluster:
-                self._workers = workers.Cluster(self._cluster)
+                self._workers = Cluster(self._cluster)
             elif self._jobs == 0:
                 self._workers = workers.Here(self.stop.is_set)
             else:
@@ -181,7 +202,8 @@ class Lab:
                 self.warnings[:] = ["A worker died. Its games were played again by another."]
                 lost = [(part, future), *flying]
                 flying.clear()
-                wait([future for _, future in lost])
+                for _, each in lost:
+                    self._wait(each)
                 pool.revive()
                 yield from itertools.chain(*(self._again(job, *each, destination) for each in lost))
                 continue
@@ -195,7 +217,11 @@ class Lab:
     ) -> Iterator[Batch]:
         """Play a lost part alone, halving it until a game that kills its worker stands out."""
         pool = self._pool()
-        future = tried if tried and not tried.exception() else pool.submit(job, part, destination)
+        future = (
+            tried
+            if tried and tried.done() and not tried.exception()
+            else pool.submit(job, part, destination)
+        )
         if not self._wait(future):
             return
         if not isinstance(future.exception(), pool.deaths):
@@ -210,7 +236,8 @@ class Lab:
 
     def _wait(self, future: Future[Batch]) -> bool:
         while not future.done() and not self.stop.is_set():
-            wait([future], 0.1)
+            if not wait([future], 0.1).done:
+                self._pool().check()
         return future.done()
 
     def _salvage(self, futures: list[Future[Batch]]) -> Iterator[Batch]:

@@ -1,21 +1,30 @@
 """The numbers that a game gives, each with its type and the name that people type for it."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import lru_cache
 from statistics import fmean
 
 from msgspec import Struct
 
 from takeback.analytics.simulation.jobs import GameSummary
+from takeback.analytics.simulation.seatings import Teams
+from takeback.analytics.statistics.observations import Scale
 from takeback.core.contract.game import Game
-from takeback.events.records import Outcome
 
 
 class Kind(Enum):
     ROUNDS = "rounds"
     ENDING = "ending"
     WIN = "win"
+    """Alone or not."""
+    SOLE_WIN = "sole-win"
+    SHARED_WIN = "shared-win"
+    """With a rival. A team's win is a sole one."""
+    TIE = "shared-wins"
+    """Whether rivals shared the win."""
     SCORE = "score"
     LEAD_CHANGES = "lead-changes"
     COMEBACK = "comeback"
@@ -23,8 +32,8 @@ class Kind(Enum):
     """One of the game's own."""
 
 
-_RATES = (Kind.ENDING, Kind.WIN, Kind.COMEBACK)
-_BARE = (Kind.ROUNDS, Kind.LEAD_CHANGES, Kind.COMEBACK)
+_RATES = (Kind.ENDING, Kind.WIN, Kind.SOLE_WIN, Kind.SHARED_WIN, Kind.TIE, Kind.COMEBACK)
+_BARE = (Kind.ROUNDS, Kind.TIE, Kind.LEAD_CHANGES, Kind.COMEBACK)
 """Their name is the whole of a metric's."""
 
 
@@ -62,6 +71,10 @@ class Metric(Struct, frozen=True, cache_hash=True):
         return self.kind in _RATES
 
     @property
+    def scale(self) -> Scale:
+        return Scale(self.is_rate, 0 if self.kind in _BARE else -math.inf)
+
+    @property
     def needs_an_end(self) -> bool:
         """Whether a game that was cut off lacks it. Its measures are those at the cut."""
         return self.kind not in (Kind.ENDING, Kind.MEASURE)
@@ -70,15 +83,17 @@ class Metric(Struct, frozen=True, cache_hash=True):
 ROUNDS = Metric(Kind.ROUNDS)
 LEAD_CHANGES = Metric(Kind.LEAD_CHANGES)
 COMEBACK = Metric(Kind.COMEBACK)
+TIE = Metric(Kind.TIE)
 
 
-def metrics_of(game: GameSummary, seating: Sequence[str]) -> dict[Metric, float]:
+def metrics_of(game: GameSummary, seating: Sequence[str], teams: Teams = ()) -> dict[Metric, float]:
     """All but the endings, which a game has by lacking the others."""
     outcome = game.outcome
     found: dict[Metric, float] = {}
     if outcome.decided:
         found[ROUNDS] = game.rounds
-        found |= _wins_and_scores(outcome, seating)
+        found |= _wins(outcome.winners, tuple(seating), teams)
+        found |= _by_seat_and_bot(Kind.SCORE, outcome.scores, seating)
         if game.lead_changes is not None:
             found[LEAD_CHANGES] = game.lead_changes
         if game.comeback is not None:
@@ -88,15 +103,34 @@ def metrics_of(game: GameSummary, seating: Sequence[str]) -> dict[Metric, float]
     return found
 
 
-def _wins_and_scores(outcome: Outcome, seating: Sequence[str]) -> dict[Metric, float]:
-    seats = range(1, len(seating) + 1)
-    found = {Metric(Kind.WIN, "", seat): float(seat in outcome.winners) for seat in seats}
-    for bot in dict.fromkeys(seating) if len(set(seating)) > 1 else ():
-        own = [seat for seat in seats if seating[seat - 1] == bot]
-        found[Metric(Kind.WIN, bot)] = fmean(seat in outcome.winners for seat in own)
-        if outcome.scores:
-            found[Metric(Kind.SCORE, bot)] = fmean(outcome.scores[seat - 1] for seat in own)
-    return found | {Metric(Kind.SCORE, "", n): score for n, score in enumerate(outcome.scores, 1)}
+@lru_cache(maxsize=4096)
+def _wins(winners: tuple[int, ...], seating: tuple[str, ...], teams: Teams) -> dict[Metric, float]:
+    sides = sum(any(seat in winners for seat in team) for team in teams) if teams else len(winners)
+    won = [float(seat in winners) for seat in range(1, len(seating) + 1)]
+    nothing = [0.0] * len(seating)
+    return {
+        **_by_seat_and_bot(Kind.WIN, won, seating),
+        **_by_seat_and_bot(Kind.SOLE_WIN, nothing if sides > 1 else won, seating),
+        **_by_seat_and_bot(Kind.SHARED_WIN, won if sides > 1 else nothing, seating),
+        TIE: float(sides > 1),
+    }
+
+
+def _by_seat_and_bot(
+    kind: Kind, values: Sequence[float], seating: Sequence[str]
+) -> dict[Metric, float]:
+    found = {Metric(kind, "", seat): value for seat, value in enumerate(values, 1)}
+    for bot in dict.fromkeys(seating) if values and len(set(seating)) > 1 else ():
+        found[Metric(kind, bot)] = fmean(
+            v for v, name in zip(values, seating, strict=True) if name == bot
+        )
+    return found
+
+
+def worth_showing(metrics: Iterable[Metric], any_shared: bool) -> list[Metric]:
+    """Where no win was shared, the figures that tell sole wins from shared ones say nothing."""
+    apart = (Kind.SOLE_WIN, Kind.SHARED_WIN, Kind.TIE)
+    return [metric for metric in metrics if any_shared or metric.kind not in apart]
 
 
 def headline(game: Game, metrics: Iterable[Metric]) -> Metric:

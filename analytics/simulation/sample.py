@@ -1,16 +1,15 @@
 """The games of one job, kept one by one for experiments that pair them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+from takeback.analytics.simulation.census import Census
 from takeback.analytics.simulation.jobs import Batch, Job
-from takeback.analytics.simulation.metrics import ROUNDS, Kind, Metric, metrics_of
-from takeback.core.text.grammar import plural
+from takeback.analytics.simulation.metrics import ROUNDS, TIE, Kind, Metric, metrics_of
+from takeback.analytics.statistics.observations import Observations
 from takeback.core.text.spelling import find, match, normalised
 from takeback.events.records import CAPPED, CRASHED
-
-MOST_CAPPED = 0.1
 
 
 class Sample:
@@ -18,68 +17,47 @@ class Sample:
 
     def __init__(self, job: Job, batches: Iterable[Batch] = ()) -> None:
         self.job = job
+        self.census = Census(job)
         self.endings: dict[int, str] = {}
-        self.errors: dict[int, str] = {}
         self._values: defaultdict[Metric, dict[int, float]] = defaultdict(dict)
         self.extend(batches)
 
     def extend(self, batches: Iterable[Batch]) -> None:
-        seatings = self.job.seatings
+        seatings, teams = self.job.seatings, self.job.teams
         for batch in batches:
+            self.census.add(batch)
             for game in batch.games:
                 self.endings[game.index] = game.outcome.ending
-                if game.error:
-                    self.errors[game.index] = game.error
-                for metric, value in metrics_of(game, seatings[game.index % len(seatings)]).items():
-                    self._values[metric][game.index] = float(value)
+                for metric, value in metrics_of(
+                    game, seatings[game.index % len(seatings)], teams
+                ).items():
+                    self._values[metric][game.index] = value
 
     def __len__(self) -> int:
         return len(self.endings)
 
     @property
     def metrics(self) -> list[Metric]:
-        endings = sorted({*self.endings.values()})
-        return [*self._values, *(Metric(Kind.ENDING, name) for name in endings)]
+        return [*self._values, *(Metric(Kind.ENDING, name) for name in sorted(self.census.endings))]
 
-    def unended(self) -> dict[str, int]:
-        counted = Counter(self.endings.values())
-        return {CAPPED: counted[CAPPED], CRASHED: counted[CRASHED]}
+    @property
+    def any_shared_win(self) -> bool:
+        return any(self._values.get(TIE, {}).values())
 
-    def is_doubtful(self, metric: Metric) -> bool:
-        """Whether the games that did not end leave too little of a metric to judge it by."""
-        capped = self.unended()[CAPPED] > MOST_CAPPED * len(self)
-        return metric.kind is not Kind.ENDING and (
-            bool(self.errors) or (metric.needs_an_end and capped)
-        )
+    @property
+    def unended(self) -> set[int]:
+        return {index for index, ending in self.endings.items() if ending in (CAPPED, CRASHED)}
 
-    def values(self, metric: Metric) -> Mapping[int, float]:
+    def observe(self, metric: Metric) -> Observations:
+        values = self._values.get(metric, {})
         if metric.kind is Kind.ENDING:
-            return {index: float(ending == metric.name) for index, ending in self.endings.items()}
-        return self._values.get(metric, {})
+            values = {index: float(ending == metric.name) for index, ending in self.endings.items()}
+        lacking = Census.endings_without(metric)
+        unended = {index for index, ending in self.endings.items() if ending in lacking}
+        return Observations(values, self.census.scale_of(metric), unended, self.census.certain)
 
-    def trouble(self, label: str) -> list[str]:
-        crashes = [(self.job.seed_of(index), error) for index, error in self.errors.items()]
-        return [
-            f"{label}: {each}"
-            for each in trouble(self.job, Counter(self.endings.values()), crashes)
-        ]
-
-
-def trouble(job: Job, endings: Counter[str], crashes: Sequence[tuple[int, str]]) -> list[str]:
-    """What must be said of the games that did not end."""
-    warnings = []
-    if endings[CAPPED]:
-        warnings.append(
-            f"{endings[CAPPED]:,} of {plural(endings.total(), 'game')} were cut off at round "
-            f"{job.max_rounds}. They count in no length, win or score."
-        )
-    if endings[CRASHED]:
-        seed, error = crashes[0]
-        warnings.append(
-            f"{endings[CRASHED]:,} of {plural(endings.total(), 'game')} crashed, and count only "
-            f"among the endings. The first, with seed {seed}: {error}"
-        )
-    return warnings
+    def warnings(self, label: str) -> list[str]:
+        return [f"{label}: {warning}" for warning in self.census.warnings()]
 
 
 def resolve_metric(typed: str, samples: Sequence[Sample]) -> Metric:

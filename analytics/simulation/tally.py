@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from takeback.analytics.simulation.census import Census
 from takeback.analytics.simulation.jobs import Batch, Job
-from takeback.analytics.simulation.metrics import Metric, metrics_of
-
-MOST_CRASHES = 20
+from takeback.analytics.simulation.metrics import TIE, Kind, Metric, metrics_of, worth_showing
+from takeback.analytics.statistics import stats
+from takeback.analytics.statistics.observations import estimate
+from takeback.analytics.statistics.stats import Estimate
 
 
 class Tally:
@@ -14,31 +16,43 @@ class Tally:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.endings: Counter[str] = Counter()
+        self.census = Census(job)
         self.examples: dict[str, int] = {}
         self.values: defaultdict[Metric, Counter[float]] = defaultdict(Counter)
-        self.crashes: list[tuple[int, str]] = []
-        self.offered: Counter[tuple[str, str]] = Counter()
-        self.taken: Counter[tuple[str, str]] = Counter()
+        self.uptake: defaultdict[tuple[str, str], Counter[tuple[float, float]]] = defaultdict(
+            Counter
+        )
+        """By bot and move: in how many games it was taken so often, and offered so often."""
         self.kinds: set[str] = set()
         self.events = 0
 
     def add(self, batch: Batch) -> None:
-        seatings = self.job.seatings
+        self.census.add(batch)
+        seatings, teams = self.job.seatings, self.job.teams
         # Games that came out alike are counted once, which is most of a small game's.
         alike: dict[object, list[Any]] = {}
-        for p in batch.games:
-            turn = p.index % len(seatings)
-            key = turn, p.outcome, p.rounds, p.lead_changes, p.comeback
-            alike.setdefault(key, [p, turn, 0])[2] += 1
-            if p.error and len(self.crashes) < MOST_CRASHES:
-                self.crashes.append((self.job.seed_of(p.index), p.error))
-        for played, turn, times in alike.values():
-            self.endings[played.outcome.ending] += times
-            self.examples.setdefault(played.outcome.ending, played.index)
-            for metric, value in metrics_of(played, seatings[turn]).items():
+        for game in batch.games:
+            turn = game.index % len(seatings)
+            key = turn, game.outcome, game.rounds, game.lead_changes, game.comeback
+            alike.setdefault(key, [game, turn, 0])[2] += 1
+        for game, turn, times in alike.values():
+            self.examples.setdefault(game.outcome.ending, game.index)
+            for metric, value in metrics_of(game, seatings[turn], teams).items():
                 self.values[metric][float(value)] += times
-        self.offered += batch.offered
-        self.taken += batch.taken
+        for (bot, move, taken, offered), games in batch.uptake.items():
+            self.uptake[bot, move][taken, offered] += games
         self.kinds |= batch.kinds
         self.events += batch.events
+
+    def estimates(self) -> dict[Metric, Estimate]:
+        census, endings = self.census, self.census.endings
+        found = {
+            Metric(Kind.ENDING, name): stats.rate(n, endings.total())
+            for name, n in endings.most_common()
+        }
+        for metric in worth_showing(self.values, 1 in self.values.get(TIE, ())):
+            unended = sum(endings[ending] for ending in Census.endings_without(metric))
+            found[metric] = estimate(
+                self.values[metric], census.scale_of(metric), unended, census.certain
+            )
+        return found

@@ -1,12 +1,13 @@
-"""Where batches are played: in this process, in a pool of processes, or on a Dask cluster."""
+"""Where batches are played: in this process or in a pool of processes."""
 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from multiprocessing.connection import wait
 from typing import Any, Protocol
 
@@ -16,6 +17,11 @@ from takeback.events.errors import Refused
 
 GRACE = 2.0
 """Seconds that workers get to hand in their finished games once they are told to stop."""
+MOST_ON_WINDOWS = 61
+
+
+class WorkersLost(Refused):
+    """The cluster has gone, or cannot do the work."""
 
 
 class Workers(Protocol):
@@ -26,6 +32,9 @@ class Workers(Protocol):
     def submit(
         self, job: Job, indices: range, destination: Destination | None
     ) -> Future[Batch]: ...
+    def check(self) -> None:
+        """Raise `WorkersLost` if no batch can be expected any more."""
+
     def revive(self) -> None: ...
     def halt(self) -> None: ...
     def close(self) -> None: ...
@@ -52,14 +61,14 @@ class Here:
     def revive(self) -> None:
         pass
 
-    halt = close = revive
+    check = halt = close = revive
 
 
 class Pool:
     deaths: tuple[type[Exception], ...] = (BrokenExecutor,)
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self.size = min(size, MOST_ON_WINDOWS) if sys.platform == "win32" else size
         # Forking is unsafe beside threads, and Windows has none.
         self._context = multiprocessing.get_context("spawn")
         self._halted = self._context.RawValue("b", 0)
@@ -70,11 +79,15 @@ class Pool:
 
     def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
         try:
-            return self._pool.submit(_work, job, indices, destination)
+            with _fixed_hashing():  # A worker starts with the first batch that needs it.
+                return self._pool.submit(_work, job, indices, destination)
         except BrokenExecutor as error:
             future: Future[Batch] = Future()
             future.set_exception(error)
             return future
+
+    def check(self) -> None:
+        pass  # A pool reports a death through the batch's future.
 
     def revive(self) -> None:
         self._pool.shutdown()
@@ -89,6 +102,20 @@ class Pool:
         for process in multiprocessing.active_children():
             process.terminate()
         self._pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _fixed_hashing() -> Iterator[None]:
+    """So that a game which goes through a set of texts gives the same games in every worker."""
+    before = os.environ.get("PYTHONHASHSEED")
+    os.environ["PYTHONHASHSEED"] = "0"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONHASHSEED"]
+        else:
+            os.environ["PYTHONHASHSEED"] = before
 
 
 _halted: Any = None
@@ -110,37 +137,3 @@ def _leave_with_parent() -> None:
 
 def _work(job: Job, indices: range, destination: Destination | None) -> Batch:
     return play_batch(job, indices, destination, lambda: bool(_halted.value))
-
-
-class Cluster:
-    def __init__(self, address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise Refused(
-                "--cluster needs Dask: install Takeback with its [cluster] extra."
-            ) from None
-        dask: Any = distributed
-        try:
-            self._client = dask.Client(address, timeout=10, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise Refused(f"No Dask scheduler answers at {address}: {error}") from None
-        self.size = sum(self._client.nthreads().values())
-        if not self.size:
-            self.close()
-            raise Refused(f"The cluster at {address} has no workers.")
-        self.deaths: tuple[type[Exception], ...] = (dask.KilledWorker,)
-        self._executor = self._client.get_executor(pure=False)
-
-    def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
-        future: Future[Batch] = self._executor.submit(play_batch, job, indices, destination)
-        return future
-
-    def revive(self) -> None:
-        time.sleep(0.1)  # The cluster restarts its own workers.
-
-    def halt(self) -> None:
-        pass
-
-    def close(self) -> None:
-        self._client.close()

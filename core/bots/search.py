@@ -17,6 +17,7 @@ from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Chance, Choose, Event, Over
 from takeback.core.engine.playout import Playout
+from takeback.core.engine.position import Progress
 from takeback.core.engine.stepping import MAX_EVENTS, forced_event
 
 EXPLORATION = 0.9
@@ -124,7 +125,12 @@ class _Tree:
         players = self.search.players
         playout = Playout(game, rules, players, state)
         over = playout.run(
-            [self.search.playouts] * players, world, rng, self.last_round, 0, rolls_used, charged
+            [self.search.playouts] * players,
+            world,
+            rng,
+            self.last_round,
+            Progress(charged=charged),
+            rolls_used,
         )
         payoffs = self._payoffs(over, playout.state)
         self.low, self.high = min(self.low, *payoffs), max(self.high, *payoffs)

@@ -10,8 +10,12 @@ from msgspec import Struct
 
 from takeback.core.bots.names import plain_bots
 from takeback.core.check import probes
-from takeback.core.check.probes import Fault
+from takeback.core.check.circles import closed_circle
+from takeback.core.check.faults import Fault, classify
+from takeback.core.check.ordering import order_depends_on_process
 from takeback.core.contract.codec import kind_of
+from takeback.core.contract.defaults import phrase
+from takeback.core.contract.errors import EndlessLoopError
 from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.options import MAX_NUMBER, Rules, changed
@@ -21,7 +25,7 @@ from takeback.core.engine.playout import Playout
 from takeback.core.engine.position import Position
 from takeback.core.engine.stepping import MAX_EVENTS, Step, Stepper
 from takeback.core.session.replaying import make_entry
-from takeback.core.text.grammar import plural
+from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.errors import Refused
 
 STALL = MAX_EVENTS // 20
@@ -55,27 +59,46 @@ def check(
     seed: int = 0,
     progress: Callable[[], None] = lambda: None,
     thorough: bool = True,
+    rules: Rules | None = None,
+    players: int | None = None,
 ) -> Verdict:
     """Play every preset, player count and bot, and then each option moved off its default.
 
-    Only a `thorough` check goes on to look for an event that never happens.
+    Given `rules` or `players`, it keeps to those. Only a `thorough` check of the whole game goes
+    on to look for an event that never happens.
     """
-    presets = list(dict.fromkeys([game.preset(), *map(game.preset, game.presets)]))
+    presets = (
+        [rules] if rules else list(dict.fromkeys([game.preset(), *map(game.preset, game.presets)]))
+    )
+    narrowed, usual = bool(rules or players), game.player_count(players)
     bots = list(plain_bots(game).values())
-    tables = [*product(presets, game.players)]
-    tables += [(rules, game.default_players) for rules in _variations(game, presets[0])]
+    tables = [*product(presets, [players] if players else game.players)]
+    tables += [] if rules else [(varied, usual) for varied in _variations(game, presets[0])]
     suite = _Suite(game)
-    for index, (rules, players) in enumerate(islice(cycle(tables), games)):
+    for index, (each, seats) in enumerate(islice(cycle(tables), games)):
         bot = bots[(index + index // len(tables)) % len(bots)] if index % 2 else bots[0]
-        suite.play(rules, players, luck.derive(seed, "check", index), bot, rules in presets)
+        suite.play(each, seats, luck.derive(seed, "check", index), bot, each in presets)
         progress()
-    if not thorough:
+        if suite.stuck:
+            break
+    if (
+        thorough
+        and game.path
+        and not suite.found
+        and order_depends_on_process(game, presets[0], usual)
+    ):
+        advice = (
+            "A seed gives other games in another process. Something goes through a set, whose order "
+            "changes from run to run: put sorted() round it."
+        )
+        suite.found["order", ""] = Finding("order", advice, presets[0], usual, seed, ())
+    if narrowed or not thorough:
         suite.met.update(game.events.values())
-    for index, (rules, players) in enumerate(islice(cycle(tables), games * QUICK_GAMES)):
+    for index, (each, seats) in enumerate(islice(cycle(tables), games * QUICK_GAMES)):
         if suite.found or (suite.ended and not suite.unmet()):
             break
         bot = bots[index // len(tables) % len(bots)]
-        suite.skim(rules, players, luck.derive(seed, "skim", index), bot)
+        suite.skim(each, seats, luck.derive(seed, "skim", index), bot)
     return Verdict(suite.findings(), games, suite.capped, suite.events)
 
 
@@ -99,6 +122,7 @@ class _Suite:
         self.found: dict[tuple[str, str], Finding] = {}
         self.met: set[type[Event]] = set()
         self.shortest: Finding | None = None
+        self.stuck = False
         self.ended = self.capped = self.events = 0
 
     def play(self, rules: Rules, players: int, seed: int, bot: Bot, must_end: bool) -> None:
@@ -107,7 +131,8 @@ class _Suite:
             with self.game.errors_located():
                 self._play(Position.start(self.game, rules, players, seed), bot, steps, must_end)
         except Refused as error:
-            fault = error if isinstance(error, Fault) else probes.classify(error)
+            self.stuck |= isinstance(error, EndlessLoopError)
+            fault = error if isinstance(error, Fault) else classify(error)
             finding = Finding(fault.check, str(fault), rules, players, seed, tuple(steps))
             known = self.found.setdefault(fault.key, finding)
             if len(steps) < len(known.steps):
@@ -121,14 +146,18 @@ class _Suite:
         probing = Random(start.seed + 1)  # Its own stream, so that probing never changes the game.
         stepper = Stepper(start)
         probes.setup_is_pure(start)
+        probes.invariants_hold(start, "the set-up")
         round_began = 0
         while not isinstance(prompt := position.prompt, Over):
             if position.round > game.max_rounds or len(steps) >= MAX_EVENTS:
                 self.capped += 1
+                if must_end:
+                    _refuse_circles(position)
                 if must_end and not game.may_not_end:
                     raise _endless(f"was still going after {plural(game.max_rounds, 'round')}")
                 break
             if len(steps) - round_began > STALL:
+                _refuse_circles(position)
                 raise _endless(f"went in circles for {STALL:,} events of round {position.round}")
             step = _next_step(stepper, bot, rng)
             if len(steps) < PROBED:
@@ -139,6 +168,8 @@ class _Suite:
                 make_entry(0, len(steps) + 1, position, step, after)
             self.met |= _offered(prompt, step.event)
             steps.append(step)
+            if game.invariants:
+                probes.invariants_hold(after, f"'{phrase(step.event)}'")
             round_began = round_began if after.round == position.round else len(steps)
             position = after
         else:
@@ -193,6 +224,19 @@ def _offered(prompt: object, event: Event) -> set[type[Event]]:
     if not isinstance(prompt, Choose):
         return {type(event)}
     return {type(event), *map(type, prompt.moves), *(form.event for form in prompt.forms)}
+
+
+def _refuse_circles(position: Position) -> None:
+    if events := closed_circle(position):
+        listed = join_with_and(
+            [f"'{phrase(event)}'" for event in events[:3]] + ["others"] * (len(events) > 3)
+        )
+        raise Fault(
+            "never-ends",
+            f"The game goes round in circles: from here, nothing but {listed} can happen, and no "
+            "choice or roll leads to an end.",
+            where="circle",
+        )
 
 
 def _endless(how: str) -> Fault:

@@ -1,4 +1,4 @@
-"""Events to and from the kind and data that logs hold, and the table's own two events."""
+"""Events to and from the kind and data that logs hold, and the table's own events."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -8,7 +8,7 @@ import msgspec
 
 from takeback.core.contract.prompts import KIND_FIELD, Choose, Event
 from takeback.events.errors import Refused, shorten
-from takeback.events.records import FRESH_LUCK, HOUSE_RULE
+from takeback.events.records import FRESH_LUCK, HOUSE_RULE, OVER_AT_SETUP
 
 
 class FreshLuck(Event, frozen=True, tag=FRESH_LUCK):
@@ -24,7 +24,15 @@ class HouseRule(Event, frozen=True, tag=HOUSE_RULE):
     value: bool | int | float | str
 
 
-TABLE_EVENTS: Mapping[str, type[Event]] = {FRESH_LUCK: FreshLuck, HOUSE_RULE: HouseRule}
+class OverAtSetup(Event, frozen=True, tag=OVER_AT_SETUP):
+    """The game ended before anything happened. An outcome needs an event to stand on."""
+
+
+TABLE_EVENTS: Mapping[str, type[Event]] = {
+    FRESH_LUCK: FreshLuck,
+    HOUSE_RULE: HouseRule,
+    OVER_AT_SETUP: OverAtSetup,
+}
 
 
 def kind_of(event: Event | type[Event]) -> str:
@@ -35,6 +43,14 @@ def data_of(event: Event) -> dict[str, Any]:
     """The event's fields as JSON would give them back."""
     data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(event))
     del data[KIND_FIELD]
+    return data
+
+
+def stored_data(events: Mapping[str, type[Event]], event: Event) -> dict[str, Any]:
+    """The same, but it refuses an event that would not be read back as it is."""
+    data = data_of(event)
+    if decode(events, kind_of(event), data) != event:
+        raise Refused(f"{event!r:.100} would not be the same when read from a log.")
     return data
 
 
@@ -56,7 +72,7 @@ def move_name(move: Event) -> str:
 
 
 def taken_and_offered(choice: Choose, move: Event) -> tuple[str, tuple[str, ...]]:
-    """The topic of a move, and the topics that were on offer. A typed move is only its kind."""
+    """The name of a move, and the names that were on offer. A typed move is only its kind."""
     offered = dict.fromkeys(
         [*map(move_name, choice.moves), *(kind_of(f.event) for f in choice.forms)]
     )

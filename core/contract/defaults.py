@@ -71,7 +71,8 @@ def flattened(
             yield from flattened(part, names, f"{name} {words(key)}".strip(), depth - 1)
     elif depth and by_seat and isinstance(value, tuple) and all(map(fields_of, value)):
         for seat, part in enumerate(value, 1):
-            yield from flattened(part, names, f"{names[seat]}:", depth - 1)
+            who = names[seat] + f" (seat {seat})" * (names.count(names[seat]) > 1)
+            yield from flattened(part, names, f"{name} {who}:".strip(), depth - 1)
     else:
         yield name or "state", value_text(value)
 

@@ -19,14 +19,30 @@ class NoMoveError(GameError):
     """A seat is asked to decide, and has nothing to choose from."""
 
 
+class EndlessLoopError(GameError):
+    """One call of the game's code did not return."""
+
+
+class Stuck(BaseException):
+    """Raised inside code that does not return. A game's own `except Exception` lets it through."""
+
+
+GAME_FAILURES = (Exception, SystemExit, Stuck)
+
+
 def located(error: BaseException, home: Path) -> GameError:
     """An error as 'file, line: what', at the last line that it passed in the code under `home`."""
     if isinstance(error, SyntaxError):
         location = f"{error.filename}, line {error.lineno}"
         return GameError(f"{location}: SyntaxError: {error.msg}", location)
-    what = f"{type(error).__name__}: {error}"
+    kind, what = GameError, f"{type(error).__name__}: {error}"
+    if isinstance(error, Stuck):
+        kind, what = (
+            EndlessLoopError,
+            "this was stopped, since it never returned. Is it an endless loop?",
+        )
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if Path(frame.filename).is_relative_to(home):
             location = f"{frame.filename}, line {frame.lineno}"
-            return GameError(f"{location}, in {frame.name}: {what}", location)
-    return GameError(f"{home}: {what}")
+            return kind(f"{location}, in {frame.name}: {what}", location)
+    return kind(f"{home}: {what}")

@@ -12,11 +12,12 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from takeback.core.contract import codec, defaults
-from takeback.core.contract.errors import GameError, located
+from takeback.core.contract.errors import GAME_FAILURES, GameError, located
 from takeback.core.contract.hooks import Bot, Figures, Hooks
 from takeback.core.contract.options import Rules, changed, settings
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import Event, Label, Names, Prompt
+from takeback.core.contract.source_files import source_digest
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
 from takeback.events.errors import Refused
@@ -104,6 +105,9 @@ class Game:
         self.score_unit: str = given("score_unit", "")
         self.questions: Mapping[str, str] = given("questions", {})
 
+        self._teams = given("teams", None)
+        self.invariants = given("invariants", None)
+
         self.bots: Mapping[str, Bot] = given("bots", {})
         self.default_bot: str = given(
             "default_bot", "sensible" if "sensible" in self.bots else "random"
@@ -142,13 +146,25 @@ class Game:
         return codec.decode(self.events, entry.kind, entry.data)
 
     def describe(self, rules: Rules, view: Any, event: Event, names: Names, seat: int) -> str:
-        """The sentence for an event of `seat`, from the view before it."""
+        """The sentence for an event of `seat`, from the view before it. It may be empty."""
         text = self._describe(rules, view, event, names) if self._describe else None
-        return str(text) if text else defaults.sentence(event, names, seat)
+        return defaults.sentence(event, names, seat) if text is None else str(text)
 
     def label(self, rules: Rules, view: Any, move: Event, names: Names) -> Label:
         label = self._label(rules, view, move, names) if self._label else None
         return label if isinstance(label, Label) else Label(label or defaults.phrase(move))
+
+    def teams(self, rules: Rules, players: int) -> tuple[tuple[int, ...], ...]:
+        """The seats that win together, in groups. A `teams` that does not give each seat one team
+        is taken for something else of that name, and the game has none."""
+        try:
+            teams = tuple(
+                map(tuple, self._teams(rules, players) if callable(self._teams) else self._teams)
+            )
+            whole = sorted(seat for team in teams for seat in team) == [*range(1, players + 1)]
+        except Exception:
+            return ()
+        return teams if whole and all(teams) else ()
 
     def preset(self, typed: str | None = None) -> Rules:
         changes = self.presets[match(typed, self.presets, "preset")] if typed else {}
@@ -176,7 +192,7 @@ class Game:
             yield
         except Refused:
             raise
-        except (Exception, SystemExit) as error:
+        except GAME_FAILURES as error:
             raise located(error, self.home) from error
 
 
@@ -184,16 +200,6 @@ def rules_hash(game_id: str, version: int, digest: str, values: Mapping[str, obj
     """The name of a rule set: sessions that share it were played under the same rules."""
     text = json.dumps([game_id, version, digest, values], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-def source_files(path: Path) -> list[Path]:
-    return sorted(path.rglob("*.py")) if path.is_dir() else [path]
-
-
-def source_digest(path: Path) -> str:
-    """Tells a designer's drafts apart, since few raise `version` at each save."""
-    code = b"".join(file.read_bytes() for file in source_files(path))
-    return hashlib.sha256(code.replace(b"\r\n", b"\n")).hexdigest()[:12]
 
 
 def _leaves(module: ModuleType, base: type[T]) -> list[type[T]]:

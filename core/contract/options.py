@@ -1,18 +1,23 @@
 """Rules as data: a frozen struct of options, and reading their values as people type them."""
 
 import math
+import traceback
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Struct
 
+from takeback.core.contract.errors import GAME_FAILURES, located
 from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import match, normalised
 from takeback.events.errors import Refused, shorten
 
 Value: TypeAlias = bool | int | float | str
+
+T = TypeVar("T")
 
 MAX_NUMBER = 1_000_000
 MAX_TEXT = 100_000
@@ -72,7 +77,7 @@ class Setting(Struct, frozen=True):
         if self.type is str:
             if len(str(raw)) > MAX_TEXT:
                 raise Refused(f"{self.name} takes at most {MAX_TEXT:,} characters.")
-            return self.option.file(str(raw)) if self.option.file else str(raw)
+            return _called(self.option.file, str(raw)) if self.option.file else str(raw)
         if self.type is bool:
             return read_truth(raw, self.name)
         number = read_number(raw, self.name)
@@ -85,6 +90,19 @@ class Setting(Struct, frozen=True):
                 f"The nearest is {nearest:.10g}."
             )
         return int(number) if self.type is int else number
+
+
+def _called(code: Callable[..., T], *arguments: Any, **named: Any) -> T:
+    """What a game's reader or rules class gives. Whatever it raises becomes one line."""
+    try:
+        return code(*arguments, **named)
+    except Refused:
+        raise
+    except GAME_FAILURES as error:
+        if isinstance(error, ValueError) and isinstance(code, type):
+            raise Refused(str(error)) from None
+        frames = traceback.extract_tb(error.__traceback__)
+        raise located(error, Path(frames[min(1, len(frames) - 1)].filename)) from None
 
 
 def read_truth(raw: object, name: str) -> bool:
@@ -147,10 +165,7 @@ def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:
     for name, raw in changes.items():
         found = setting(type(rules), name)
         values[found.name] = found.read(raw)
-    try:
-        return type(rules)(**values)
-    except ValueError as error:
-        raise Refused(str(error)) from None
+    return _called(type(rules), **values)
 
 
 def values_of(rules: Rules) -> dict[str, Any]:

@@ -24,6 +24,7 @@ TABLE = 0
 """As the seat of a decision: the whole table. As a viewer: somebody who knows no secret."""
 
 KIND_FIELD = "_kind"
+_SETS = (set, frozenset)
 
 Names: TypeAlias = Sequence[str]
 """`names[seat]` is what to call a seat, and `names[TABLE]` is "The table"."""
@@ -167,7 +168,7 @@ def offer(
     """A decision among the `moves` to which there is no `objection`; the rest say why not."""
     allowed: list[Event] = []
     barred: list[tuple[Event, str]] = []
-    for move in moves:
+    for move in _in_order(moves):
         reason = objection(move)
         if reason:
             barred.append((move, reason))
@@ -201,7 +202,7 @@ def draw(
     if isinstance(bag, Mapping):
         counts = {thing: count for thing, count in bag.items() if count > 0}
     else:
-        for thing in bag:
+        for thing in _in_order(bag):
             counts[thing] = counts.get(thing, 0) + 1
     return Chance(stream, tuple(counts), tuple(counts.values()), question, seat, make)
 
@@ -211,6 +212,14 @@ def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     copy = list(items)
     copy[index] = item
     return tuple(copy)
+
+
+def _in_order(things: Iterable[T]) -> Iterable[T]:
+    """A set's order differs from one process to the next, and with it the games of a seed."""
+    if not isinstance(things, _SETS):
+        return things
+    # Whole numbers are the exception, so they keep the order that their games have always had.
+    return things if all(type(thing) is int for thing in things) else sorted(things, key=repr)
 
 
 @cache

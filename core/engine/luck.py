@@ -1,5 +1,6 @@
 """Luck keyed by purpose: an outcome depends only on the seed, its stream and its place in it."""
 
+import math
 import secrets
 from bisect import bisect_right
 from hashlib import blake2b
@@ -27,6 +28,8 @@ def outcome(chance: Chance, seed: int, place: int) -> Event:
     if chance.weights is None:
         return event_at(chance, int(point * len(chance.outcomes)))
     bounds = list(accumulate(chance.weights))
+    if len(bounds) != len(chance.outcomes) or min(chance.weights) < 0 or not bounds[-1] < math.inf:
+        raise IndexError("bad weights")  # The caller has `check_prompt` explain it.
     return event_at(chance, bisect_right(bounds, point * bounds[-1]))
 
 

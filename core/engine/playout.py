@@ -13,7 +13,7 @@ from takeback.core.contract.hooks import Bot
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import Chance, Choose, Event, Happen, Over, Prompt
 from takeback.core.engine.luck import outcome
-from takeback.core.engine.position import Position, check_prompt
+from takeback.core.engine.position import START, Position, Progress, check_prompt
 from takeback.core.engine.stepping import MAX_EVENTS, check_bot_move
 from takeback.core.engine.uniform import uniform
 
@@ -42,20 +42,20 @@ class Playout:
         seed: int,
         rng: Random,
         last_round: int,
-        moves: int = 0,
+        progress: Progress = START,
         rolls_used: Mapping[str, int] | None = None,
-        charged: bool = False,
     ) -> Over | None:
         """Play on, `bots[seat - 1]` deciding. None means that the game was cut off.
 
-        From mid-game, give the `moves` and `charged` of its position, and the `rolls_used`.
+        From mid-game, give its position's `progress` and the `rolls_used`.
         """
         game, rules, players, state = self.game, self.rules, self.players, self.state
         ask, reduce, round_of = game.prompt, game.reduce, game.round_of
         view = game.view if game.has_secrets else None
         keep_event, keep_prompt, random = self.events.append, self.prompts.append, rng.random
         places = dict(rolls_used) if rolls_used else {}
-        now = last = round_of(rules, state) if round_of else 1 + moves // players
+        now = last = round_of(rules, state) if round_of else progress.round
+        moved, charged = progress.moved, progress.charged
         prompt: Any = None
         try:
             for count in range(1, MAX_EVENTS + 1):
@@ -66,6 +66,11 @@ class Playout:
                 if now > last_round:
                     return None
                 if kind is Choose:
+                    if round_of is None and moved >> prompt.seat & 1:
+                        self.ends.append((now, count - 1, state))
+                        now, moved = now + 1, 0
+                        if now > last_round:
+                            return None
                     clock = prompt.clock
                     if clock is not None and clock.bot_ms and not charged:
                         event = clock.elapse(min(clock.bot_ms, clock.left_ms))
@@ -80,7 +85,7 @@ class Playout:
                             event = bot(rules, known, prompt, rng)
                             if event not in listed:
                                 self._check_typed(state, event)
-                        moves += 1
+                        moved |= 1 << prompt.seat
                         charged = False
                 elif kind is Chance:
                     place = places.get(prompt.stream, 0)
@@ -92,8 +97,7 @@ class Playout:
                 keep_event(event)
                 keep_prompt(prompt)
                 last = now
-                now = round_of(rules, state) if round_of else 1 + moves // players
-                if now != last:
+                if round_of and (now := round_of(rules, state)) != last:
                     self.ends.append((last, count, state))
             return None
         except (AttributeError, IndexError, TypeError):

@@ -1,12 +1,13 @@
 """A moment of a game, what may happen in it, and the moment after. Legality is judged here."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from takeback.core.contract.codec import FreshLuck, HouseRule
+from takeback.core.contract.codec import FreshLuck, HouseRule, OverAtSetup
 from takeback.core.contract.defaults import phrase
 from takeback.core.contract.errors import GameError, NoMoveError
 from takeback.core.contract.game import Game
@@ -17,6 +18,24 @@ from takeback.events.errors import Refused
 from takeback.events.records import Origin
 
 
+class Progress(Struct, frozen=True):
+    """How far a game has come, apart from what its own state says."""
+
+    round: int = 1
+    moves: int = 0
+    moved: int = 0
+    """A bit for each seat that has moved in this round. In a game without `round_of`, the next
+    round begins when one of them is asked again."""
+    charged: bool = False
+    """Whether time has been taken off a clock since the last move."""
+
+    def after_move(self, seat: int) -> "Progress":
+        return Progress(self.round, self.moves + 1, self.moved | 1 << seat)
+
+
+START = Progress()
+
+
 class Position(Struct, frozen=True):
     game: Game
     rules: Rules
@@ -24,11 +43,7 @@ class Position(Struct, frozen=True):
     seed: int
     state: Any
     prompt: Prompt
-    round: int
-    moves: int
-    """How many moves led here."""
-    charged: bool = False
-    """Whether time has been taken off a clock since the last move."""
+    progress: Progress
 
     @classmethod
     def start(cls, game: Game, rules: Rules, players: int, seed: int) -> "Position":
@@ -44,20 +59,32 @@ class Position(Struct, frozen=True):
         players: int,
         seed: int,
         state: Any,
-        moves: int = 0,
-        charged: bool = False,
+        progress: Progress = START,
     ) -> "Position":
         if state is None:
             raise GameError(f"{game.source}: setup() or reduce() returned None, not a state.")
         with game.errors_located():
             prompt = game.prompt(rules, state)
-            now = game.round_of(rules, state) if game.round_of else 1 + moves // players
-        check_prompt(game, prompt, players)
-        return cls(game, rules, players, seed, state, prompt, now, moves, charged)
+            check_prompt(game, prompt, players)
+            if game.round_of:
+                progress = replace(progress, round=game.round_of(rules, state))
+        if not (isinstance(progress.round, int) and 0 <= progress.round < 2**31):
+            raise GameError(
+                f"{game.source}: round_of() gave {progress.round!r:.40}, not a whole number from 0."
+            )
+        if not game.round_of and isinstance(prompt, Choose) and progress.moved >> prompt.seat & 1:
+            progress = replace(progress, round=progress.round + 1, moved=0)
+        return cls(game, rules, players, seed, state, prompt, progress)
+
+    @property
+    def round(self) -> int:
+        return self.progress.round
 
     def after(self, event: Event, origin: Origin) -> "Position":
         """The position that `event` leads to. Ask for an `objection` first."""
         game, rules, state = self.game, self.rules, self.state
+        if isinstance(event, OverAtSetup):
+            return self
         if isinstance(event, FreshLuck):
             return replace(self, seed=event.seed)
         if isinstance(event, HouseRule):
@@ -65,10 +92,12 @@ class Position(Struct, frozen=True):
         else:
             with game.errors_located():
                 state = game.reduce(rules, state, event)
-        moves = self.moves + (origin == "player")
-        timed = isinstance(self.prompt, Choose) and not isinstance(event, HouseRule)
-        charged = origin != "player" and (self.charged or timed)
-        return self.of(game, rules, self.players, self.seed, state, moves, charged)
+        progress, prompt = self.progress, self.prompt
+        if isinstance(prompt, Choose) and origin == "player":
+            progress = progress.after_move(prompt.seat)
+        elif isinstance(prompt, Choose) and not isinstance(event, HouseRule):
+            progress = replace(progress, charged=True)
+        return self.of(game, rules, self.players, self.seed, state, progress)
 
     def view(self, seat: int) -> Any:
         with self.game.errors_located():
@@ -107,7 +136,7 @@ class Position(Struct, frozen=True):
         """Why `event` cannot happen now, or None if it can."""
         prompt = self.prompt
         if isinstance(prompt, Over):
-            return "the game is over"
+            return None if isinstance(event, OverAtSetup) else "the game is over"
         if isinstance(event, FreshLuck | HouseRule):
             return self._table_objection(event)
         with self.game.errors_located():
@@ -179,12 +208,25 @@ def _prompt_fault(prompt: object, players: int) -> str | None:
         if not all(isinstance(move, Event) for move in prompt.moves):
             return "every move must be an event, such as Roll() rather than Roll."
     elif isinstance(prompt, Chance):
+        if not isinstance(prompt.outcomes, Sequence):
+            return (
+                f"the outcomes of '{prompt.stream}' must be a list or a tuple, which has an order."
+            )
+        if prompt.weights is not None and (
+            len(prompt.weights) != len(prompt.outcomes)
+            or not all(0 <= w < math.inf for w in prompt.weights)
+        ):
+            return f"'{prompt.stream}' needs one weight for each outcome, and none below 0: {prompt.weights!r:.80}."
         if not prompt.outcomes or (prompt.weights is not None and not any(prompt.weights)):
             return f"nothing can come up in '{prompt.stream}': is the bag empty?"
     elif isinstance(prompt, Over):
         if not isinstance(prompt.winners, Sequence) or not isinstance(prompt.scores, Sequence):
             return "the winners and scores of an Over must be lists, as in winners=[1]."
-        if not all(1 <= seat <= players for seat in prompt.winners):
+        if not isinstance(prompt.ending, str):
+            return f"the ending {prompt.ending!r:.40} must be a text, as in Over('won')."
+        if not all(hasattr(score, "__float__") and math.isfinite(score) for score in prompt.scores):
+            return f"the scores {prompt.scores!r:.80} must all be ordinary numbers."
+        if not all(isinstance(seat, int) and 1 <= seat <= players for seat in prompt.winners):
             return f"the winners are {prompt.winners}; the seats are 1 to {players}."
         if len(prompt.scores) not in (0, players):
             return "Over needs a score for each seat, or none."

@@ -53,7 +53,7 @@ class Stepper:
     def forced(self, bot_decides: bool = False) -> Step | None:
         """The next step, unless a seat must decide or the game is over."""
         position, prompt = self.position, self.position.prompt
-        charge_bot = bot_decides and not position.charged
+        charge_bot = bot_decides and not position.progress.charged
         with position.game.errors_located():
             event = forced_event(prompt, position.seed, self.rolls_used, charge_bot)
         if event is None:

@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import pkgutil
 import sys
+import threading
 from collections.abc import Mapping
 from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -14,13 +15,18 @@ from types import CodeType, ModuleType
 
 from msgspec import Struct
 
-from takeback.core.contract.errors import GameError, located
+from takeback.core.contract.errors import GAME_FAILURES, GameError, located
 from takeback.core.contract.game import Game
+from takeback.core.loading import watchdog
 from takeback.core.text.spelling import find, match, normalised
 from takeback.events.errors import Refused
+from takeback.events.textfile import typed_path
 
 ENTRY_POINTS = "takeback.games"
 CATEGORIES = {"game": "Games", "installed": "From other packages", "example": "Examples"}
+
+loading = threading.RLock()
+"""Held while a designer's game is imported, which first takes it out of `sys.modules`."""
 
 
 class Listing(Struct, frozen=True):
@@ -48,7 +54,7 @@ def load(reference: str) -> Game:
     game_id = find(reference, catalogue())
     if game_id:
         return _installed(game_id)
-    path = Path(reference).expanduser()
+    path = typed_path(reference)
     if _holds_a_game(path):
         return load_path(path)
     if path.suffix == ".py" or len(path.parts) > 1:
@@ -80,12 +86,14 @@ def load_path(path: Path) -> Game:
     if not _holds_a_game(path):
         raise Refused(f"There is no game at {path}.")
     name = _OwnGames.PREFIX + hashlib.sha256(bytes(path)).hexdigest()[:12]
-    for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
-        del sys.modules[loaded]
-    _OwnGames.paths[name] = path
-    if _OwnGames not in sys.meta_path:
-        sys.meta_path.insert(0, _OwnGames)
-    return _read(name, id_of(path), path)
+    with loading:
+        for loaded in [key for key in list(sys.modules) if key.partition(".")[0] == name]:
+            del sys.modules[loaded]
+        _OwnGames.paths[name] = path
+        if _OwnGames not in sys.meta_path:
+            sys.meta_path.insert(0, _OwnGames)
+        watchdog.watch(path)
+        return _read(name, id_of(path), path)
 
 
 def _holds_a_game(path: Path) -> bool:
@@ -97,7 +105,10 @@ def _holds_a_game(path: Path) -> bool:
 
 @cache
 def _installed(game_id: str) -> Game:
-    return _read(catalogue()[game_id].module, game_id, None)
+    game = _read(catalogue()[game_id].module, game_id, None)
+    if catalogue()[game_id].category == "installed":
+        watchdog.watch(game.home)
+    return game
 
 
 def _read(module: str, game_id: str, path: Path | None) -> Game:
@@ -105,7 +116,7 @@ def _read(module: str, game_id: str, path: Path | None) -> Game:
         return Game(importlib.import_module(module), game_id, path)
     except Refused:
         raise
-    except (Exception, SystemExit) as error:
+    except GAME_FAILURES as error:
         hint = ""
         if (
             isinstance(error, ModuleNotFoundError)

@@ -9,7 +9,7 @@ from takeback.core.contract.options import Rules, changed, differences, show, va
 from takeback.core.loading.tomlfile import read_toml, spelled, table
 from takeback.core.text.spelling import find, normalised
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import read_text
+from takeback.events.textfile import read_text, typed_path
 
 
 def choose_rules(
@@ -62,7 +62,7 @@ def with_values(game: Game, rules: Rules, pairs: Iterable[tuple[str, Any]], here
     values = spelled(pairs, game.options, "option")
     for name, value in values.items():
         if game.options[name].option.file and isinstance(value, str) and "\n" not in value:
-            path = here / Path(value).expanduser()
+            path = here / typed_path(value)
             text = read_text(path)
             try:
                 values[name] = game.options[name].read(text)

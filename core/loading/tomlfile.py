@@ -15,14 +15,22 @@ MAX_DOTS = 32
 """In one key. The reader's work grows with the square of a key's depth."""
 MAX_REPAIRS = 200
 
+_NOT_KEYS = re.compile(
+    r'"""(?:\\.|[^\\])*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*+"|#[^\n]*|' r"'''.*?(?:'''|\Z)|'[^'\n]*+'",
+    re.S,
+)
+"""Texts and comments, whose dots say nothing of a key's depth."""
 _BARE = re.compile(r"""\s*([\w -]+?)\s*=\s*("[^"]*"|'[^']*'|[^"'#\[\]{}\\]*?)\s*(#.*)?""")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    lines = read_text(path).split("\n")
+    text = read_text(path)
+    lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             raise Refused(f"{path}, line {number}: longer than {MAX_LINE:,} characters.")
+    bare = _NOT_KEYS.sub(lambda found: "s" + "\n" * found[0].count("\n"), text)
+    for number, line in enumerate(bare.split("\n"), 1):
         if re.match(rf"""\s*\[*([\w\s"'-]+\.){{{MAX_DOTS}}}""", line):
             raise Refused(f"{path}, line {number}: nested more than {MAX_DOTS} deep.")
     # Each repair means reading the whole again, so a huge file gets fewer of them.

@@ -4,14 +4,16 @@ import itertools
 
 from msgspec.structs import replace
 
+from takeback.core.contract.codec import OverAtSetup
 from takeback.core.contract.errors import GameError
+from takeback.core.contract.prompts import Over
 from takeback.core.engine.position import Position
 from takeback.core.engine.stepping import MAX_EVENTS, Step, Stepper
 from takeback.core.session.cursor import Cursor
 from takeback.core.session.history import Moment
 from takeback.core.session.replaying import make_entry
 from takeback.events.errors import Refused
-from takeback.events.records import Entry, now
+from takeback.events.records import ROOT, Entry, now
 
 
 class Extension:
@@ -34,6 +36,8 @@ class Extension:
     def run_on(self) -> None:
         """Let luck and the rules go on, up to a decision, a typed roll or the end."""
         stepper = self._stepper
+        if self.end == ROOT and isinstance(stepper.position.prompt, Over):
+            self._take(Step(OverAtSetup(), "rule"))
         while not self._history.is_typed_roll(stepper.position):
             step = self._recorded_roll() or stepper.forced()
             if step is None:

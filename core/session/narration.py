@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
-from takeback.core.contract.codec import FreshLuck, HouseRule
+from takeback.core.contract.codec import FreshLuck, HouseRule, OverAtSetup
 from takeback.core.contract.defaults import phrase
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import show
@@ -24,6 +24,11 @@ ALL_SEEING = -1
 CONTINUES = "; "
 
 
+def continues(sentence: str) -> bool:
+    """Whether it belongs to the passage before it. An empty one has no line of its own."""
+    return not sentence or sentence.startswith(CONTINUES)
+
+
 def known(position: Position, perspective: Perspective) -> Any:
     return position.state if perspective == ALL_SEEING else position.view(perspective)
 
@@ -33,6 +38,8 @@ def sentence(history: History, node: Node, perspective: Perspective) -> str:
     event = history.moments[node.id].event
     if event is None or node.parent is None or node.entry is None:
         return "The game begins"
+    if isinstance(event, OverAtSetup):
+        return "It is over before anybody has moved"
     if isinstance(event, FreshLuck):
         return "Fresh luck from here"
     if isinstance(event, HouseRule):
@@ -51,9 +58,10 @@ def sentence(history: History, node: Node, perspective: Perspective) -> str:
 def passage(history: History, node: Node, perspective: Perspective) -> str:
     """The node's sentence, with the beginning that it continues."""
     sentences = [sentence(history, node, perspective)]
-    while sentences[-1].startswith(CONTINUES) and node.parent:
+    while continues(sentences[-1]) and node.parent:
         node = node.parent
         sentences.append(sentence(history, node, perspective))
+    sentences = list(filter(None, sentences))
     if len(sentences) > 4:
         sentences[1:-1] = ["; …"]
     return "".join(reversed(sentences))
@@ -66,7 +74,7 @@ def passages(
     text, last = "", None
     for node in line:
         next_one = sentence(history, node, perspective)
-        if last and not next_one.startswith(CONTINUES):
+        if last and not continues(next_one):
             yield last, text
             text = ""
         text, last = text + next_one, node

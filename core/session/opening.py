@@ -1,6 +1,6 @@
 """Opening a recorded session at the table, as far as its journal and its game allow."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from takeback.core.contract.game import Game
@@ -11,39 +11,53 @@ from takeback.core.session.replaying import Replay, replay
 from takeback.core.session.session import Session
 from takeback.core.session.storage import Mode, Storage
 from takeback.core.text.grammar import plural
-from takeback.events import marks
+from takeback.events import copies, marks
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.journal import Journal
-from takeback.events.reading import Reading, read_file
+from takeback.events.reading import Reading
 from takeback.events.records import ROOT
 from takeback.events.tree import Tree
 
 GOES_ON_ANEW = "Playing on starts a new session, and this one stays as it is."
 
 
-def open_journal(folder: Folder, path: Path, game: Game | None = None) -> Session:
-    """The session of a journal in the data folder. Only the first to open it may write."""
-    journal, read_only = None, ""
+def open_copies(
+    folder: Folder,
+    session_id: str,
+    paths: Sequence[Path],
+    stored: Tree | None,
+    game: Game | None = None,
+) -> Session:
+    """A session from all its copies in the data folder. Only the first to open it may write."""
+    journal, read_only, own = None, "", folder.journal(session_id)
     try:
-        journal = Journal(path)
+        journal = Journal(own)
     except Refused as error:
         read_only = f"{error} Here it is read-only."
     try:
-        reading = read_file(path)
-        session = open_tree(folder, reading.tree, game, reading.lines)
-        if reading.faults:
-            session.notices.insert(0, f"Damaged: {reading.damage} What is sound is shown.")
+        merged = copies.merge(paths, stored)
+        damage, repairs = merged.damage(), []
+        if journal and own not in damage:
+            try:
+                repairs = folder.repair(merged, journal)
+            except Refused as error:
+                read_only = f"{error} Here it is read-only."
+        lines = merged.readings[own].lines if own in merged.readings and not repairs else None
+        session = open_tree(folder, merged.tree, game, lines)
+        disagrees = bool(session.notices)
+        session.notices[:0] = [
+            *repairs,
+            *(f"Damaged: {why} What is sound is shown." for why in damage.values()),
+        ]
         if read_only:
             session.storage = Storage(folder, refusal=read_only)
             session.notices.append(read_only)
         elif session.mode is Mode.READ_ONLY:
             pass
-        elif session.notices or path != folder.journal(session.id):
+        elif disagrees or own in damage:
             session.notices.append(GOES_ON_ANEW)
-        elif journal:
-            if reading.torn:
-                session.notices.append(journal.repair(reading))
+        else:
             session.storage, journal = Storage(folder, journal), None
         return session
     finally:

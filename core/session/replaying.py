@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from takeback.core.contract import codec
-from takeback.core.contract.defaults import phrase
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import TABLE, Choose, Over
@@ -39,9 +38,7 @@ def make_entry(parent: int, count: int, before: Position, step: Step, after: Pos
     """The record of the `count`-th event of a line."""
     game, prompt, seat = before.game, before.prompt, step.seat or None
     with game.errors_located():
-        kind, data = codec.kind_of(step.event), codec.data_of(step.event)
-        if codec.decode(game.events, kind, data) != step.event:
-            raise Refused(f"'{phrase(step.event)}' would not be the same when read from a log.")
+        kind, data = codec.kind_of(step.event), codec.stored_data(game.events, step.event)
         entry = Entry(
             event_id(parent, count, seat, kind, data),
             parent,
@@ -67,7 +64,7 @@ def with_figures(entry: Entry, before: Position, after: Position) -> Entry:
         return replace(
             entry,
             round=before.round,
-            figures=round_figures(game, after.rules, after.state) if closes else (),
+            figures=round_figures(game, after.rules, after.players, after.state) if closes else (),
             outcome=over and outcome_of(game, after.rules, after.players, after.state, over),
         )
 
@@ -101,7 +98,7 @@ def replay(game: Game, rules: Rules, tree: Tree, check: bool = True) -> Replay:
                 done.mismatches.append(Mismatch(tree.nodes[record.id], str(error)))
                 continue
             done.moments[record.id] = moment
-            done.restated |= _facts(entry) != _facts(record)
+            done.restated |= _facts(game, entry) != _facts(game, record)
     if tree.cursor.id not in done.moments:
         sound = [node for node in tree.cursor.path() if node.id in done.moments]
         done.tree.cursor = done.tree.nodes[sound[-1].id]
@@ -116,5 +113,6 @@ def _replay(before: Position, entry: Entry, check: bool) -> Moment:
     return Moment(event, before.after(event, entry.origin))
 
 
-def _facts(entry: Entry) -> tuple[Any, ...]:
-    return entry.round, entry.figures, entry.outcome
+def _facts(game: Game, entry: Entry) -> tuple[Any, ...]:
+    """What the game itself says of an event. Without `round_of`, the rounds are Takeback's count."""
+    return (entry.round, entry.figures, entry.outcome) if game.round_of else (entry.outcome,)

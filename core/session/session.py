@@ -55,7 +55,12 @@ class Session(History):
             raise
         return cls(tree, {ROOT: Moment(None, start)}, storage)
 
+    def guard(self) -> None:
+        """Call it now and then: a sync client may replace the journal at any time."""
+        self.notices += self.storage.guard(self.tree)
+
     def close(self) -> None:
+        self.notices += self.storage.guard(self.tree, thorough=True)
         self.storage.close()
 
     @property
@@ -183,3 +188,4 @@ class Session(History):
                 f"This is now session {self.id}. Session {old.session_id} stays whole."
             )
         self.storage.write(self.tree, records)
+        self.guard()

@@ -1,6 +1,7 @@
 """Where a session's new records go: into its journal, into a copy of it, or nowhere."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 
 from takeback.core.contract.game import Game
@@ -73,6 +74,15 @@ class Storage:
             raise
         tree.header, self.journal = header, journal
         tree.add(here)
+
+    def guard(self, tree: Tree, thorough: bool = False) -> list[str]:
+        """Write the journal again if another program has changed it. Returns what to tell."""
+        if not (self.journal and self.journal.is_held):
+            return []
+        with suppress(Refused):  # The next move says so.
+            self.journal.guard(tree, thorough)
+        notices, self.journal.notices = self.journal.notices, []
+        return notices
 
     def close(self) -> None:
         if self.journal:

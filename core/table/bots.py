@@ -91,7 +91,7 @@ class Bots:
                 break
             if by == HUMAN or node.entry.kind == FRESH_LUCK:
                 position = self.session.at(node)
-                rng.seed(luck.derive(position.seed, "bot", position.moves))
+                rng.seed(luck.derive(position.seed, "bot", position.progress.moves))
                 break
             if by:
                 unknown.append((node.parent, key[1]))

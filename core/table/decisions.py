@@ -5,12 +5,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from takeback.core.contract.defaults import phrase
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.prompts import TABLE, Chance, Choose, Event, Label, Names, Over
-from takeback.core.engine import luck
 from takeback.core.session import narration
 from takeback.core.session.narration import ALL_SEEING
 from takeback.core.table import commands
+from takeback.core.table.typed_luck import outcomes_to_offer
 from takeback.core.table.viewers import Viewer
 from takeback.core.table.views import Asking, Decision, FormView, MoveView
 
@@ -83,15 +84,15 @@ def _roll(viewer: Viewer, chance: Chance, names: Names) -> Decision:
     title = who + (chance.question or chance.stream.capitalize())
     if not viewer.may_see_moves:
         return Decision(Asking.SECRET_MOVE, title, seat)
-    if chance.make and all(type(face) is int and face > 0 for face in chance.outcomes):
-        totals = min(chance.outcomes), max(chance.outcomes)
-        return Decision(Asking.ROLL, title, seat, totals=totals)
+    outcomes = outcomes_to_offer(position, chance)
+    faces = [face for face, _ in outcomes]
+    if chance.make and all(type(face) is int and face > 0 for face in faces):
+        return Decision(Asking.ROLL, title, seat, totals=(min(faces), max(faces)))
     view, played, moves = position.view(seat), _played(viewer), []
-    for number, index in enumerate(luck.possible(chance)):
-        event, face = luck.event_at(chance, index), chance.outcomes[index]
+    for number, (face, event) in enumerate(outcomes):
         if not isinstance(face, str):
             sentence = position.game.describe(position.rules, view, event, names, seat)
-            face = sentence.removeprefix(narration.CONTINUES)
+            face = sentence.removeprefix(narration.CONTINUES) or phrase(event)
         # An outcome that the game puts on a square is picked there, as a move is.
         cell = narration.label(position, event, names, seat).cell
         command = commands.Roll(viewer.cursor.node.order, seat, outcome=number)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from takeback.core.contract.prompts import Chance, Choose, Event
-from takeback.core.engine import luck
 from takeback.core.session.session import Session
 from takeback.core.table import commands
 from takeback.core.table.commands import Command
+from takeback.core.table.typed_luck import outcomes_to_offer
 from takeback.core.table.viewers import Viewer
 from takeback.events import marks
 from takeback.events.errors import Refused
@@ -49,7 +49,7 @@ def event_for(session: Session, viewer: Viewer, command: commands.SeatCommand) -
             case commands.Roll(total=int(total)), Chance(make=make) if make:
                 return make(total)
             case commands.Roll(outcome=int(outcome)), Chance() as chance:
-                return luck.event_at(chance, _numbered(luck.possible(chance), outcome, "outcome"))
+                return _numbered(outcomes_to_offer(position, chance), outcome, "outcome")[1]
     raise Refused("That is not what is asked for here.")
 
 

@@ -226,10 +226,11 @@ class LiveGame:
         return max(0, prompt.clock.left_ms - self._stopwatch.on_clock(node.id))
 
     def tick(self) -> bool:
-        """Call it a few times a second. Returns whether the clock has just run out."""
+        """Call it a few times a second. Returns whether there is something new to show."""
+        self.session.guard()
         node = self.session.node
         if not self.host.at_table or self.clock_ms(node) != 0:
-            return False
+            return bool(self.session.notices)
         with self._changing():
             spent = self._stopwatch.on_clock(node.id)
             self._stopwatch.forget(node.id)

@@ -61,9 +61,7 @@ class LogReader:
         line, cursor = self.viewer.cursor.line, self.viewer.cursor.node.step
 
         def continues(at: int) -> bool:
-            return at % LONGEST_PASSAGE > 0 and self._sentence(line[at]).startswith(
-                narration.CONTINUES
-            )
+            return at % LONGEST_PASSAGE > 0 and narration.continues(self._sentence(line[at]))
 
         start, stop = step, step + 1
         while continues(start):
@@ -71,7 +69,10 @@ class LogReader:
         while stop < len(line) and continues(stop):
             stop += 1
         nodes, first = line[start:stop], line[start]
-        earlier = first.parent.entry if first.parent else None
+        said = first.parent
+        while said and not self._sentence(said) and first.step - said.step < LONGEST_PASSAGE:
+            said = said.parent
+        earlier = said.entry if said else None
         begins_round = first.entry and first.entry.round != (earlier.round if earlier else 0)
         sentences = [
             Sentence(

@@ -5,29 +5,38 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from takeback.core.contract.game import source_files
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import Rules
+from takeback.core.contract.source_files import rule_files
 from takeback.core.loading import library, trust
 from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.session import opening
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.session import Session
 from takeback.events.errors import Refused
+from takeback.events.textfile import files_read
 
 
-class Sources(Struct, frozen=True):
+class Sources(Struct):
     watch: bool = False
     preset: str | None = None
     rule_file: Path | None = None
     sets: tuple[str, ...] = ()
     chosen_here: bool = False
     """The rules came from these flags, so a default changed in the code should take effect."""
+    files: set[Path] = set()
+    """Every file that the rules have been read from."""
+
+    def rules_for(self, game: Game) -> Rules:
+        with files_read(self.files):
+            return choose_rules(game, self.preset, self.rule_file, self.sets)
 
     def stamp(self, session: Session) -> list[object]:
         """Differs after any of the files is saved."""
-        files = source_files(session.game.path) if session.game.path else []
         stamps: list[object] = []
-        for file in [*files, *([self.rule_file] if self.rule_file else [])]:
-            with suppress(OSError):
+        with suppress(OSError):  # An editor is just replacing one.
+            own = rule_files(session.game.path) if session.game.path else []
+            for file in sorted({*own, *self.files, *filter(None, [self.rule_file])}):
                 stamps.append((file, file.stat().st_mtime_ns, file.stat().st_size))
         return stamps
 
@@ -37,9 +46,6 @@ class Sources(Struct, frozen=True):
             game = trust.load_logged(header.game, header.path)
         elif game.path:
             game = library.load_path(game.path)
-        elif not self.rule_file:
+        elif not (self.rule_file or self.files):
             raise Refused("There is nothing to reload: this game and its rules came from no file.")
-        rules = (
-            choose_rules(game, self.preset, self.rule_file, self.sets) if self.chosen_here else None
-        )
-        return opening.reloaded(session, game, rules)
+        return opening.reloaded(session, game, self.rules_for(game) if self.chosen_here else None)

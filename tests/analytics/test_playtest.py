@@ -13,6 +13,7 @@ from takeback.analytics.playtest import prospects
 from takeback.analytics.playtest.prospects import Evaluator
 from takeback.analytics.playtest.review import Review
 from takeback.analytics.reports import sections
+from takeback.analytics.reports.playtests import Playtest
 from takeback.core.engine import luck
 from takeback.events import marks
 
@@ -126,7 +127,7 @@ def test_retest_owns_up_to_a_house_rule_and_a_rewind_counts_where_the_branch_was
     assert rows(folder, questions.general()["Most rewound moments"]) == [
         (session.id, fork.id, "counter", 1)
     ]
-    (_, table) = sections.rewinds([session])
+    (_, table) = sections.rewinds([Playtest(session.tree, session.game, lambda: session)])
     assert [(row[0], *row[2:]) for row in table.rows] == [("Round 3, Line 1", "1", "1")]
 
 
@@ -182,7 +183,7 @@ def test_a_report_tells_the_true_result_and_keeps_people_apart_from_bots(folder)
     takeback("report", "-o", "r.md", "-n", 20)
     text = Path("r.md").read_text("utf-8")
     assert "Ann played. Done: Ann wins." in text
-    assert "| rounds | 7 | 7.00 (7.00 to 7.00), 20 games |" in text
+    assert "| rounds | 7 | 7.00 (exact), 20 games |" in text
 
 
 def test_users_text_stays_text_in_reports(folder):

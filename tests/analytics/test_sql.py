@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import threading
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from running import refusal, takeback, wait_until
 from sitting import AWKWARD, FIVE, play_on, rows, sit
 from takeback.analytics.db import query, questions, schema, store
+from takeback.analytics.db.spool import write_spool
 from takeback.events import marks
 from takeback.events.folder import Folder
 
@@ -27,10 +29,11 @@ CONTRACT = {
 def test_the_contracts_columns_exist_and_everything_has_a_comment(folder):
     for table, columns in CONTRACT.items():
         assert rows(folder, f"SELECT {', '.join(columns.split())} FROM {table}") == []
-    for catalogue in ("duckdb_tables()", "duckdb_columns()"):
+    tables = "duckdb_columns() SEMI JOIN (FROM duckdb_tables()) USING (table_oid)"
+    for catalogue in ("duckdb_tables()", "duckdb_views()", tables):
         assert rows(
             folder,
-            f"SELECT count(*) > 9, count(*) = count(comment) FROM {catalogue} WHERE NOT internal",
+            f"SELECT count(*) > 3, count(*) = count(comment) FROM {catalogue} WHERE NOT internal",
         ) == [(True, True)]
     assert (
         len(schema.public())
@@ -175,21 +178,100 @@ def test_a_data_folder_may_have_any_name(name):
     ]
 
 
-def test_a_newer_or_foreign_database_is_refused_by_name_and_left_alone(folder):
+def test_a_newer_database_is_refused_by_name_and_an_unreadable_one_is_kept(folder):
     store.sync(folder)
     with duckdb.connect(folder.database) as db:
         db.execute("UPDATE internal.format SET version = 7")
     assert "format 7" in refusal("sql", "SELECT 1")
     folder.database.write_bytes(b"not a database" * 1000)
-    assert "move it away" in refusal("sql", "SELECT 1")
-    assert folder.database.read_bytes() == b"not a database" * 1000
+    assert "set-aside" in takeback("sql", "SELECT 1").err
+    assert next(folder.path.glob("set-aside/*")).read_bytes() == b"not a database" * 1000
 
 
 def test_spooled_games_load_once_even_if_their_file_outlives_the_load(folder):
-    store.spool(folder, "run-1", [schema.block("results", session_id=["a"], game="g")])
+    write_spool(folder, "run-1", [schema.block("results", session_id=["a"], game="g")])
     (path,) = folder.spool.iterdir()
     content = path.read_bytes()
     store.sync(folder)
     path.write_bytes(content)
     assert rows(folder, "SELECT count(*) FROM results") == [(1,)]
     assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    "attack",
+    [
+        "ATTACH '{0}' AS w (READ_WRITE); DELETE FROM w.events",
+        "COPY (SELECT 1) TO '{0}' (USE_TMP_FILE false)",
+        "COPY (SELECT 1) TO '{0}.wal'",
+    ],
+)
+def test_a_query_cannot_reach_the_databases_own_file_by_detaching_it(folder, attack):
+    play_on(sit(folder), 3).close()
+    store.sync(folder)
+    before = folder.database.read_bytes()
+    sql = f"ATTACH ':memory:' AS m (READ_WRITE); USE m; DETACH playtests; {attack.format(folder.database)}; SELECT 1"
+    assert "change nothing" in refusal("sql", sql)
+    Path("e.toml").write_text(f"[[expect]]\nabove = 0\nsql = '''{sql}'''")
+    assert "change nothing" in refusal("expect", "e.toml")
+    assert folder.database.read_bytes() == before
+    assert not Path(f"{folder.database}.wal").exists()
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "America/Los_Angeles"])
+def test_now_is_in_the_zone_of_the_stored_times(folder, monkeypatch, zone):
+    sit(folder).close()
+    monkeypatch.setenv("TZ", zone)
+    sql = (
+        "SELECT count(*) n FROM sessions WHERE started_at BETWEEN now() - interval 1 hour AND now()"
+    )
+    assert takeback("sql", sql, "--json").json == [{"n": 1}]
+
+
+def test_values_arrive_unchanged_in_every_format():
+    sql = """SELECT 1/0 a, -1/0 b, 'nan'::DOUBLE c, 9007199254740993.10::DECIMAL(30, 2) d,
+             sum(9007199254740993) e, 0.1::FLOAT f, [9007199254740993.5::DECIMAL(30, 1)] g"""
+    texts = [
+        "Infinity",
+        "-Infinity",
+        "NaN",
+        "9007199254740993.10",
+        "9007199254740993",
+        "0.1",
+        "[9007199254740993.5]",
+    ]
+    assert takeback("sql", sql, "--format", "csv").out.splitlines()[1].split(",") == texts
+    assert takeback("sql", sql).out.split()[-7:] == texts
+    (row,) = json.loads(takeback("sql", sql, "--json").out, parse_float=str, parse_int=str)
+    assert list(row.values()) == [*texts[:6], ["9007199254740993.5"]]
+    takeback("sql", sql, "-o", "a.parquet")
+    assert duckdb.sql("SELECT COLUMNS(*)::VARCHAR FROM 'a.parquet'").fetchall()[0] == (
+        "inf",
+        "-inf",
+        "nan",
+        *texts[3:],
+    )
+
+
+def test_events_and_sessions_have_a_joined_view_and_a_natural_join_is_warned_of(folder):
+    session = play_on(sit(folder), 3)
+    assert rows(folder, "SELECT count(*), any_value(game), min(origin) FROM session_events") == [
+        (session.node.step, "pig", "chance")
+    ]
+    assert "session_events" in takeback("sql", "FROM events NATURAL JOIN sessions").err
+    for view in schema.views():
+        assert [row[0] for row in rows(folder, f"DESCRIBE {view.name}")] == [
+            c.name for c in view.columns
+        ]
+
+
+def test_any_typed_path_works_or_is_refused():
+    takeback("sql", "SELECT 1", "-o", "~answer.csv")
+    assert Path("~answer.csv").is_file()
+    for name in ("x" * 5000 + ".csv", "a\0.csv", "~answer.csv/b.csv"):
+        refusal("sql", "SELECT 1", "-o", name)
+    assert "~nobody-at-all" in refusal("simulate", "pig", "--rules", "~nobody-at-all/r.toml")
+
+
+def test_piped_sql_is_utf_8_whatever_the_system_uses():
+    assert takeback("sql", "-", "--json", stdin="SELECT '李é' a").json == [{"a": "李é"}]

@@ -58,14 +58,16 @@ def test_intervals_and_tests_agree_with_scipys_own():
         tuple(theirs.confidence_interval())
     )
     assert stats.mean(a).high == pytest.approx(scipy.ttest_1samp(a, 0).confidence_interval().high)
+    order = scipy.quantile_test(a).confidence_interval()
+    assert (stats.median(a).low, stats.median(a).high) == tuple(order)
     assert stats.rate(0, 100).high == pytest.approx(1 - 0.025 ** (1 / 100))
 
 
 def test_a_few_differing_pairs_are_not_enough():
     assert stats.paired([0] * 4, [3] * 4).p == 2 / 2**4
-    assert stats.paired([0, 1] * 50, [0, 1] * 50).estimate.high > 0
+    assert stats.paired([0, 1] * 50, [0, 1] * 50, is_rate=True).estimate.high > 0
     assert stats.mean([2.5] * 3).low is None
-    assert stats.paired([1] * 3, [0] * 3).estimate.high > 0
+    assert stats.paired([1] * 3, [0] * 3, is_rate=True).estimate.high > 0
 
 
 def test_holm_steps_down_and_stops_at_the_first_that_fails():

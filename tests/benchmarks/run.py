@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import engine
+import growth
 import screen
 import storage
 
@@ -18,6 +19,7 @@ PARTS = {
     "screen": screen.run,
     "engine": engine.run,
     "storage": storage.run,
+    "growth": growth.run,
     "questions": storage.questions,
 }
 

@@ -14,7 +14,6 @@ from running import Terminal, holding, python, refusal, takeback
 from sitting import play_on, rows, sit, write_game
 from takeback.analytics.db import archive, database, store
 from takeback.core import Refused
-from takeback.core.session.opening import open_journal
 from takeback.core.session.storage import Mode
 from takeback.events.folder import Folder
 from takeback.events.reading import read_file
@@ -53,7 +52,7 @@ def test_a_torn_last_line_is_set_aside_with_a_notice(folder):
     path = folder.journal(session.id)
     whole = path.read_bytes()
     path.write_bytes(whole[:-20])
-    again = open_journal(folder, path)
+    again = archive.open_session(folder, str(path))
     assert "cut off" in again.notices[0]
     assert again.node.step == 2
     assert next(folder.journals.glob("*.torn")).read_bytes() == whole.splitlines()[-1][:-19]
@@ -62,15 +61,14 @@ def test_a_torn_last_line_is_set_aside_with_a_notice(folder):
     assert read_file(path).tree.main.step == 4
 
 
-def test_damage_further_up_opens_what_is_sound_and_leaves_the_file_alone(folder):
+def test_damage_with_no_other_copy_opens_what_is_sound_and_leaves_the_file_alone(folder):
     session = play_on(sit(folder, "tic-tac-toe"), 5)
     session.close()
-    store.sync(folder)
     path = folder.journal(session.id)
     lines = path.read_bytes().splitlines(keepends=True)
     damaged = b"".join([*lines[:3], b"#garbage\n", *lines[4:]])
     path.write_bytes(damaged)
-    again = open_journal(folder, path)
+    again = archive.open_session(folder, str(path))
     assert "line 4" in again.notices[0]
     assert again.node.step == 2
     play_on(again, 1, seed=9)
@@ -78,7 +76,7 @@ def test_damage_further_up_opens_what_is_sound_and_leaves_the_file_alone(folder)
     assert rows(folder, f"SELECT origin FROM sessions WHERE session_id = '{again.id}'") == [
         (session.id,)
     ]
-    assert rows(folder, f"SELECT count(*) FROM events WHERE session_id = '{session.id}'") == [(5,)]
+    assert rows(folder, f"SELECT count(*) FROM events WHERE session_id = '{session.id}'") == [(2,)]
     assert "line 4" in takeback("sql", "SELECT 1").err
 
 
@@ -120,9 +118,12 @@ def test_a_held_database_stops_no_play_and_sql_says_who_holds_it(folder, monkeyp
     with holding(folder.database, read_only) as other:
         session = play_on(sit(folder))
         store.sync_if_free(folder)
-        assert re.search(
-            f"locked by another program.*PID {other.pid}", refusal("sql", "FROM events")
-        )
+        if read_only:
+            assert f"without {session.id}.jsonl, not loaded yet" in takeback("sql", "SELECT 1").err
+        else:
+            assert re.search(
+                f"locked by another program.*PID {other.pid}", refusal("sql", "FROM events")
+            )
         assert session.id in takeback("sessions").out
         assert "wait in" in takeback("simulate", "pig", "-n", 5, "--jobs", 1).words
     assert rows(folder, "SELECT source, count(*) FROM sessions GROUP BY 1 ORDER BY 1") == [
@@ -189,7 +190,7 @@ def test_on_a_full_disk_the_move_is_refused_visibly_and_can_be_made_later(folder
 READ_ONLY = """
 import os, pathlib, sys
 from sitting import *
-from takeback.core.session.opening import open_journal
+from takeback.analytics.db import archive
 from takeback.events.folder import Folder
 
 folder = Folder(pathlib.Path(sys.argv[1]))
@@ -200,7 +201,7 @@ if os.getuid() == 0:  # Root may write anywhere.
     os.setuid(65534)
 for each in (session, None):
     try:
-        play_on(each or open_journal(folder, folder.journal(session.id)), 1)
+        play_on(each or archive.open_session(folder, str(folder.journal(session.id))), 1)
     except ValueError as error:
         print(error, session.node.step)
     session.close()

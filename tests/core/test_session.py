@@ -4,16 +4,18 @@ import pytest
 
 from running import python
 from sitting import ALL, events, moves, play_on, rows, sit
+from takeback.analytics.db import archive
 from takeback.core import Choose, Refused
 from takeback.core.examples.pig import Hold, Roll, Rolled
 from takeback.core.loading import library
-from takeback.core.session.opening import open_journal
 from takeback.events import marks
 
 
 def reopen(session):
     session.close()
-    return open_journal(session.storage.folder, session.storage.folder.journal(session.id))
+    return archive.open_session(
+        session.storage.folder, str(session.storage.folder.journal(session.id))
+    )
 
 
 @pytest.mark.parametrize("game", ALL)

@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from sitting import play_on, sit
-from takeback.core.session.opening import open_journal, open_tree
+from takeback.analytics.db import archive
+from takeback.core.session.opening import open_tree
 from takeback.events import marks, reading
 from takeback.events.errors import Refused
 
@@ -40,7 +41,7 @@ def test_a_journal_reads_the_same_however_it_was_saved_and_can_be_played_on(
 ):
     records = reading.read_file(journal).tree.records
     journal.write_bytes(SAVINGS[saving](journal.read_text("utf-8")))
-    session = open_journal(folder, journal)
+    session = archive.open_session(folder, str(journal))
     assert session.tree.records == records
     assert not session.notices
     play_on(session, 2)

@@ -21,7 +21,7 @@ def given(position, state=None, **fields):
     """The position with another state, or with these fields of its state replaced."""
     state = replace(position.state, **fields) if state is None else state
     p = position
-    return Position.of(p.game, p.rules, p.players, p.seed, state, p.moves)
+    return Position.of(p.game, p.rules, p.players, p.seed, state, p.progress)
 
 
 def settle(position, log=None):

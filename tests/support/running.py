@@ -46,7 +46,11 @@ def takeback(*arguments, code=0, stdin=""):
     """A command, in this process."""
     out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
     with (
-        mock.patch.multiple(sys, argv=["takeback", *map(str, arguments)], stdin=io.StringIO(stdin)),
+        mock.patch.multiple(
+            sys,
+            argv=["takeback", *map(str, arguments)],
+            stdin=io.TextIOWrapper(io.BytesIO(stdin.encode()), "cp1252"),
+        ),
         redirect_stdout(out),
         redirect_stderr(err),
     ):

@@ -92,7 +92,7 @@ def test_a_pipe_gets_plain_text_and_may_close_early():
     ) as run:
         assert run.stdout.readline().strip() == b"range"
         run.stdout.close()
-        assert run.stderr.read() == b""
+        assert (run.stderr.read(), run.wait()) == (b"", 0)
     out = subprocess.check_output(
         [*COMMAND, "simulate", "pig", "-n", "5"],
         env=os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"},

@@ -73,7 +73,7 @@ def run_experiment(
     with running(folder, jobs, cluster, getattr(experiment, "seed", None)) as lab:
         result = experiment.run(lab)
         run = lab.finish(result)
-    present(run, as_json, result.exit_code)
+    present(run, as_json, 2 if lab.failure else result.exit_code)
 
 
 @click.command(epilog=examples("simulate pig -n 10000", "simulate pig --bots search:200,random"))

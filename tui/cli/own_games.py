@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from importlib.resources import files
 from itertools import count as counting
@@ -14,7 +15,7 @@ from takeback.core.contract.errors import located
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import values_of
 from takeback.core.loading import library
-from takeback.core.loading.rule_sets import name_rules
+from takeback.core.loading.rule_sets import choose_rules, name_rules
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import plural, words
 from takeback.core.text.spelling import find
@@ -59,15 +60,33 @@ def new(name: str, folder: Folder) -> None:
     help="Games to examine. [default: 100]",
 )
 @click.option("--seed", type=shared.SEED, default=0, metavar="S", help="Another seed, other games.")
+@shared.players_option
+@shared.rule_options
 @shared.json_option
 @data_option
-def check(game: Game, games: int, seed: int, as_json: bool, folder: Folder) -> None:
-    """Look for faults in a game, by playing it. Exits 1 on a finding."""
+def check(
+    game: Game,
+    games: int,
+    seed: int,
+    players: int | None,
+    preset: str | None,
+    rule_file: Path | None,
+    sets: Sequence[str],
+    as_json: bool,
+    folder: Folder,
+) -> None:
+    """Look for faults in a game, by playing it. Exits 1 on a finding.
+
+    It tries every preset, player count and option, unless you name the rules or the players.
+    """
+    rules = choose_rules(game, preset, rule_file, sets) if preset or rule_file or sets else None
     shared.warn(f"`{slip}` is ignored. Did you mean `{n}`?" for slip, n in game.near_misses.items())
     with redirect_stdout(sys.stderr), progress_bar("Checking") as progress:
         done = counting(1)
         try:
-            verdict = conformance.check(game, games, seed, lambda: progress(next(done), games))
+            verdict = conformance.check(
+                game, games, seed, lambda: progress(next(done), games), rules=rules, players=players
+            )
         except KeyboardInterrupt as stop:  # Perhaps the game's own code never returns.
             shared.warn([f"Stopped at {located(stop, game.home).location or game.home}."])
             raise
@@ -94,7 +113,7 @@ def check(game: Game, games: int, seed: int, as_json: bool, folder: Folder) -> N
                 f"and {each['rules']} rules."
             )
             shared.say(f'  See it: takeback open "{each["log"]}"\n' if each["log"] else "")
-        capped = f" ({verdict.capped} cut off at round {game.max_rounds})" * bool(verdict.capped)
+        capped = f" ({verdict.capped} cut off)" * bool(verdict.capped)
         outcome = plural(len(found), "finding") if found else "no fault found"
         shared.say(
             f"{game.title}: {outcome} in {plural(games, 'game')}{capped} "

@@ -17,6 +17,7 @@ from takeback.core.session import narration
 from takeback.core.text.spelling import find, normalised
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
+from takeback.events.tree import Tree
 from takeback.tui.cli import shared
 from takeback.tui.cli.progress import present, progress_bar, running
 from takeback.tui.cli.shared import data_option, examples, json_option, own_game_option
@@ -100,14 +101,12 @@ def retest(
     """
     from takeback.analytics.playtest.retest import retest
 
-    ids: list[str] = []
+    trees: list[Tree] = []
     for target in targets or [archive.LATEST]:
         named = _named_game(target)
         game = named or game
-        ids += _played(folder, named.id) if named else [target]
-    trees = [archive.tree_of(folder, each) for each in ids]
-    shared.warn(f"Damaged: {damage}" for _, damage in trees if damage)
-    headers = [tree.header for tree, _ in trees]
+        trees += _played(folder, named.id) if named else [_one_tree(folder, target)]
+    headers = [tree.header for tree in trees]
     if len({header.game for header in headers}) > 1:
         raise Refused("These sessions are of different games. Retest one game at a time.")
     with running(folder) as lab:
@@ -117,7 +116,7 @@ def retest(
             return choose_rules(tested, preset, rule_file, sets, base=own)
 
         rules_for(tested.preset())
-        run = lab.finish(retest(lab, tested, [tree for tree, _ in trees], rules_for, games, bot))
+        run = lab.finish(retest(lab, tested, trees, rules_for, games, bot))
     present(run, as_json)
 
 
@@ -161,6 +160,7 @@ def report(
     """Write up a session (the latest by default), a game's whole history, or a run."""
     from takeback.analytics.db import exporting
     from takeback.analytics.documents import pages
+    from takeback.analytics.reports.playtests import playtests_of
     from takeback.analytics.reports.report import history_report, session_report
 
     write = pages.writer_for(output)
@@ -170,16 +170,16 @@ def report(
     with running(folder) as lab:
         if run:
             document = run.with_command()
-        elif (named := _named_game(target)) or archive.listing(folder, normalised(target), most=1)[
-            0
-        ]:
-            ids = _played(folder, named.id if named else normalised(target))
-            sessions = [archive.open_to_read(folder, each, named or game) for each in ids]
-            document = history_report(lab, sessions, games, bot)
-        else:
-            document = session_report(
-                lab, archive.open_to_read(folder, target, game), playouts, games, bot
+        elif named := _named_game(target):
+            document = history_report(
+                lab, playtests_of(folder, _played(folder, named.id), named), games, bot
             )
+        elif trees := _played(folder, normalised(target), required=False):
+            document = history_report(lab, playtests_of(folder, trees, game), games, bot)
+        else:
+            session = archive.open_to_read(folder, target, game)
+            shared.warn(session.notices)
+            document = session_report(lab, session, playouts, games, bot)
     if lab.stop.is_set():
         raise click.Abort
     exporting.write_output(folder, output, write(document).encode())
@@ -191,13 +191,19 @@ def _named_game(target: str) -> Game | None:
     return shared.load_game(target) if is_path or find(target, library.catalogue()) else None
 
 
-def _played(folder: Folder, game_id: str) -> list[str]:
+def _played(folder: Folder, game_id: str, required: bool = True) -> list[Tree]:
     """The game's played sessions, the oldest first."""
-    listed, warnings = archive.listing(folder, game_id)
+    trees, warnings = archive.played_trees(folder, game_id)
     shared.warn(warnings)
-    if not listed:
+    if required and not trees:
         raise Refused(
             f"No session of {game_id} has been played. For simulated games, name their run: "
             "`takeback runs` lists them."
         )
-    return [each.session_id for each in sorted(listed, key=lambda each: each.started_at)]
+    return trees
+
+
+def _one_tree(folder: Folder, typed: str) -> Tree:
+    tree, notices = archive.tree_of(folder, typed)
+    shared.warn(notices)
+    return tree

@@ -1,6 +1,5 @@
 """Running the lab from the command line: progress, Ctrl-C and the result."""
 
-import shlex
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ import click
 from takeback.analytics.db.runs import Run
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.workers import cores
+from takeback.core.text.printable import command_line
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.tui.cli import shared
@@ -54,7 +54,7 @@ def running(
     arguments = sys.argv[1:]
     if seed is not None and not any(argument.startswith("--seed") for argument in arguments):
         arguments += ["--seed", str(seed)]
-    command = shlex.join(["takeback", *arguments]).encode(errors="replace").decode()
+    command = command_line(["takeback", *arguments]).encode(errors="replace").decode()
     with (
         progress_bar("Playing") as progress,
         redirect_stdout(sys.stderr),
@@ -71,10 +71,13 @@ def running(
         except Refused as error:
             if not (lab.stop.is_set() and isinstance(error, Stopped)):
                 raise
+            if lab.failure:
+                raise Refused(f"{lab.failure} {error}") from None
             shared.warn([str(error)])
             raise click.Abort from None
         finally:
             signal.signal(signal.SIGINT, before)
+            shared.warn(lab.notices)
 
 
 def present(run: Run, as_json: bool, code: int = 0) -> None:
@@ -84,4 +87,4 @@ def present(run: Run, as_json: bool, code: int = 0) -> None:
     else:
         shared.print_document(run.document)
         shared.say(f"\nThis is {run.run_id}.")
-    click.get_current_context().exit(130 if run.stopped else code)
+    click.get_current_context().exit(code or 130 * run.stopped)

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import click
 
-from takeback.analytics.db import runs
+from takeback.analytics.db import archive, runs
 from takeback.analytics.db.runs import Run
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
@@ -25,7 +25,8 @@ def list_runs(run: str | None, as_json: bool, folder: Folder) -> None:
     if run:
         found = runs.get(folder, run)
         return shared.print_json(found.data) if as_json else shared.print_document(found.document)
-    past = runs.past(folder)
+    past, warnings = archive.past_runs(folder)
+    shared.warn(warnings)
     if as_json:
         fields = ("run_id", "kind", "game", "started_at", "games", "stored", "command")
         return shared.print_json([{name: getattr(each, name) for name in fields} for each in past])
@@ -40,7 +41,7 @@ def _print_runs(listed: Sequence[Run]) -> None:
             run.run_id,
             f"{run.started_at.astimezone():%Y-%m-%d %H:%M}",
             f"{run.stored:,}",
-            run.command,
+            run.command if run.is_finished else f"(unfinished) {run.command}",
         ]
         for run in listed
     ]
@@ -63,10 +64,12 @@ def prune(
 
     if not named and older_than is None and not everything:
         raise Refused("Name the runs to prune, or give --older-than DAYS or --all.")
-    chosen = {run.run_id: run for run in (runs.get(folder, name) for name in named)}
+    past, warnings = archive.past_runs(folder)
+    shared.warn(warnings)
+    chosen = {run.run_id: run for run in (runs.get(folder, name, past) for name in named)}
     if everything or older_than is not None:
         cut = now() - timedelta(days=older_than or 0)
-        chosen |= {run.run_id: run for run in runs.past(folder) if run.started_at <= cut}
+        chosen |= {run.run_id: run for run in past if run.started_at <= cut}
     if not chosen:
         return shared.say("There is no such run.")
     _print_runs(list(chosen.values()))
@@ -77,6 +80,7 @@ def prune(
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise Refused("Nothing was deleted. To prune without being asked, give --yes.")
     games = store.prune(folder, list(chosen))
+    shared.warn(store.sync_or_warn(folder))
     return shared.say(
         f"Deleted {plural(len(chosen), 'run')} and {plural(games, 'simulated game')}."
     )

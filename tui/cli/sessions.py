@@ -9,10 +9,10 @@ from takeback.analytics.db import archive
 from takeback.core.contract.game import Game
 from takeback.core.engine import luck
 from takeback.core.loading import library
-from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.loading.seats import choose_seats
 from takeback.core.session.session import Session
 from takeback.core.table.live import LiveGame
+from takeback.core.table.sources import Sources
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -76,17 +76,18 @@ def play(
     folder: Folder,
 ) -> None:
     """Start a game at once. GAME is an id, or the path of your own."""
-    rules = choose_rules(game, preset, rule_file, sets)
+    sources = Sources(watch, preset, rule_file, tuple(sets), chosen_here=True)
+    rules = sources.rules_for(game)
     seated = choose_seats(game, players, shared.split(seats))
-    if watch and not (game.path or rule_file):
-        raise Refused("--watch needs a file to watch: a game's path, or --rules FILE.")
+    if watch and not (game.path or sources.files):
+        raise Refused(
+            "--watch needs a file to watch: a game's path, --rules FILE or --set OPTION=FILE."
+        )
     shared.need_terminal()
-    from takeback.core.table.sources import Sources
     from takeback.tui.table.screen import TableScreen
 
     seed = luck.new_seed() if seed is None else seed
     session = Session.begin(folder, game, rules, seated, seed, dice == "table")
-    sources = Sources(watch, preset, rule_file, tuple(sets), chosen_here=True)
     shared.launch(folder, lambda: TableScreen(LiveGame(session, sources)))
 
 
@@ -99,7 +100,6 @@ def open_session(session: str | None, game: Game | None, watch: bool, folder: Fo
     """Resume a session, by its id, the start of its id, or a file. The latest by default."""
     archive.tree_of(folder, session)
     shared.need_terminal()
-    from takeback.core.table.sources import Sources
     from takeback.tui.table.screen import TableScreen
 
     opened = archive.open_session(folder, session, game)
@@ -117,7 +117,7 @@ def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folde
     from takeback.analytics.db import runs
     from takeback.tui.drawing.documents import table
 
-    run_id = runs.get(folder, run).run_id if run else None
+    run_id = runs.get(folder, run, archive.past_runs(folder)[0]).run_id if run else None
     listed, warnings = archive.listing(folder, game and library.id_of(Path(game)), run_id, limit)
     shared.warn(warnings)
     if as_json:
@@ -136,8 +136,8 @@ def export(session: str, output: Path, folder: Folder) -> None:
     """Write a session, with every line and note, as a journal that others can open."""
     from takeback.analytics.db.exporting import check_output, write_output
 
-    tree, damage = archive.exported(folder, session)
-    shared.warn([f"Only what is sound was exported. {damage}"] * bool(damage))
+    tree, notices = archive.tree_of(folder, session, for_export=True)
+    shared.warn(notices)
     check_output(folder, output, SUFFIX)
     write_output(folder, output, encode_tree(tree))
     shared.say(f"Session {tree.header.session_id} is in {output}.")

@@ -15,6 +15,7 @@ from takeback.core.engine.luck import MAX_SEED
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
+from takeback.events.textfile import MAX_TYPED_FILE, as_utf8
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -41,7 +42,7 @@ def data_folder(given: Path | None) -> Folder:
     from platformdirs import user_data_path
 
     chosen = given or click.get_current_context().find_root().obj or os.environ.get("TAKEBACK_DATA")
-    return Folder(Path(chosen) if chosen else user_data_path("takeback"))
+    return Folder(Path(chosen) if chosen else user_data_path("takeback"), show_loading)
 
 
 def _complete_game(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
@@ -95,6 +96,22 @@ rule_options = together(
 )
 
 
+def piped_text() -> str:
+    """Standard input as UTF-8 or UTF-16, whatever the system's own encoding is."""
+    try:
+        return as_utf8(sys.stdin.buffer.read(MAX_TYPED_FILE)).decode()
+    except UnicodeDecodeError:
+        raise Refused("The input is not UTF-8 text.") from None
+
+
+def show_loading(done: int, planned: int) -> None:
+    """A bar on standard error, for somebody who is watching."""
+    if sys.stderr.isatty():
+        full = 30 * done // planned
+        bar = f"Loading sessions {'━' * full}{' ' * (30 - full)} {done:,} of {planned:,}"
+        click.echo(f"\r{bar}" if done < planned else f"\r{' ' * len(bar)}\r", nl=False, err=True)
+
+
 def split(text: str | None) -> list[str]:
     return text.split(",") if text else []
 
@@ -141,7 +158,7 @@ def launch(folder: Folder, first: "Callable[[], Screen[Any]] | None" = None) -> 
     need_terminal()
     from takeback.tui.app import Takeback
 
-    app = Takeback(folder, first)
+    app = Takeback(Folder(folder.path), first)
     app.run()
     # This also waits for any thread that is still in the database, which must not be cut short.
     if app.has_played or "duckdb" in sys.modules:

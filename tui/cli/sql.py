@@ -46,7 +46,7 @@ def sql(query: str | None, shape: str, output: Path | None, as_json: bool, folde
         raise Refused(
             f"--format {shape} and {output} disagree. The file's ending picks its format."
         )
-    answer = ask(folder, sys.stdin.read(1 << 20) if query == "-" else query)
+    answer = ask(folder, shared.piped_text() if query == "-" else query)
     shared.warn(answer.warnings)
     if output:
         exporting.export(folder, answer, output)

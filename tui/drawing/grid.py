@@ -7,6 +7,7 @@ from typing import Any
 from rich.style import Style
 from rich.text import Text
 
+from takeback.core.contract.panel_checks import WIDEST_CELL
 from takeback.core.contract.panels import Cell, Grid, Line, Span, Square
 from takeback.tui.drawing.colours import Colours, fitted, joined, plain
 from takeback.tui.drawing.panels import draw_line
@@ -27,7 +28,7 @@ class Board:
         self.margin = max((len(str(name)) + 1 for name in grid.row_names), default=0)
         texts = {_frozen(cell.text) for row in self.cells for cell in row}
         widest = max((draw_line(text, colours).cell_len for text in texts), default=1)
-        self.cell = max(min(widest, 12), 3 * self.gap, 1), 1
+        self.cell = max(min(widest, WIDEST_CELL), 3 * self.gap, 1), 1
         wide, _ = self.cell
         for larger in ((wide + 2, 1), (wide + 4, 3)) if self.gap else ():
             if all(need <= has for need, has in zip(self._size(larger), room, strict=True)):

@@ -18,7 +18,7 @@ from takeback.core.contract.prompts import Field
 from takeback.core.text.grammar import plural
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import read_text, write_whole
+from takeback.events.textfile import read_text, typed_path, write_whole
 from takeback.tui.drawing.colours import plain
 from takeback.tui.drawing.documents import table
 from takeback.tui.widgets.base import Page, colours_of, in_background, refusals_shown
@@ -88,7 +88,7 @@ class ConsoleScreen(Page):
     def _schema(self) -> Tree[tuple[str, str]]:
         tree = Tree[tuple[str, str]]("tables")
         tree.show_root, tree.guide_depth = False, 2
-        for relation in schema.public():
+        for relation in (*schema.public(), *schema.views()):
             branch = tree.root.add(relation.name, (relation.name, relation.comment))
             for column in relation.columns:
                 label = Text.assemble(column.name, (f" {column.type.lower()}", "dim"))
@@ -100,7 +100,10 @@ class ConsoleScreen(Page):
         self.app.theme_changed_signal.subscribe(self, lambda theme: self._match_theme())
         with suppress(ValueError, TypeError):
             self._list_history([str(sql) for sql in json.loads(read_text(self._history_file))])
-        probe = Query(self.folder, "SELECT count(*) FROM sessions")
+        probe = Query(
+            self.folder_reporting_to(self.query_one("#status", Static)),
+            "SELECT count(*) FROM sessions",
+        )
         in_background(self, probe.run, self._offer_games, self._fail)
 
     def on_unmount(self) -> None:
@@ -113,6 +116,9 @@ class ConsoleScreen(Page):
         )
 
     def _offer_games(self, answer: Answer) -> None:
+        for warning in answer.warnings:
+            self.notify(warning, severity="warning")
+
         def simulate() -> None:
             from takeback.tui.screens.experiment_forms import first_run
             from takeback.tui.screens.lab import LabScreen
@@ -268,7 +274,7 @@ class ConsoleScreen(Page):
             return
 
         def write(given: dict[str, Any]) -> None:
-            path = Path(given["path"].strip()).expanduser().absolute()
+            path = typed_path(given["path"].strip()).absolute()
             if path.is_file():
                 raise Refused(f"{path} exists already. Give another name.")
             exporting.export(self.folder, answer, path)

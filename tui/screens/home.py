@@ -9,8 +9,7 @@ from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
 from takeback.core.text.grammar import words
-from takeback.events.errors import Refused, shorten
-from takeback.events.reading import read_header
+from takeback.events.errors import shorten
 from takeback.tui.drawing.colours import plain
 from takeback.tui.widgets.base import QUIT, Page
 
@@ -54,11 +53,7 @@ class HomeScreen(Page, inherit_bindings=False):
         menu.highlighted = highlighted
 
     def _latest(self) -> str:
-        for path in self.folder.journal_files()[:1]:
-            try:
-                header = read_header(path)
-            except Refused:
-                break
+        for header in filter(None, (files.header for files in self.folder.sessions()[:1])):
             names = ", ".join(dict.fromkeys(seat.name for seat in header.seats))
             return shorten(f"{words(header.game).title()}, with {names}", 50)
         return "Go on with the latest session"

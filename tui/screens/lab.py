@@ -1,7 +1,6 @@
 """The Lab: experiments, each run in the background, and their past results."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -16,6 +15,7 @@ from takeback.analytics.experiments.requests import Experiment
 from takeback.core.contract.prompts import Field
 from takeback.core.loading import library, trust
 from takeback.events.errors import Refused, shorten
+from takeback.events.textfile import typed_path
 from takeback.tui.drawing.colours import plain
 from takeback.tui.drawing.documents import Drawn
 from takeback.tui.screens.experiment_forms import KINDS, experiment_from, fields_for
@@ -174,7 +174,7 @@ class LabScreen(Page):
             from takeback.analytics.db import exporting
             from takeback.analytics.documents import pages
 
-            path = Path(given["path"].strip()).expanduser().absolute()
+            path = typed_path(given["path"].strip()).absolute()
             page = pages.writer_for(path)
             if path.exists():
                 raise Refused(f"{shorten(str(path), 200)} exists already. Give another name.")

@@ -18,7 +18,7 @@ class SessionsScreen(Page):
         yield DataTable[Text](cursor_type="row", id="results")
 
     def on_screen_resume(self) -> None:
-        folder = self.folder
+        folder = self.folder_reporting_to(self.query_one("#status", Static))
         in_background(self, lambda: archive.listing(folder), self._show)
 
     def _show(self, found: tuple[list[archive.Listed], list[str]]) -> None:

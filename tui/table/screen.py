@@ -131,10 +131,12 @@ class TableScreen(Screen[None]):
 
     def _tick(self) -> None:
         if self.view.clock_ms is not None and self.is_active:
-            left = self.client.clock_ms()
-            self.parts.title.show(replace(self.view, clock_ms=left))
-            if left == 0:
-                self._change(self.live.tick)
+            self.parts.title.show(replace(self.view, clock_ms=self.client.clock_ms()))
+        try:
+            if self.live.tick():
+                self.show()
+        except Refused as error:
+            self._complain(error)
         if self.live.files_changed:
             if isinstance(self.app.screen, GameErrorDialog):
                 self.app.screen.action_close()
@@ -143,32 +145,30 @@ class TableScreen(Screen[None]):
 
     # Commands
 
-    def send(self, command: Command) -> bool:
-        """Returns whether it was carried out."""
+    def send(self, command: Command) -> None:
         if not isinstance(command, commands.Look):
-            return self._change(partial(self.client.send, command))
+            self._change(partial(self.client.send, command))
+            return
         with refusals_shown(self):
             self.client.send(command)
         if self.client.is_at_an_end:  # An end that is only looked at is not announced.
             self._announced = self.client.moment
         self.show()
-        return True
 
-    def _change(self, act: Callable[[], object]) -> bool:
+    def _change(self, act: Callable[[], object]) -> None:
         """Do something to the game, say whatever went wrong, and draw."""
         try:
             act()
-        except GameError as error:
-            if self.is_active:
-                self._push(game_error(self.context, error))
         except Refused as error:
+            self._complain(error)
+        self.show()
+
+    def _complain(self, error: Refused) -> None:
+        if not isinstance(error, GameError):
             self.app.clear_notifications()
             self.notify(str(error), severity="error")
-        else:
-            return True
-        finally:
-            self.show()
-        return False
+        elif self.is_active:
+            self._push(game_error(self.context, error))
 
     async def _request(self, request: Request, label: Label | None = None) -> None:
         if label and label.confirm:

@@ -88,6 +88,16 @@ class Page(Screen[None]):
     def folder(self) -> Folder:
         return cast(HasFolder, self.app).folder
 
+    def folder_reporting_to(self, status: Static) -> Folder:
+        """The data folder, for work that may first have many sessions to load."""
+
+        def show(done: int, planned: int) -> None:
+            full = 20 * done // planned
+            bar = f"Loading sessions {'■' * full}{'□' * (20 - full)} {done:,} of {planned:,}"
+            later(self, status.update, bar if done < planned else "")
+
+        return Folder(self.folder.path, show)
+
     def compose(self) -> ComposeResult:
         yield Static(plain(self.heading), classes="bar")
         yield from self.body()

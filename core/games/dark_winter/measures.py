@@ -97,7 +97,7 @@ def standings(rules: WinterRules, state: State) -> list[float]:
 _GAMES = """\
 WITH games AS (
     SELECT s.session_id, s.source, s.rules_hash, s.players
-    FROM sessions s JOIN results r USING (session_id)
+    FROM distinct_sessions s JOIN results r USING (session_id)
     WHERE s.game = 'dark-winter' AND r.ending = 'all-dead' AND NOT r.house_ruled
 )
 """

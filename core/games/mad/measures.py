@@ -83,19 +83,19 @@ questions = {
     "Which seat wins, and which is struck?": """
 SELECT players, seat, count(*) AS games, round(avg(won::INT), 3) AS win_rate,
        round(avg(value), 2) AS times_struck
-FROM sessions JOIN seats USING (session_id) JOIN measures USING (session_id, seat)
+FROM distinct_sessions AS sessions JOIN seats USING (session_id) JOIN measures USING (session_id, seat)
 WHERE game = 'mad' AND measures.name = 'times_struck'
 GROUP BY ALL ORDER BY players, seat""",
     "How often does winter end the world, by deck?": """
 SELECT (rules ->> 'winter_cards')::INT AS winter_cards, count(*) AS games,
        round(avg((ending = 'nuclear-winter')::INT), 3) AS ended_in_winter
-FROM sessions JOIN results USING (session_id)
+FROM distinct_sessions AS sessions JOIN results USING (session_id)
 WHERE sessions.game = 'mad'
 GROUP BY ALL ORDER BY winter_cards""",
     "What does arming early cost?": """
 SELECT armed.value::INT AS armed_round, count(*) AS nations,
        round(avg(built.value), 1) AS factories_after_round_6
-FROM sessions JOIN measures AS armed USING (session_id)
+FROM distinct_sessions AS sessions JOIN measures AS armed USING (session_id)
 JOIN rounds AS built USING (session_id, seat)
 WHERE game = 'mad' AND armed.name = 'armed_round' AND built.name = 'factories' AND built.round = 6
 GROUP BY ALL ORDER BY armed_round""",
@@ -104,11 +104,11 @@ SELECT round(sum(value) FILTER (name = 'strikes_on_armed')
            / nullif(sum(value) FILTER (name = 'armed_targets'), 0), 3) AS struck_if_armed,
        round(sum(value) FILTER (name = 'strikes_on_unarmed')
            / nullif(sum(value) FILTER (name = 'unarmed_targets'), 0), 3) AS struck_if_unarmed
-FROM sessions JOIN measures USING (session_id)
+FROM distinct_sessions AS sessions JOIN measures USING (session_id)
 WHERE game = 'mad'""",
     "Do Baby Boom winners win?": """
 SELECT value::INT AS booms_won, count(*) AS nations, round(avg(won::INT), 3) AS win_rate
-FROM sessions JOIN seats USING (session_id) JOIN measures USING (session_id, seat)
+FROM distinct_sessions AS sessions JOIN seats USING (session_id) JOIN measures USING (session_id, seat)
 WHERE game = 'mad' AND measures.name = 'booms_won'
 GROUP BY ALL ORDER BY booms_won""",
 }

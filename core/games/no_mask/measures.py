@@ -21,13 +21,13 @@ questions = {
 SELECT rules_hash, count(*) FILTER (name = 'carrier_deaths') AS carriers,
     round(100 * avg(value) FILTER (name = 'carrier_deaths'), 2) AS percent_died,
     round(100 * avg(value) FILTER (name = 'survivor_cost_a_life'), 2) AS percent_of_survivors
-FROM sessions JOIN results USING (session_id, game) JOIN measures USING (session_id)
+FROM distinct_sessions JOIN results USING (session_id, game) JOIN measures USING (session_id)
 WHERE game = 'no-mask' AND seat IS NOT NULL AND ending <> 'unfinished' AND NOT house_ruled
 GROUP BY ALL ORDER BY ALL""",
     "Does the choice of Death Numbers matter?": """\
 SELECT rules_hash, ceil(lowest.value / 20)::INT * 20 AS lowest_number_up_to, count(*) AS carriers,
     round(avg(-score), 3) AS mean_deaths
-FROM sessions JOIN results USING (session_id, game) JOIN seats USING (session_id)
+FROM distinct_sessions JOIN results USING (session_id, game) JOIN seats USING (session_id)
     JOIN measures lowest USING (session_id, seat)
 WHERE game = 'no-mask' AND lowest.name = 'lowest_death_number' AND score IS NOT NULL
     AND NOT house_ruled

@@ -99,7 +99,7 @@ def clock_in_reach(rules: SurvivalistRules, player: Player) -> int:
 _GAMES = """\
 WITH games AS (
     SELECT s.session_id, s.source, s.rules_hash, s.players, r.ending
-    FROM sessions s JOIN results r USING (session_id)
+    FROM distinct_sessions s JOIN results r USING (session_id)
     WHERE s.game = 'survivalist' AND r.ending LIKE '%-safe' AND NOT r.house_ruled
 )
 """

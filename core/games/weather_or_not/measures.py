@@ -38,7 +38,7 @@ measure_help = {
 questions = {
     "Where do winners' and losers' points come from?": """\
 SELECT source, rules_hash, won, m.name AS points, round(avg(value), 2) AS mean
-FROM sessions JOIN seats USING (session_id) JOIN measures m USING (session_id, seat)
+FROM distinct_sessions JOIN seats USING (session_id) JOIN measures m USING (session_id, seat)
 WHERE game = 'weather-or-not' AND starts_with(m.name, 'points_')
 GROUP BY ALL ORDER BY ALL""",
     "What becomes of the weather that is made?": """\
@@ -47,7 +47,7 @@ SELECT source, rules_hash, data ->> 'weather' AS weather,
     count(*) FILTER (kind = 'cross' AND (data ->> 'maker')::INT = seat) AS crossed_by_maker,
     count(*) FILTER (kind = 'cross' AND (data ->> 'maker')::INT <> seat) AS crossed_by_opponent,
     count(*) FILTER (kind = 'place-mountain') AS removed_by_mountain
-FROM sessions JOIN events USING (session_id)
+FROM distinct_sessions JOIN events USING (session_id)
 WHERE game = 'weather-or-not' AND main_line AND kind IN ('weather', 'cross', 'place-mountain')
 GROUP BY ALL ORDER BY ALL""",
 }

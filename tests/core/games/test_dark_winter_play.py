@@ -90,7 +90,7 @@ def show_all(position):
     GAME.panels(rules, state, 1, NAMES)
     GAME.story(rules, state, NAMES)
     GAME.measures(rules, state)
-    round_figures(GAME, rules, state)
+    round_figures(GAME, rules, 4, state)
     if isinstance(prompt, Choose):
         for move in [*prompt.moves, *(move for move, _ in prompt.barred)]:
             assert GAME.label(rules, state, move, NAMES).detail
@@ -186,7 +186,10 @@ def test_the_ready_questions_keep_groups_apart_and_skip_branches_and_house_rules
             store("events", *rows, columns="session_id main_line round kind data")
             day += type(event) is e.DayEnd
         for day, _, state in playout.ends:
-            rows = [(n, day, *figure) for figure in round_figures(GAME, playout.rules, state)]
+            rows = [
+                (n, day, *figure)
+                for figure in round_figures(GAME, playout.rules, playout.players, state)
+            ]
             store("rounds", *rows, columns="session_id round name seat value")
 
     types = {"data": "JSON", "value": "DOUBLE", "main_line": "BOOLEAN", "house_ruled": "BOOLEAN"}

@@ -1,0 +1,33 @@
+-- What is added to a database of format 1 that lacks it. An older Takeback ignores all of this.
+
+CREATE TABLE IF NOT EXISTS internal.notices (text VARCHAR);
+COMMENT ON TABLE internal.notices IS 'What was repaired or set aside, until somebody has been told.';
+COMMENT ON COLUMN internal.notices.text IS 'The message.';
+
+-- A simulated game that another run has played too: same rules, seed, bots and end.
+CREATE OR REPLACE VIEW repeats AS
+WITH again AS (
+    SELECT session_id, run_id, rules_hash, seed, players, started_at
+    FROM main.sessions WHERE run_id IS NOT NULL
+    QUALIFY count(*) OVER (PARTITION BY seed, rules_hash) > 1),
+sizes AS (SELECT run_id, count(*) AS size FROM main.sessions GROUP BY run_id),
+seated AS (
+    SELECT session_id, string_agg(controller, ',' ORDER BY seat) AS seating
+    FROM main.seats SEMI JOIN again USING (session_id) GROUP BY session_id)
+SELECT session_id, -- The repeat.
+       first(session_id) OVER (PARTITION BY seed, rules_hash, seating, ending, rounds ORDER BY size DESC, started_at, session_id) AS repeat_of -- The game that it repeats, which is the one in the largest run.
+FROM again JOIN seated USING (session_id) JOIN main.results USING (session_id) JOIN sizes USING (run_id)
+QUALIFY repeat_of <> session_id;
+
+-- The sessions without the repeats. Count from here.
+CREATE OR REPLACE VIEW distinct_sessions AS
+SELECT * FROM main.sessions ANTI JOIN repeats USING (session_id);
+
+-- The offers without those of runs that only repeat another.
+CREATE OR REPLACE VIEW distinct_offers AS
+SELECT * FROM main.offers WHERE run_id IS NULL OR run_id IN (SELECT run_id FROM distinct_sessions);
+
+-- Each event beside its session's columns, without repeats. origin is the event's.
+CREATE OR REPLACE VIEW session_events AS
+SELECT e.*, s.* EXCLUDE (session_id, origin), s.origin AS continued_from -- The session that its session was continued from.
+FROM main.events e JOIN distinct_sessions s USING (session_id);
