@@ -25,6 +25,7 @@ MAX_FAULTS = 1000
 
 _encoder = msgspec.json.Encoder()
 _records: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+_NESTING = (list, dict)
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OverflowError)
 
 
@@ -51,12 +52,16 @@ class Reading(Struct):
 
 def encode(records: Iterable[Header | Record]) -> bytes:
     try:
-        lines = [_encoder.encode(record) for record in records]
+        content = _encoder.encode_lines(records)
     except UnicodeEncodeError:
         raise Refused("That text holds bytes which are not characters.") from None
-    if any(len(line) > MAX_LINE for line in lines):
+    if _has_long_line(content):
         raise Refused(f"A journal's line may have {MAX_LINE:,} bytes, and this needs more.")
-    return b"".join(line + b"\n" for line in lines)
+    return content
+
+
+def _has_long_line(content: bytes) -> bool:
+    return len(content) > MAX_LINE and max(map(len, content.split(b"\n"))) > MAX_LINE
 
 
 def encode_checked(records: Sequence[Header | Record]) -> bytes:
@@ -104,6 +109,8 @@ def glance(path: Path) -> tuple[Header, datetime]:
 
 def read(content: bytes, source: str, header: Header | None = None) -> Reading:
     """With the `header` from another copy, a damaged first line is one fault among others."""
+    with suppress(Refused, *_UNREADABLE):
+        return _read_sound(content)
     if b"\n" not in content:
         content = content.replace(b"\r", b"\n")
     numbered = ((n, line) for n, line in enumerate(io.BytesIO(content), 1) if not line.isspace())
@@ -136,6 +143,19 @@ def read(content: bytes, source: str, header: Header | None = None) -> Reading:
             if len(reading.faults) >= MAX_FAULTS:
                 break
     return reading
+
+
+def _read_sound(content: bytes) -> Reading:
+    """The quick way, for a file that is just as Takeback wrote it."""
+    first, _, rest = content.partition(b"\n")
+    records = _records.decode_lines(rest)
+    nested = [
+        value for record in records for value in record.data.values() if type(value) in _NESTING
+    ]
+    if len(records) != rest.count(b"\n") or _has_long_line(content) or _too_deep(nested):
+        raise Refused("it needs a closer look")
+    lines = {record.id: n for n, record in enumerate(records, 2) if type(record) is Entry}
+    return Reading(Tree(_header(first, ""), records), lines=lines)
 
 
 def _header(line: bytes, where: str) -> Header:

@@ -75,7 +75,7 @@ class Header(Part, frozen=True, tag="session", tag_field="record"):
     """The session that this one was continued from."""
 
 
-class Entry(Part, frozen=True, tag="event", tag_field="record"):
+class Entry(Part, frozen=True, tag="event", tag_field="record", gc=False):
     """An event, with all that SQL shows of it, so that loading needs no game."""
 
     id: Natural

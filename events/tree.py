@@ -39,8 +39,10 @@ class Node:
         self.id = entry.id if entry else ROOT
         self.step: int = parent.step + 1 if parent else 0
         self.children: list[Node] = []
-        self.house_ruled: bool = bool(
-            parent and entry and (parent.house_ruled or entry.kind == HOUSE_RULE)
+        self.house_ruled: bool = (
+            parent is not None
+            and entry is not None
+            and (parent.house_ruled or entry.kind == HOUSE_RULE)
         )
 
     @property
@@ -117,13 +119,19 @@ class Tree:
 
     def add(self, record: Record) -> None:
         """Append a record, or refuse it and change nothing."""
-        if record in self:
+        if record.id in self.nodes or record.id in self._mark_ids:
             raise Refused(f"the id {record.id} is repeated")
         if isinstance(record, Entry):
             self._add_event(record)
         else:
             self._add_mark(record)
         self.records.append(record)
+
+    def dismantle(self) -> None:
+        """Let go of its nodes, which point at each other. Collecting them later costs far more."""
+        for node in self.in_order:
+            node.children.clear()
+            del node.line
 
     def missing(self, other: "Tree") -> list[Record]:
         """What another copy of this session has that this one lacks."""
@@ -136,24 +144,29 @@ class Tree:
         return [record for record in other.records if record not in self]
 
     def _add_event(self, entry: Entry) -> None:
-        parent = self.nodes.get(entry.parent)
-        if entry.parent == entry.id:
-            raise Refused(f"event {entry.id} is its own parent, which makes a cycle")
+        parent, seat = self.nodes.get(entry.parent), entry.seat
         if parent is None:
+            if entry.parent == entry.id:
+                raise Refused(f"event {entry.id} is its own parent, which makes a cycle")
             raise Refused(f"the parent {entry.parent} is missing, or comes later as in a cycle")
-        if parent.ended:
+        if parent.entry is not None and parent.entry.outcome is not None:
             raise Refused("an event follows the end of the game")
-        self._check_seats(entry)
+        if (
+            entry.figures
+            or entry.outcome is not None
+            or not (seat is None or 0 < seat <= len(self.seats))
+        ):
+            self._check_seats(entry)
         node = self.nodes[entry.id] = self.cursor = Node(entry, parent, len(self.nodes))
+        line = parent.line
         if parent.children:
-            self.lines.append(LineOfPlay(len(self.lines) + 1, parent.line, node))
-        node.line = self.lines[-1] if parent.children else parent.line
-        node.line.tip = node
+            self.lines.append(line := LineOfPlay(len(self.lines) + 1, line, node))
+        node.line, line.tip = line, node
         parent.children.append(node)
         self.in_order.append(node)
         if parent is self._newest or common_ancestor(node, self._promoted) is self._promoted:
             self._newest = node
-            if node.ended and self._first_end is None:
+            if entry.outcome is not None and self._first_end is None:
                 self._first_end = node
 
     def _check_seats(self, entry: Entry) -> None:

@@ -17,11 +17,10 @@ from takeback.core.session import opening
 from takeback.core.session.session import Session
 from takeback.core.text.spelling import match
 from takeback.events import copies
-from takeback.events.collector import uncollected
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder, SessionFiles
 from takeback.events.journal import Busy
-from takeback.events.reading import read, read_file
+from takeback.events.reading import read_file
 from takeback.events.records import UNFINISHED
 from takeback.events.textfile import typed_path
 from takeback.events.tree import Tree
@@ -91,13 +90,14 @@ def listing(
 
 def played_trees(folder: Folder, game: str) -> tuple[list[Tree], list[str]]:
     """Every played session of a game, the oldest first; and any warnings."""
-    from takeback.analytics.db import store
+    from takeback.analytics.db import loader, rows, store
 
-    query = """SELECT content FROM internal.journals JOIN sessions USING (session_id)
-               WHERE game = $1 ORDER BY started_at, session_id"""
-    found, warnings = store.ask(folder, lambda db: db.execute(query, [game]).fetchall())
-    with uncollected():
-        return [read(content.encode(), "the database").tree for (content,) in found], warnings
+    played = "SELECT session_id FROM sessions WHERE game = $1 AND run_id IS NULL"
+    found, warnings = store.ask(folder, lambda db: loader.packed_journals(db, played, game))
+    trees = list(map(rows.unpack, found.values()))
+    return sorted(
+        trees, key=lambda tree: (tree.header.started_at, tree.header.session_id)
+    ), warnings
 
 
 def past_runs(folder: Folder) -> tuple[list[runs.Run], list[str]]:
@@ -155,8 +155,8 @@ def _with_stored(folder: Folder, files: SessionFiles) -> Located:
         return Located(files.session_id, files.paths)
     from takeback.analytics.db import loader, store
 
-    stored = store.peek(folder, lambda db: loader.stored_journals(db, [files.session_id])) or {}
-    return Located(files.session_id, files.paths, stored.get(files.session_id))
+    stored = store.peek(folder, lambda db: loader.stored_tree(db, files.session_id))
+    return Located(files.session_id, files.paths, stored)
 
 
 def _latest(folder: Folder, sessions: Sequence[SessionFiles]) -> list[SessionFiles]:
@@ -185,7 +185,7 @@ def _in_database(folder: Folder, typed: str, sessions: Sequence[SessionFiles]) -
             Located(
                 name,
                 [],
-                simulated_tree(db, name) if run else loader.stored_journals(db, [name])[name],
+                simulated_tree(db, name) if run else loader.stored_tree(db, name),
                 bool(run),
             )
             for name, run in found

@@ -1,27 +1,28 @@
 """Loading the data folder's new and changed files into an open database, each thing once."""
 
+import math
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from takeback.analytics.db import rows, runs, schema, spool
-from takeback.events import copies
+from takeback.analytics.db.journal_rows import SessionGroup, prepare_all
 from takeback.events.aside import set_aside
-from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder, SessionFiles, files_of
-from takeback.events.journal import Journal
-from takeback.events.reading import read
 from takeback.events.records import UNFINISHED
 from takeback.events.tree import Tree
 
 BYTES_AT_ONCE = 4 << 20
-"""Of journals, to one transaction. This is what keeps the memory flat."""
+"""Of journals, to one group. This is what keeps the memory flat."""
+GROUPS_AT_ONCE = 10
+"""To one transaction. DuckDB writes a large one once, and a small one twice."""
 
-_IN_LIST = "IN (SELECT unnest($1::VARCHAR[]))"
+_LISTED = "SELECT unnest($1::VARCHAR[])"
+_IN_LIST = f"IN ({_LISTED})"
 
 
 def pending_files(db: DuckDBPyConnection, folder: Folder) -> dict[Path, str]:
@@ -37,10 +38,16 @@ def pending_files(db: DuckDBPyConnection, folder: Folder) -> dict[Path, str]:
     return pending
 
 
-def stored_journals(db: DuckDBPyConnection, session_ids: Sequence[str]) -> dict[str, Tree]:
-    query = f"SELECT session_id, content FROM internal.journals WHERE session_id {_IN_LIST}"
-    found = db.execute(query, [list(session_ids)]).fetchall()
-    return {name: read(content.encode(), "the database").tree for name, content in found}
+def packed_journals(db: DuckDBPyConnection, sessions: str, argument: object) -> dict[str, str]:
+    """By id, the journals of the sessions that this query selects. `rows.unpack` reads one."""
+    tables = [*["internal.packed"] * schema.has_views(db), "internal.journals"]
+    query = " UNION ALL ".join(f"FROM {table} WHERE session_id IN ({sessions})" for table in tables)
+    return dict(db.execute(query, [argument]).fetchall())
+
+
+def stored_tree(db: DuckDBPyConnection, session_id: str) -> Tree | None:
+    found = packed_journals(db, "SELECT $1", session_id)
+    return rows.unpack(found[session_id]) if found else None
 
 
 def forget(db: DuckDBPyConnection, sessions: str, argument: Sequence[str]) -> None:
@@ -78,54 +85,45 @@ class Loader:
     def load_journals(self) -> None:
         if not any(path.parent == self.folder.journals for path in self.pending):
             return
+        db, done = self.db, 0
         changed = [s for s in self.folder.sessions() if any(p in self.pending for p in s.paths)]
-        chunk, size = [], 0
-        for done, files in enumerate(changed, 1):
-            chunk.append(files)
+        known = {
+            name
+            for (name,) in db.execute(
+                "SELECT session_id FROM sessions WHERE run_id IS NULL"
+            ).fetchall()
+        }
+        groups: list[list[SessionFiles]] = []
+        size = math.inf
+        for files in changed:
+            if size > BYTES_AT_ONCE:
+                groups.append([])
+                size = 0
+            groups[-1].append(files)
             size += sum(int(self.pending.get(path, "0").partition("/")[0]) for path in files.paths)
-            if size > BYTES_AT_ONCE or done == len(changed):
-                with uncollected():
-                    self._load_sessions(chunk)
-                if len(chunk) < len(changed):
-                    self.folder.on_loading(done, len(changed))
-                chunk, size = [], 0
 
-    def _load_sessions(self, sessions: Sequence[SessionFiles]) -> None:
-        """Each is the merge of its files and of what the database had, so damage takes nothing."""
-        db, trees, notices = self.db, [], []
-        stored = stored_journals(db, [files.session_id for files in sessions])
-        faults: dict[Path, str] = {}
-        for files in sessions:
-            try:
-                merged = copies.merge(files.paths, stored.get(files.session_id))
-            except Refused as error:
-                faults |= dict.fromkeys(files.paths, str(error))
-                continue
-            faults |= merged.damage()
-            notices += self._repair(merged)
-            if merged.tree.header.session_id == files.session_id:  # Else it has just been replaced.
-                trees.append(merged.tree)
-        db.begin()
-        if known := [tree.header.session_id for tree in trees if tree.header.session_id in stored]:
-            forget(db, "SELECT unnest($1::VARCHAR[])", known)
-        schema.insert(db, rows.blocks(trees))
-        self._note_loaded(
-            [p for files in sessions for p in files.paths if p in self.pending], faults
-        )
-        leave_notices(db, notices)
-        db.commit()
-
-    def _repair(self, merged: copies.Merged) -> list[str]:
-        own, notices = self.folder.journal(merged.tree.header.session_id), []
-        if merged.stored and merged.stored.header != merged.tree.header:
-            notices.append(
-                f"A name in the first line of {next(iter(merged.readings))} was edited, and is now used."
+        def part(sessions: list[SessionFiles]) -> SessionGroup:
+            ids = [files.session_id for files in sessions if files.session_id in known]
+            return SessionGroup(
+                self.folder.path, sessions, packed_journals(db, _LISTED, ids) if ids else {}
             )
-        if self.folder.needs_repair(merged) and own not in merged.damage():
-            # A table that has the session open looks after its journal itself.
-            with suppress(Refused), closing(Journal(own)) as journal:
-                notices += self.folder.repair(merged, journal)
-        return notices
+
+        db.begin()
+        for number, prepared in enumerate(prepare_all(map(part, groups), len(groups)), 1):
+            sessions = prepared.sessions
+            if again := [name for name in prepared.loaded if name in known]:
+                forget(db, _LISTED, again)
+            schema.insert(db, prepared.blocks)
+            self._note_loaded(
+                [p for files in sessions for p in files.paths if p in self.pending], prepared.faults
+            )
+            leave_notices(db, prepared.notices)
+            if number % GROUPS_AT_ONCE == 0:
+                db.execute("COMMIT; BEGIN")
+            done += len(sessions)
+            if len(groups) > 1:
+                self.folder.on_loading(done, len(changed))
+        db.commit()
 
     def _load_spooled(self, path: Path) -> None:
         db = self.db

@@ -160,6 +160,12 @@ CREATE TABLE internal.loaded (
 );
 
 -- Each played session's journal, so that it opens even if the file is gone.
+CREATE TABLE internal.packed (
+    session_id VARCHAR, -- The session.
+    content VARCHAR -- Its sound lines, compressed with zlib, in Base64.
+);
+
+-- The same, as the first release stored it.
 CREATE TABLE internal.journals (
     session_id VARCHAR, -- The session.
     content VARCHAR -- Its sound lines.

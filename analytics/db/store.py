@@ -8,13 +8,18 @@ from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from takeback.analytics.db import database, runs, schema
-from takeback.analytics.db.loader import Loader, forget, leave_notices, pending_files
+from takeback.analytics.db import database, rows, runs, schema
+from takeback.analytics.db.loader import (
+    Loader,
+    forget,
+    leave_notices,
+    packed_journals,
+    pending_files,
+)
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.aside import set_aside
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
-from takeback.events.reading import read
 from takeback.events.records import UNFINISHED
 
 T = TypeVar("T")
@@ -123,12 +128,10 @@ def recovering(folder: Folder, work: Callable[[], T]) -> T:
 
 def _replace_damaged(folder: Folder, error: Refused) -> None:
     # Sessions whose journals are gone or short have their only whole copy in there.
-    contents = peek(
-        folder, lambda db: db.execute("SELECT content FROM internal.journals").fetchall()
-    )
-    for (content,) in contents or ():
+    played = "SELECT session_id FROM sessions WHERE run_id IS NOT DISTINCT FROM $1"
+    for content in (peek(folder, lambda db: packed_journals(db, played, None)) or {}).values():
         with suppress(Refused):
-            folder.merge_in(read(content.encode(), "the database").tree)
+            folder.merge_in(rows.unpack(content))
     kept = set_aside(folder.database, root=folder.path)
     with suppress(OSError):
         Path(f"{folder.database}.wal").replace(f"{kept}.wal")

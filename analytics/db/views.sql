@@ -3,6 +3,7 @@
 CREATE TABLE IF NOT EXISTS internal.notices (text VARCHAR);
 COMMENT ON TABLE internal.notices IS 'What was repaired or set aside, until somebody has been told.';
 COMMENT ON COLUMN internal.notices.text IS 'The message.';
+CREATE TABLE IF NOT EXISTS internal.packed (session_id VARCHAR, content VARCHAR);
 
 -- A simulated game that another run has played too: same rules, seed, bots and end.
 CREATE OR REPLACE VIEW repeats AS

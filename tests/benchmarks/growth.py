@@ -39,19 +39,23 @@ def timed(folder, *arguments, command=COMMAND):
 
 
 def run(place, report):
-    few, many = Folder(place / "few"), Folder(place / "many")
-    fill(few, 500)
+    many = Folder(place / "many")
     fill(many, 2000)
+    fill(most := Folder(place / "most"), 6000)
     if release := released_command():
         shutil.copytree(many.path, place / "old")
         before, _ = timed(Folder(place / "old"), "sessions", command=release)
-    _, small = timed(few, "sessions")
     seconds, memory = timed(many, "sessions")
     report("the first `sessions`, of 2,000", seconds, "s")
     if release:
         report("the release's time against that", before / seconds, "times", at_least=3)
     report("its peak memory", memory, "MB")
-    report("against that of 500 sessions", memory / small, "times", at_most=1.5)
+    report(
+        "the peak for 6,000 sessions, against that",
+        timed(most, "sessions")[1] / memory,
+        "times",
+        at_most=1.5,
+    )
     report(
         "`report dark-winter`", timed(many, "report", "dark-winter", "-o", place / "r.html")[0], "s"
     )

@@ -1,5 +1,6 @@
 """Commands for what a playtest teaches."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -15,6 +16,7 @@ from takeback.core.loading import library, trust
 from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.session import narration
 from takeback.core.text.spelling import find, normalised
+from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.tree import Tree
@@ -193,7 +195,9 @@ def _named_game(target: str) -> Game | None:
 
 def _played(folder: Folder, game_id: str, required: bool = True) -> list[Tree]:
     """The game's played sessions, the oldest first."""
-    trees, warnings = archive.played_trees(folder, game_id)
+    with uncollected():
+        trees, warnings = archive.played_trees(folder, game_id)
+        gc.freeze()  # They are kept to the end, and sweeping them would take longer than the work.
     shared.warn(warnings)
     if required and not trees:
         raise Refused(

@@ -115,7 +115,6 @@ def open_session(session: str | None, game: Game | None, watch: bool, folder: Fo
 def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folder: Folder) -> None:
     """List played sessions, the latest first."""
     from takeback.analytics.db import runs
-    from takeback.tui.drawing.documents import table
 
     run_id = runs.get(folder, run, archive.past_runs(folder)[0]).run_id if run else None
     listed, warnings = archive.listing(folder, game and library.id_of(Path(game)), run_id, limit)
@@ -123,7 +122,7 @@ def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folde
     if as_json:
         shared.print_json(listed)
     elif listed:
-        shared.print_rich(table(archive.COLUMNS, [each.row() for each in listed]), wide=True)
+        shared.print_table(archive.COLUMNS, [each.row() for each in listed])
     else:
         shared.say("No session has been played yet. Simulated games are under `takeback runs`.")
 

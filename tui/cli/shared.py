@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
 from functools import reduce
 from pathlib import Path
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+LONGEST_TABLE = 200
 SEED = click.IntRange(0, MAX_SEED)
 
 
@@ -138,6 +139,18 @@ def print_rich(drawing: "RenderableType", wide: bool = False) -> None:
     with console.capture() as captured:
         console.print(drawing)
     sys.stdout.write("".join(line.rstrip() + "\n" for line in captured.get().split("\n")[:-1]))
+
+
+def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A long one is only lined up, since laying it out would take longer than finding it."""
+    if len(rows) <= LONGEST_TABLE:
+        from takeback.tui.drawing.documents import table
+
+        return print_rich(table(columns, rows), wide=True)
+    lines = [[printable(cell) for cell in row] for row in (columns, *rows)]
+    widths = [min(60, max(map(len, column))) for column in zip(*lines, strict=True)]
+    sys.stdout.writelines("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)
+    return None
 
 
 def print_document(document: "Document") -> None:
