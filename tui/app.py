@@ -11,6 +11,7 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.theme import Theme
 
+from takeback.core.bots import saved
 from takeback.core.loading.trust import settings_folder
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused, shorten
@@ -64,6 +65,7 @@ class Takeback(App[None]):
     def __init__(self, folder: Folder, first: Callable[[], Screen[Any]] | None = None) -> None:
         super().__init__()
         self.folder = folder
+        saved.look_in(folder)
         self.has_played = False
         """Whether a journal may have grown, so that the database should catch up at the end."""
         self._first = first

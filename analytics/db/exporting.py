@@ -108,10 +108,18 @@ def _for_parquet(value: Any) -> Any:
     return str(value) if type(value) in (Decimal, int) else _finite(value)
 
 
+def _exactly(value: Any) -> Any:
+    """The same for a list or a struct, all the way down."""
+    if isinstance(value, dict):
+        return {key: _exactly(item) for key, item in value.items()}
+    return list(map(_exactly, value)) if isinstance(value, list) else _for_parquet(value)
+
+
 def _as_parquet(answer: Answer) -> bytes:
     from takeback.analytics.db import database
 
     columns = []
+    cells = [_finite if "JSON" in kind or "UNION" in kind else _exactly for kind in answer.types]
     for index, (name, kind) in enumerate(zip(_distinct(answer.columns), answer.types, strict=True)):
         value = f"nullif(r->{index}, 'null')" if is_nested(kind) else f"r->>{index}"
         target = "JSON" if kind.startswith("UNION") else _PARQUET_TYPES.get(kind, kind)
@@ -124,7 +132,10 @@ def _as_parquet(answer: Answer) -> bytes:
             f"TO {literal(str(path))} (FORMAT parquet)",
             [
                 _encoder.encode(
-                    [[_for_parquet(value) for value in row] for row in answer.rows]
+                    [
+                        [cell(value) for cell, value in zip(cells, row, strict=True)]
+                        for row in answer.rows
+                    ]
                 ).decode()
             ],
         )

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from takeback.analytics.experiments.requests import AnyExperiment, Experiment
 from takeback.analytics.simulation.lab import Lab
+from takeback.core.bots import saved
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -62,6 +63,7 @@ class BackgroundExperiment:
 def main(folder: Folder, request: Path) -> None:
     pipe = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # A game's print() must not end up among the reports.
+    saved.look_in(folder)
     finished, error = threading.Event(), ""
 
     def report(lab: Lab) -> None:

@@ -1,5 +1,6 @@
 """`expect`: a designer's intentions, put to the test."""
 
+import hashlib
 import math
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -63,7 +64,7 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Verdict
 
 
 def _key(job: Job, games: int) -> bytes:
-    return msgspec.json.encode([job, games])
+    return hashlib.sha256(msgspec.msgpack.encode([job, games])).digest()
 
 
 class _Source:

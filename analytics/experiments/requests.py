@@ -20,6 +20,7 @@ from takeback.analytics.experiments.tune import tune
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.results import Result
+from takeback.core.bots.saved import read_label
 from takeback.core.contract.options import changed, values_of
 from takeback.core.engine import luck
 from takeback.core.loading import trust
@@ -83,6 +84,7 @@ class Compare(BotGames, frozen=True, kw_only=True):
     b: str = ""
     bots_b: str | None = None
     blame: bool = False
+    retrain: float | None = None
     metric: str | None = None
 
     def run(self, lab: Lab) -> Result:
@@ -96,7 +98,14 @@ class Compare(BotGames, frozen=True, kw_only=True):
             for spec in (self.a, self.b)
         )
         if self.bots_b:
-            b = replace(b, bots=Job.of(game, base, len(job.bots), self.bots_b.split(",")).bots)
+            others = Job.of(game, base, len(job.bots), self.bots_b.split(","))
+            b = replace(b, bots=others.bots, trained=others.trained)
+        if self.retrain:
+            from takeback.analytics.experiments.train import retrained
+
+            if not (a.trained or b.trained):
+                raise Refused("--retrain needs a trained bot, as in --bots learned.")
+            a, b = retrained(lab, a, self.retrain), retrained(lab, b, self.retrain)
         return compare(lab, a, b, self.games, self.blame, self.metric)
 
 
@@ -124,6 +133,20 @@ class Tune(BotGames, frozen=True, kw_only=True):
         return tune(lab, job, ranges, goals, self.games, self.trials, output)
 
 
+class Train(BotGames, frozen=True, kw_only=True):
+    games: int = 0
+    minutes: float = 10.0
+    name: str = ""
+    fresh: bool = False
+
+    def run(self, lab: Lab) -> Result:
+        from takeback.analytics.experiments.train import train
+
+        return train(
+            lab, self.job(), self.minutes, read_label(self.name) if self.name else "", self.fresh
+        )
+
+
 class Expect(Experiment, frozen=True, kw_only=True):
     def run(self, lab: Lab) -> Result:
         from takeback.analytics.experiments.expect import expect
@@ -131,4 +154,4 @@ class Expect(Experiment, frozen=True, kw_only=True):
         return expect(lab, read_expectations(claims_file(self.target), self.games), self.target)
 
 
-AnyExperiment: TypeAlias = Simulate | Compare | Sweep | Tune | Expect
+AnyExperiment: TypeAlias = Simulate | Compare | Sweep | Tune | Train | Expect

@@ -39,7 +39,7 @@ def play_batch(
     began = time.perf_counter()
     game = job.load()
     rules, players, seatings = changed(game.rules(), job.rules), len(job.bots), job.seatings
-    bots = {name: make_bot(game, players, name, stopped) for name in job.bots}
+    bots = {name: make_bot(game, players, name, stopped, job.trained) for name in job.bots}
     seated = cache(lambda turn: [bots[name] for name in seatings[turn]])
     batch, rows = Batch(), GameRows(game, job, destination) if destination else None
     uptake, rng = Uptake(), Random()

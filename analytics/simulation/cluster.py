@@ -2,14 +2,16 @@
 
 import logging
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
-from takeback.analytics.simulation.batches import play_batch
-from takeback.analytics.simulation.jobs import Batch, Destination, Job
 from takeback.analytics.simulation.workers import WorkersLost
 from takeback.events.errors import Refused, shorten
+
+T = TypeVar("T")
 
 PATIENCE = 10.0
 """Seconds for which the cluster may be silent, or without a worker."""
@@ -39,8 +41,8 @@ class Cluster:
         self.deaths: tuple[type[Exception], ...] = (self._killed,)
         self._asked = self._last_well = time.monotonic()
 
-    def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
-        ours: Future[Batch] = Future()
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
+        ours: Future[T] = Future()
 
         def finish(theirs: Any) -> None:
             try:
@@ -49,9 +51,9 @@ class Cluster:
                 ours.set_exception(self._explained(error))
 
         try:
-            task = self._client.submit(play_batch, job, indices, destination, pure=False)
-            task.add_done_callback(finish)
-            ours.add_done_callback(lambda _: task)  # Dask drops a task that nobody holds.
+            remote = self._client.submit(partial(task, *arguments), pure=False)
+            remote.add_done_callback(finish)
+            ours.add_done_callback(lambda _: remote)  # Dask drops a task that nobody holds.
         except Exception as error:
             ours.set_exception(self._explained(error))
         return ours

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from takeback.analytics.db.schema import RowBlock
 from takeback.analytics.simulation.seatings import Teams, all_seatings, first_seating
-from takeback.core.bots.names import read_bot
+from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.contract.game import Game, rules_hash
 from takeback.core.contract.options import Rules, changed, values_of
 from takeback.core.contract.source_files import shipped_files, source_digest
@@ -45,6 +45,8 @@ class Job(Struct, frozen=True):
     """A designer's own game, for a worker that cannot see its path or sees a later draft."""
     code: str = ""
     """A hash of an installed game's files, which a worker's copy must match."""
+    trained: dict[str, bytes] = {}
+    """By label, the files of the trained bots that play."""
 
     @classmethod
     def of(
@@ -66,6 +68,7 @@ class Job(Struct, frozen=True):
         seated = first_seating(named, count, game.teams(rules, count))
         cap = max_rounds or game.max_rounds
         job = cls(game.id, game.version, values_of(rules), seated, seed, cap, rotate)
+        job = replace(job, trained=trained_files(game, count, seated))
         if game.path is None:
             return replace(job, code=_installed_digest(game))
         _loaded[str(game.path), game.digest] = game

@@ -7,27 +7,31 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from types import TracebackType
-from typing import Any
+from typing import Any, TypeVar
 
 from takeback.analytics.db import runs
 from takeback.analytics.db.schema import RowBlock
 from takeback.analytics.db.spool import write_spool
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.analytics.simulation import workers
-from takeback.analytics.simulation.batches import crashed_batch
+from takeback.analytics.simulation.batches import crashed_batch, play_batch
 from takeback.analytics.simulation.cluster import Cluster
 from takeback.analytics.simulation.jobs import MAX_GAMES, Batch, Destination, Job
 from takeback.analytics.simulation.results import Result
+from takeback.core.bots.names import stale_warnings
 from takeback.core.contract.errors import EndlessLoopError
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.records import UNFINISHED, new_id, now
+
+T = TypeVar("T")
 
 BATCH_SECONDS = 0.3
 MAX_BATCH = 4000
 SPOOL_BYTES = 16 << 20
 SPOOL_SECONDS = 10.0
 """Finished games go to the disk when either is reached."""
+DIED = "A worker died. Its games were played again by another."
 
 
 class Stopped(Refused):
@@ -54,6 +58,9 @@ class Lab:
         self.warnings: list[str] = []
         self.notices: list[str] = []
         """Of the data folder, and so no part of the result."""
+        self._warned_stale = False
+        self.show: Callable[[Document], object] = lambda document: None
+        """Is given how things stand, by a run that has more to show than a count."""
         self.failure = ""
         """Why the run stopped, if nobody asked it to."""
         self._jobs, self._cluster, self._progress = jobs, cluster, progress
@@ -91,7 +98,13 @@ class Lab:
 
     def count(self, games: int) -> None:
         self.played += games
-        self._progress(self.played, max(self.played, self.planned))
+        self.report(self.played, max(self.played, self.planned))
+
+    def report(self, done: int, planned: int, standing: Document | None = None) -> None:
+        """Say how far the run has come, and perhaps how things stand."""
+        self._progress(done, planned)
+        if standing:
+            self.show(standing)
 
     def play(
         self, job: Job, indices: range, destination: Destination | None = None, store: bool = True
@@ -100,6 +113,7 @@ class Lab:
 
         With `keep` the batches carry their rows, which go into the database if `store` is set.
         """
+        self.warn_of_stale_bots(job)
         for batch in self._until_lost(self._batches(job, indices, destination)):
             self.count(len(batch.games))
             if destination and store:
@@ -115,6 +129,35 @@ class Lab:
                 raise EndlessLoopError(batch.stuck)
             yield batch
 
+    def warn_of_stale_bots(self, job: Job) -> None:
+        stale = (
+            stale_warnings(job.load(), job.rules, len(job.bots), job.trained) if job.trained else []
+        )
+        if stale and not self._warned_stale:
+            self.warnings += stale
+            self._warned_stale = True
+
+    @property
+    def size(self) -> int:
+        """How many tasks run at once."""
+        return self._pool().size
+
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
+        """Any other work for the workers. `outcome` waits for it."""
+        return self._pool().submit(task, *arguments)
+
+    def outcome(self, future: Future[T]) -> T:
+        """Raises `Stopped` if the run is stopped first, or has lost its workers."""
+        losses: tuple[type[Exception], ...] = (workers.WorkersLost, *self._pool().deaths)
+        try:
+            if self._wait(future):
+                return future.result()
+        except losses as error:
+            self.failure = str(error) if isinstance(error, Refused) else "A worker died."
+            self.warnings.append(self.failure)
+            self.stop.set()
+        raise Stopped("Stopped.")
+
     def _until_lost(self, batches: Iterator[Batch]) -> Iterator[Batch]:
         """Losing the cluster stops the run, as Ctrl-C does, and keeps what has finished."""
         try:
@@ -129,7 +172,7 @@ class Lab:
     def finish(self, result: Result) -> runs.Run:
         """Record the run, and see its games into the database if that is free."""
         if self.stop.is_set():
-            done = f"Stopped after {self.played:,} of {self.planned:,} games."
+            done = f"Stopped after {self.played:,}{f' of {self.planned:,}' * bool(self.planned)} games."
             done += " They are kept." * bool(self.stored)
             self.warnings.insert(0, done)
         if self.stored:
@@ -192,14 +235,16 @@ class Lab:
         while indices or flying:
             while indices and len(flying) < 3 * pool.size and not self.stop.is_set():
                 share = min(size, -(-len(indices) // (2 * pool.size)))
-                flying.append((indices[:share], pool.submit(job, indices[:share], destination)))
+                flying.append(
+                    (indices[:share], pool.submit(play_batch, job, indices[:share], destination))
+                )
                 indices = indices[share:]
             if not flying or not self._wait(flying[0][1]):
                 yield from self._salvage([future for _, future in flying])
                 return
             part, future = flying.popleft()
             if isinstance(future.exception(), pool.deaths):
-                self.warnings[:] = ["A worker died. Its games were played again by another."]
+                self.warnings += [DIED] * (DIED not in self.warnings)
                 lost = [(part, future), *flying]
                 flying.clear()
                 for _, each in lost:
@@ -220,7 +265,7 @@ class Lab:
         future = (
             tried
             if tried and tried.done() and not tried.exception()
-            else pool.submit(job, part, destination)
+            else pool.submit(play_batch, job, part, destination)
         )
         if not self._wait(future):
             return
@@ -234,7 +279,7 @@ class Lab:
             for half in (part[: len(part) // 2], part[len(part) // 2 :]):
                 yield from self._again(job, half, None, destination)
 
-    def _wait(self, future: Future[Batch]) -> bool:
+    def _wait(self, future: Future[Any]) -> bool:
         while not future.done() and not self.stop.is_set():
             if not wait([future], 0.1).done:
                 self._pool().check()

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import wait
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
-from takeback.analytics.simulation.batches import play_batch
-from takeback.analytics.simulation.jobs import Batch, Destination, Job
 from takeback.events.errors import Refused
+
+T = TypeVar("T")
 
 GRACE = 2.0
 """Seconds that workers get to hand in their finished games once they are told to stop."""
@@ -25,13 +25,13 @@ class WorkersLost(Refused):
 
 
 class Workers(Protocol):
+    """A task is a module's function that takes `stopped`, and gives up early once that is true."""
+
     size: int
     deaths: tuple[type[Exception], ...]
     """What a batch raises when its worker has died."""
 
-    def submit(
-        self, job: Job, indices: range, destination: Destination | None
-    ) -> Future[Batch]: ...
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]: ...
     def check(self) -> None:
         """Raise `WorkersLost` if no batch can be expected any more."""
 
@@ -53,9 +53,9 @@ class Here:
     def __init__(self, stopped: Callable[[], bool]) -> None:
         self.stopped = stopped
 
-    def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
-        future: Future[Batch] = Future()
-        future.set_result(play_batch(job, indices, destination, self.stopped))
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
+        future: Future[T] = Future()
+        future.set_result(task(*arguments, stopped=self.stopped))
         return future
 
     def revive(self) -> None:
@@ -77,12 +77,12 @@ class Pool:
     def _start(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(self.size, self._context, _start_worker, (self._halted,))
 
-    def submit(self, job: Job, indices: range, destination: Destination | None) -> Future[Batch]:
+    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         try:
-            with _fixed_hashing():  # A worker starts with the first batch that needs it.
-                return self._pool.submit(_work, job, indices, destination)
+            with _worker_environment():  # A worker starts with the first batch that needs it.
+                return self._pool.submit(_work, task, *arguments)
         except BrokenExecutor as error:
-            future: Future[Batch] = Future()
+            future: Future[T] = Future()
             future.set_exception(error)
             return future
 
@@ -105,17 +105,23 @@ class Pool:
 
 
 @contextmanager
-def _fixed_hashing() -> Iterator[None]:
-    """So that a game which goes through a set of texts gives the same games in every worker."""
-    before = os.environ.get("PYTHONHASHSEED")
-    os.environ["PYTHONHASHSEED"] = "0"
+def _worker_environment() -> Iterator[None]:
+    """With fixed hashing, a game that goes through a set of texts gives the same games in every
+    worker. And each worker has one core, so NumPy is to start no threads of its own."""
+    settings = {
+        "PYTHONHASHSEED": "0",
+        "OPENBLAS_NUM_THREADS": "1",
+        "VECLIB_MAXIMUM_THREADS": "1",
+        "MKL_NUM_THREADS": "1",
+    }
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
     try:
         yield
     finally:
-        if before is None:
-            del os.environ["PYTHONHASHSEED"]
-        else:
-            os.environ["PYTHONHASHSEED"] = before
+        for name in settings:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 _halted: Any = None
@@ -135,5 +141,5 @@ def _leave_with_parent() -> None:
         os._exit(1)
 
 
-def _work(job: Job, indices: range, destination: Destination | None) -> Batch:
-    return play_batch(job, indices, destination, lambda: bool(_halted.value))
+def _work(task: Callable[..., T], *arguments: Any) -> T:
+    return task(*arguments, stopped=lambda: bool(_halted.value))

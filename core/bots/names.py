@@ -1,12 +1,20 @@
-"""Bots by name: `random`, a game's own, `search:200`, and any of them with `:no-KIND`."""
+"""Bots by name: `random`, a game's own, `search:200`, `learned`, and any of them with `:no-KIND`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from random import Random
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from takeback.core.bots.saved import (
+    LEARNED,
+    full_name,
+    read_label,
+    read_saved,
+    saved_bots,
+    staleness,
+)
 from takeback.core.contract.codec import kind_of
 from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
@@ -27,11 +35,17 @@ class BotName(Struct, frozen=True):
     iterations: int = DEFAULT_ITERATIONS
     playouts: str = ""
     denied: tuple[str, ...] = ()
+    label: str = ""
+    """Which trained bot plays, or plays out for `search`."""
 
     def __str__(self) -> str:
         search = [str(self.iterations), self.playouts] if self.base == SEARCH else []
-        parts = [self.base, *search, *(f"no-{kind}" for kind in self.denied)]
+        parts = [self.base, *search, self.label, *(f"no-{kind}" for kind in self.denied)]
         return ":".join(filter(None, parts))
+
+    @property
+    def is_trained(self) -> bool:
+        return LEARNED in (self.base, self.playouts)
 
 
 def plain_bots(game: Game) -> dict[str, Bot]:
@@ -39,18 +53,21 @@ def plain_bots(game: Game) -> dict[str, Bot]:
 
 
 def bot_names(game: Game) -> list[str]:
-    return [*plain_bots(game), SEARCH]
+    trained = [full_name(label) for label in saved_bots(game) if LEARNED not in game.bots]
+    return [*plain_bots(game), SEARCH, *trained]
 
 
 def read_bot(game: Game, typed: str) -> BotName:
     base, *extras = typed.strip().split(":")
     if normalised(base) == "bot" and extras:
         base, *extras = extras
-    name = BotName(match(base, bot_names(game), "bot"))
+    name = BotName(match(base, dict.fromkeys([*plain_bots(game), SEARCH, LEARNED]), "bot"))
     for extra in map(normalised, extras):
         if extra.startswith("no-"):
             kind = match(extra[3:], game.events, "kind of move")
             name = replace(name, denied=(*name.denied, kind))
+        elif name.is_trained and not name.label and not (name.base == SEARCH and extra.isdecimal()):
+            name = replace(name, label=read_label(extra))
         elif name.base != SEARCH:
             raise Refused(f"The bot {name.base} takes only ':no-KIND', not ':{shorten(extra)}'.")
         elif extra.isdecimal():
@@ -58,23 +75,59 @@ def read_bot(game: Game, typed: str) -> BotName:
                 raise Refused(f"search takes 1 to {MAX_ITERATIONS:,} iterations.")
             name = replace(name, iterations=int(extra))
         else:
-            name = replace(name, playouts=match(extra, plain_bots(game), "bot for playouts"))
+            name = replace(
+                name,
+                playouts=match(
+                    extra, dict.fromkeys([*plain_bots(game), LEARNED]), "bot for playouts"
+                ),
+            )
     return name
 
 
+def trained_files(game: Game, players: int, names: Iterable[str]) -> dict[str, bytes]:
+    """By label, the files of the trained bots that these need."""
+    read = [read_bot(game, name) for name in names if LEARNED not in game.bots]
+    return {
+        label: read_saved(game, label, players) for label in {n.label for n in read if n.is_trained}
+    }
+
+
+def stale_warnings(
+    game: Game, rules: Mapping[str, Any], players: int, trained: Mapping[str, bytes]
+) -> list[str]:
+    return [
+        w
+        for label, content in trained.items()
+        for w in staleness(game, rules, players, label, content)
+    ]
+
+
 def make_bot(
-    game: Game, players: int, typed: str, stopped: Callable[[], bool] = lambda: False
+    game: Game,
+    players: int,
+    typed: str,
+    stopped: Callable[[], bool] = lambda: False,
+    trained: Mapping[str, bytes] | None = None,
 ) -> Bot:
-    """The bot of that name. One that thinks long gives its best so far once `stopped()`."""
+    """The bot of that name. One that thinks long gives its best so far once `stopped()`.
+
+    A trained bot comes from `trained`, if that is given, and else from the data folder.
+    """
     name = read_bot(game, typed)
+    simple = (name.playouts or game.default_bot) if name.base == SEARCH else name.base
+    bot = plain_bots(game).get(simple)
+    if bot is None:
+        from takeback.core.bots.learned.policy import policy_from
+
+        bot = policy_from(game, (trained or trained_files(game, players, [typed]))[name.label])
+    bot = _denying(bot, name.denied)
     if name.base == SEARCH:
         from takeback.core.bots.search import Search
 
-        playouts = _denying(plain_bots(game)[name.playouts or game.default_bot], name.denied)
-        bot: Bot = Search(game, players, name.iterations, playouts, stopped)
-    else:
-        bot = plain_bots(game)[name.base]
-    return _denying(bot, name.denied)
+        bot = _denying(
+            Search(game, players, name.iterations, bot, simple != "random", stopped), name.denied
+        )
+    return bot
 
 
 def _denying(bot: Bot, kinds: Collection[str]) -> Bot:

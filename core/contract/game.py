@@ -26,6 +26,8 @@ from takeback.events.records import Entry
 T = TypeVar("T")
 
 MAX_PLAYERS = 16
+SHARED_WIN = 0.75
+"""Less than a sole win, and more than a draw, so that co-operators still prefer winning."""
 
 
 class Game:
@@ -105,6 +107,10 @@ class Game:
         self.score_unit: str = given("score_unit", "")
         self.questions: Mapping[str, str] = given("questions", {})
 
+        self.low_score_wins = given("low_score_wins", False) is True
+        shared_win = given("shared_win", SHARED_WIN)
+        self.shared_win = float(shared_win) if isinstance(shared_win, int | float) else SHARED_WIN
+        self.features = given("features", None)
         self._teams = given("teams", None)
         self.invariants = given("invariants", None)
 

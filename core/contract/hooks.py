@@ -39,5 +39,6 @@ class Hooks(Struct, Generic[R, S, E], frozen=True):
     seen: Callable[[R, S, E, int], Event] | None = None
     imagine: Callable[[R, S, int, Random], S] | None = None
     bots: Mapping[str, Bot[R, S]] | None = None
+    features: Callable[[R, S, int], Mapping[str, float]] | None = None
     teams: Callable[[R, int], Sequence[Sequence[int]]] | None = None
     invariants: Callable[[R, S], Mapping[str, bool]] | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from takeback.core.bots.names import read_bot
+from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.contract.game import Game
 from takeback.core.text.grammar import words
 from takeback.events.errors import Refused
@@ -20,6 +20,9 @@ def choose_seats(game: Game, players: int | None, typed: Sequence[str]) -> list[
 
 def make_seat(game: Game, number: int, text: str) -> Seat:
     if text.lower().startswith("bot:"):
+        trained_files(
+            game, game.default_players, [text[4:]]
+        )  # Refuses one that is not trained yet.
         return bot_seat(game, number, text[4:])
     if len(text) > MAX_TEXT // 10:
         raise Refused(f"A name may have {MAX_TEXT // 10:,} characters.")

@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from takeback.core.bots.names import stale_warnings, trained_files
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.options import setting
+from takeback.core.contract.options import setting, values_of
 from takeback.core.contract.prompts import Choose, Over
 from takeback.core.engine.stepping import Step
 from takeback.core.session.session import Session
@@ -55,6 +56,7 @@ class LiveGame:
     def start(self) -> None:
         """Deal a new session, or finish what was under way when this one was closed."""
         with self._changing():
+            self._warn_of_stale_bots()
             self._run_on()
 
     def join(self, seat: int) -> Viewer:
@@ -92,6 +94,8 @@ class LiveGame:
                     viewer.at_table, viewer.thinking = command.at_table, command.thinking
                 case _ if annotation := annotation_for(self.session, command):
                     self.session.annotate(*annotation)
+                    if isinstance(command, commands.ChangeSeats):
+                        self._warn_of_stale_bots()
                 case _:
                     self._switch(command)
 
@@ -215,6 +219,16 @@ class LiveGame:
         """Let the bots move on this thread, until a person must decide or they are paused."""
         while turn := self.bot_turn():
             self.finish_bot_turn(turn, turn.think(lambda: False))
+
+    def _warn_of_stale_bots(self) -> None:
+        session, position = self.session, self.session.position
+        with suppress(Refused):  # A bot that is not there says so when its turn comes.
+            trained = trained_files(
+                session.game, position.players, [s.bot for s in session.tree.seats if s.bot]
+            )
+            session.notices += stale_warnings(
+                session.game, values_of(position.rules), position.players, trained
+            )
 
     # The clock
 

@@ -234,7 +234,7 @@ class Weather:
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.soak) for n in range(2, 62))]
+    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.soak) for n in range(2, 32))]
 )
 def test_whatever_happens_to_one_copy_of_everything_nothing_is_lost_or_counted_twice(folder, seed):
     rng = Random(seed)

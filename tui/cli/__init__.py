@@ -16,7 +16,7 @@ from takeback.tui.cli.shared import data_folder, examples, launch
 _MODULES = {
     "sessions": ("games", "play", "open", "sessions", "export", "import"),
     "sql": ("sql",),
-    "experiments": ("simulate", "compare", "sweep", "tune", "expect"),
+    "experiments": ("simulate", "compare", "sweep", "tune", "expect", "train"),
     "runs": ("runs", "prune"),
     "playtest": ("review", "retest", "report"),
     "own_games": ("new", "check", "completion"),

@@ -14,6 +14,7 @@ from takeback.tui.cli.progress import present, running, worker_options
 from takeback.tui.cli.shared import data_option, examples, json_option
 
 GAMES = click.IntRange(1, MAX_GAMES)
+MINUTES = click.FloatRange(0.01, 100_000)
 vary_option = click.option(
     "--vary",
     multiple=True,
@@ -94,6 +95,14 @@ def simulate(**flags: Any) -> None:
 @click.option("--a", default="", metavar="SPEC", help="A preset, a rule file or key=value,…")
 @click.option("--b", default="", metavar="SPEC", help="The rule set to compare with it.")
 @click.option("--bots-b", metavar="B[,B…]", help="Other bots for side B, such as random:no-KIND.")
+@click.option(
+    "--retrain",
+    type=MINUTES,
+    is_flag=False,
+    flag_value=1.0,
+    metavar="[MINUTES]",
+    help="First train `learned` further on each side's rules, for so long. [default: 1]",
+)
 @click.option("--blame", is_flag=True, help="Also switch each differing option alone.")
 @metric_option
 def compare(**flags: Any) -> None:
@@ -153,3 +162,25 @@ def expect(file: str, **flags: Any) -> None:
     Exits 0 if all hold, 1 if any fails, and else 3 if any is unclear.
     """
     run_experiment(requests.Expect, target=file, **flags)
+
+
+@click.command(epilog=examples("train pig --minutes 2", "train my_game.py --players 3 --name trio"))
+@shared.game_argument()
+@click.option("--minutes", type=MINUTES, default=10.0, metavar="M", help="How long. [default: 10]")
+@click.option("--name", metavar="NAME", help="Save it as learned:NAME, beside any others.")
+@click.option("--fresh", is_flag=True, help="Start again, instead of going on with the saved bot.")
+@shared.players_option
+@click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games.")
+@click.option(
+    "--max-rounds", type=click.IntRange(1, 1_000_000), metavar="R", help="Cut a game off here."
+)
+@shared.rule_options
+@worker_options
+@json_option
+@data_option
+def train(**flags: Any) -> None:
+    """Have a bot learn a game by playing it, and save it as `learned`.
+
+    Ctrl-C keeps the best bot so far, and the same command goes on from there.
+    """
+    run_experiment(requests.Train, **flags)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
+from takeback.core.bots import saved
 from takeback.core.engine.luck import MAX_SEED
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused
@@ -43,7 +44,9 @@ def data_folder(given: Path | None) -> Folder:
     from platformdirs import user_data_path
 
     chosen = given or click.get_current_context().find_root().obj or os.environ.get("TAKEBACK_DATA")
-    return Folder(Path(chosen) if chosen else user_data_path("takeback"), show_loading)
+    folder = Folder(Path(chosen) if chosen else user_data_path("takeback"), show_loading)
+    saved.look_in(folder)
+    return folder
 
 
 def _complete_game(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:

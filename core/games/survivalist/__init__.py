@@ -17,6 +17,7 @@ default_players = 4
 version = 1
 max_rounds = 200
 search_rounds = 6
+shared_win = 1  # Whoever arrives has won, however many others do.
 
 __all__ = [
     "SurvivalistRules",
@@ -42,6 +43,7 @@ __all__ = [
     "search_rounds",
     "seen",
     "setup",
+    "shared_win",
     "standings",
     "story",
     "title",

@@ -199,6 +199,7 @@ def test_the_ready_questions_keep_groups_apart_and_skip_branches_and_house_rules
             shape = json.dumps([{column: types.get(column, "VARCHAR") for column in rows[0]}])
             select = f"SELECT unnest(from_json(?, '{shape}'), recursive := true)"
             db.execute(f"CREATE TABLE {name} AS {select}", [json.dumps(rows)])
+        db.execute("CREATE VIEW distinct_sessions AS FROM sessions")
         answers = [db.sql(query).fetchall() for query in GAME.questions.values()]
 
     groups = {kind[:2] for kind in kinds}

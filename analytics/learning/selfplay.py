@@ -1,0 +1,233 @@
+"""A worker's tasks in training: a first look at the game, and games to learn from."""
+
+import inspect
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from takeback.analytics.learning import settings
+from takeback.analytics.simulation.jobs import Job
+from takeback.core.bots.learned import network
+from takeback.core.bots.learned.layout import Survey
+from takeback.core.bots.learned.network import TrainedBot, Training
+from takeback.core.bots.learned.policy import Policy, Situation, candidates, pick
+from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
+from takeback.core.contract.hooks import Bot
+from takeback.core.contract.options import changed
+from takeback.core.contract.prompts import Choose, Event, Over
+from takeback.core.engine import luck
+from takeback.core.engine.payoffs import Payoffs
+from takeback.core.engine.playout import Playout
+from takeback.events.collector import uncollected
+from takeback.events.errors import Refused
+
+
+class Arena:
+    """A job's game, ready to be played by any bots."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.game, self.players = job, job.load(), len(job.bots)
+        self.rules = changed(self.game.rules(), job.rules)
+        self.payoffs = Payoffs(self.game, self.rules, self.players)
+
+    def play(self, bots: Sequence[Bot], seed: int) -> tuple[Over | None, list[float]]:
+        with self.game.errors_located():
+            playout = Playout(
+                self.game, self.rules, self.players, self.game.setup(self.rules, self.players)
+            )
+            over = playout.run(bots, seed, Random(seed), self.job.max_rounds)
+            return over, self.payoffs.of(over, playout.state)
+
+    def seat(self, ours: Bot, theirs: Bot, sides: Collection[int]) -> list[Bot]:
+        """Ours plays these sides, by their index, and theirs the others."""
+        mine = {seat for side in sides for seat in self.payoffs.sides[side]}
+        return [ours if seat in mine else theirs for seat in range(1, self.players + 1)]
+
+
+def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False) -> Training:
+    """Play some games with a mix of the game's own bot and chance, to see its shape and payoffs."""
+    arena, deadline = Arena(job), time.monotonic() + seconds
+    game, shapes, rng = arena.game, Survey(arena.players), Random(job.seed)
+    adviser = game.default_bot if game.default_bot in game.bots else next(iter(game.bots), "")
+    with_features, looks, noise = _has_features(arena), 0, 0.0
+
+    def look(rules: Any, view: Any, choice: Choose, dice: Random) -> Event:
+        nonlocal looks
+        moves, advised = candidates(rules, view, choice, dice, game.bots.get(adviser))
+        if len(moves) > 1 and (looks < 100 or rng.random() < 0.2):
+            extras = game.features(rules, view, choice.seat or 1) if with_features else {}
+            shapes.look(view, extras, sorted(moves, key=lambda _: rng.random())[:12])
+            looks += 1
+        return moves[
+            advised if advised >= 0 and rng.random() > noise else int(rng.random() * len(moves))
+        ]
+
+    results: list[list[float]] = []
+    while len(results) < 4 or (
+        time.monotonic() < deadline and len(results) < 2000 and not stopped()
+    ):
+        noise = (0.02, 0.1, 0.02, 0.4)[len(results) % 4]
+        results.append(
+            arena.play([look] * arena.players, luck.derive(job.seed, "survey", len(results)))[1]
+        )
+    if not looks:
+        raise Refused(
+            f"In {len(results):,} games of {game.title} nobody had a choice to make, so there is nothing to learn."
+        )
+    payoffs = np.array(results)
+    cooperative = len(arena.payoffs.sides) == 1 or bool(
+        np.ptp(payoffs, axis=1).max() == 0 and _all_or_none(arena, payoffs)
+    )
+    mean, spread = (
+        float(payoffs.mean()),
+        max(float(payoffs.std()), 0.0 if game.score_unit else 0.3) or 1.0,
+    )
+    shape = (shapes.layout(), adviser, with_features, cooperative, mean, spread)
+    return Training(network.FORMAT, job.game, job.version, job.digest, job.rules, *shape)
+
+
+def _all_or_none(arena: Arena, payoffs: Floats) -> bool:
+    """Equal payoffs show co-operation only if they are more than draws and games cut off."""
+    return bool(arena.game.score_unit or (payoffs == arena.game.shared_win).any())
+
+
+def _has_features(arena: Arena) -> bool:
+    """A game from before `features` had a meaning may use the name for something else."""
+    try:
+        inspect.signature(arena.game.features).bind(None, None, None)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+class Sparse(NamedTuple):
+    """Rows of tokens, with the features of each token."""
+
+    tokens: NDArray[np.int32]
+    starts: Integers
+    keys: Integers
+    values: Floats
+    key_starts: Integers
+
+
+class Experience(NamedTuple):
+    games: int
+    trajectories: int
+    """How many times a seat played a game and had something to decide."""
+    views: Sparse
+    moves: Sparse
+    choices: Integers
+    """How many moves each decision had."""
+    advised: Integers
+    taken: Integers
+    log_odds: Floats
+    advantages: Floats
+    returns: Floats
+
+
+class _Recorder:
+    """The learner at play, keeping what it saw and did."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self.steps: list[tuple[Situation, int, float]] = []
+        self.advantages: list[float] = []
+        self.trajectories = 0
+        self._open: defaultdict[int, list[int]] = defaultdict(list)
+
+    def __call__(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
+        seen = self.policy.consider(rules, view, choice, rng)
+        if isinstance(seen, Event):
+            return seen
+        best = max(seen.scores)
+        odds = [math.exp(score - best) for score in seen.scores]
+        taken = pick(odds, rng)
+        self._open[choice.seat or 1].append(len(self.steps))
+        self.steps.append((seen, taken, seen.scores[taken] - best - math.log(sum(odds))))
+        return seen.moves[taken]
+
+    def finish_game(self, payoffs: Sequence[float]) -> None:
+        """Each seat's decisions are one chain, since a seat's values rest on its own view."""
+        training = self.policy.training
+        self.advantages += [0.0] * (len(self.steps) - len(self.advantages))
+        for seat, indices in self._open.items():
+            later, advantage = (
+                (payoffs[seat - 1] - training.payoff_mean) / training.payoff_spread,
+                0.0,
+            )
+            for index in reversed(indices):
+                value = self.steps[index][0].value
+                advantage = self.advantages[index] = later - value + settings.TRACE * advantage
+                later = value
+        self.trajectories += len(self._open)
+        self._open.clear()
+
+    def experience(self, games: int) -> Experience:
+        seen = [situation for situation, _, _ in self.steps]
+        encoder, move_starts, length = self.policy.encoder, [], 0
+        for each in seen:
+            move_starts += [length + start for start in each.starts]
+            length += len(each.tokens)
+        view_starts = np.cumsum([0, *(len(each.facts) for each in seen)])
+        advantages = np.array(self.advantages, np.float32)
+        with encoder.lock:
+            views = _sparse(encoder.views, (each.facts for each in seen), view_starts)
+            moves = _sparse(
+                encoder.moves, (each.tokens for each in seen), np.array([*move_starts, length])
+            )
+        return Experience(
+            games,
+            self.trajectories,
+            views,
+            moves,
+            np.array([len(each.starts) for each in seen], np.int64),
+            np.array([each.advised for each in seen], np.int64),
+            np.array([taken for _, taken, _ in self.steps], np.int64),
+            np.array([log_odds for _, _, log_odds in self.steps], np.float32),
+            advantages,
+            advantages + np.array([each.value for each in seen], np.float32),
+        )
+
+
+def _sparse(vocabulary: Vocabulary, rows: Iterable[list[int]], starts: Integers) -> Sparse:
+    tokens = np.fromiter(chain.from_iterable(rows), np.int32, starts[-1])
+    keys, values = np.array(vocabulary.keys, np.int64), np.array(vocabulary.values, np.float32)
+    return Sparse(tokens, starts, keys, values, np.array(vocabulary.starts))
+
+
+@uncollected()
+def gather(
+    job: Job,
+    trained: TrainedBot,
+    earlier: TrainedBot | None,
+    seed: int,
+    decisions: int,
+    seconds: float,
+    stopped: Callable[[], bool] = lambda: False,
+) -> Experience:
+    """Play until there are so many decisions to learn from."""
+    arena, rng, deadline = Arena(job), Random(seed), time.monotonic() + seconds
+    game, sides = arena.game, range(len(arena.payoffs.sides))
+    learner, old = _Recorder(Policy(game, trained)), Policy(game, earlier) if earlier else None
+    own, games = list(game.bots.values()), 0
+    while not games or (
+        len(learner.steps) < decisions and time.monotonic() < deadline and not stopped()
+    ):
+        draw, rival = rng.random(), None
+        if draw < settings.AGAINST_GAMES_BOTS:
+            rival = rng.choice(own) if own else None
+        elif draw < settings.AGAINST_GAMES_BOTS + settings.AGAINST_EARLIER:
+            rival = old
+        bots: list[Bot] = [learner] * arena.players
+        if rival and not trained.training.cooperative:
+            bots = arena.seat(learner, rival, rng.sample(sides, rng.randrange(1, len(sides))))
+        learner.finish_game(arena.play(bots, luck.derive(seed, "game", games))[1])
+        games += 1
+    return learner.experience(games)

@@ -1,0 +1,39 @@
+"""The learner's settings. They are the same for every game."""
+
+FIRST_LAYER = 128
+SECOND_LAYER = 64
+QUERY = 48
+
+SURVEY_SECONDS = 2.0
+DECISIONS = 8000
+"""To one update, from all workers together."""
+LONGEST_TASK = 4.0
+"""Seconds. In a slow game an update has fewer decisions."""
+
+# Whom it plays against. The rest of its games are against itself as it is now.
+AGAINST_EARLIER = 0.2
+AGAINST_GAMES_BOTS = 0.15
+EARLIER_KEPT = 8
+
+# Proximal policy optimisation (Schulman and others, 2017).
+EPOCHS = 2
+MINIBATCH = 512
+LEARNING_RATE = 1e-3
+LAST_RATE = 0.1
+"""The rate falls in a straight line to this share of itself."""
+CLIP = 0.2
+TRACE = 0.8
+"""Lambda, of generalised advantage estimation."""
+VALUE_WEIGHT = 1.0
+ENTROPY = 0.04
+"""What it would give up, in spreads of the payoff and over a seat's whole game, to keep its play
+varied. That is what makes it mix where there are secrets. It starts at three times this."""
+WEIGHT_DECAY = 0.02
+AVERAGING = 0.85
+"""The bot that is kept is a running average of the weights, which smooths their wobble."""
+
+CHECKS = 12
+"""How often its strength is measured."""
+CHECK_SHARE = 0.06
+FINAL_SHARE = 0.03
+"""Of the time: for all those checks, and for measuring the bot that is kept."""

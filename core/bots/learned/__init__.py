@@ -1,0 +1,1 @@
+"""The bot `learned`: how it sees a game, its network, and its file. Playing it needs only NumPy."""

@@ -1,0 +1,140 @@
+"""Playing a trained bot."""
+
+import math
+from bisect import bisect
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from takeback.core.bots.learned.encoder import encoder_for
+from takeback.core.bots.learned.network import TrainedBot, read_trained
+from takeback.core.bots.learned.vocabulary import Embeddings, Floats
+from takeback.core.contract.game import Game
+from takeback.core.contract.hooks import Bot
+from takeback.core.contract.prompts import Choose, Event
+
+MOST_MOVES = 400
+"""Of more than this, it considers a random sample."""
+SAMPLES = 2
+"""Of each typed move."""
+ADVICE_ODDS = 9.0
+"""Before it has learned anything, it follows the game's own bot nine times in ten."""
+SHARPNESS = 4.0
+"""In a game without secrets there is nothing to gain by being unpredictable, so it is surer."""
+NEGLIGIBLE = 0.05
+"""With secrets it mixes as it learned, but for moves with under this share of the best one's odds."""
+
+
+class Situation(NamedTuple):
+    """A decision as the network sees it."""
+
+    moves: Sequence[Event]
+    facts: list[int]
+    tokens: list[int]
+    starts: list[int]
+    advised: int
+    scores: list[float]
+    value: float
+
+
+def advice_bonus(moves: int) -> float:
+    return math.log(ADVICE_ODDS * (moves - 1))
+
+
+def candidates(
+    rules: Any, view: Any, choice: Choose, rng: Random, adviser: Bot | None
+) -> tuple[Sequence[Event], int]:
+    """The moves to consider, and the place among them of the adviser's, or −1."""
+    moves = choice.moves
+    if len(moves) > MOST_MOVES:
+        moves = [move for move in moves if rng.random() * len(choice.moves) < MOST_MOVES]
+    if choice.forms:
+        typed = (
+            form.sample(rules, view, choice.seat, rng)
+            for form in choice.forms
+            for _ in range(SAMPLES)
+        )
+        moves = list(dict.fromkeys([*moves, *(move for move in typed if move is not None)]))
+    if adviser is None or (len(moves) == 1 and not choice.forms):
+        return moves, -1
+    advice = adviser(rules, view, choice, rng)
+    if advice in moves:
+        return moves, moves.index(advice)
+    if advice in choice.moves or any(isinstance(advice, form.event) for form in choice.forms):
+        return [*moves, advice], len(moves)
+    return moves, -1  # It advises a kind of move that this bot has been denied.
+
+
+class Policy:
+    """Call it as any bot."""
+
+    def __init__(self, game: Game, trained: TrainedBot) -> None:
+        training, network = trained.training, trained.network
+        self.training, self._network = training, network
+        self.encoder = encoder_for(training.layout)
+        self._views = Embeddings(self.encoder.views, network.view_keys, network.view_weights)
+        self._moves = Embeddings(self.encoder.moves, network.move_keys, network.move_weights)
+        self._adviser = game.bots.get(training.adviser)
+        self._features = (
+            game.features if training.uses_features and callable(game.features) else None
+        )
+        self._mixes = game.has_secrets and not training.cooperative
+        self._zero = np.zeros(1, np.float32)
+
+    def __call__(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
+        moves, advised = candidates(rules, view, choice, rng, self._adviser)
+        if len(moves) == 1:
+            return moves[0]
+        scores = self._weigh(rules, view, choice, moves, advised).scores
+        best = max(scores)
+        if self._mixes:
+            odds = [o if (o := math.exp(score - best)) > NEGLIGIBLE else 0.0 for score in scores]
+        else:
+            odds = [math.exp(SHARPNESS * (score - best)) for score in scores]
+        return moves[pick(odds, rng)]
+
+    def consider(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Situation | Event:
+        """For training: all that it makes of a decision, or the move if there is only one."""
+        moves, advised = candidates(rules, view, choice, rng, self._adviser)
+        return moves[0] if len(moves) == 1 else self._weigh(rules, view, choice, moves, advised)
+
+    def _weigh(
+        self, rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
+    ) -> Situation:
+        network, seat, zero = self._network, choice.seat or 1, self._zero
+        extras = self._features(rules, view, seat) if self._features else None
+        with self.encoder.lock:
+            facts, tokens, starts = self.encoder.seat(seat).encode(
+                view, extras, choice.question, moves, advised
+            )
+            views, move_table = self._views.table(), self._moves.table()
+        first = _ones(len(facts)).dot(views.take(facts, 0))
+        first += network.first_bias
+        second = np.maximum(first, zero, out=first).dot(network.hidden)
+        second += network.hidden_bias
+        output = np.maximum(second, zero, out=second).dot(network.output)
+        output += network.output_bias
+        scores = np.add.reduceat(move_table.take(tokens, 0).dot(output[:-1]), starts).tolist()
+        if advised >= 0:
+            scores[advised] += advice_bonus(len(moves))
+        return Situation(moves, facts, tokens, starts, advised, scores, output.item(-1))
+
+
+@lru_cache(maxsize=1024)
+def _ones(count: int) -> Floats:
+    """Multiplying by these sums rows faster than `sum` does."""
+    return np.ones(count, np.float32)
+
+
+def pick(odds: Sequence[float], rng: Random) -> int:
+    bounds = list(accumulate(odds))
+    return bisect(bounds, rng.random() * bounds[-1], 0, len(bounds) - 1)
+
+
+@lru_cache(maxsize=8)
+def policy_from(game: Game, content: bytes) -> Policy:
+    return Policy(game, read_trained(content, "The trained bot"))
