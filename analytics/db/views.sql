@@ -5,7 +5,7 @@ COMMENT ON TABLE internal.notices IS 'What was repaired or set aside, until some
 COMMENT ON COLUMN internal.notices.text IS 'The message.';
 CREATE TABLE IF NOT EXISTS internal.packed (session_id VARCHAR, content VARCHAR);
 
--- A simulated game that another run has played too: same rules, seed, bots and end.
+-- A simulated game that another run has played too: same rules, seed, bots and events.
 CREATE OR REPLACE VIEW repeats AS
 WITH again AS (
     SELECT session_id, run_id, rules_hash, seed, players, started_at
@@ -14,10 +14,14 @@ WITH again AS (
 sizes AS (SELECT run_id, count(*) AS size FROM main.sessions GROUP BY run_id),
 seated AS (
     SELECT session_id, string_agg(controller, ',' ORDER BY seat) AS seating
-    FROM main.seats SEMI JOIN again USING (session_id) GROUP BY session_id)
+    FROM main.seats SEMI JOIN again USING (session_id) GROUP BY session_id),
+played AS (
+    SELECT session_id, bit_xor(hash(step, kind, data)) AS course
+    FROM main.events SEMI JOIN again USING (session_id) GROUP BY session_id)
 SELECT session_id, -- The repeat.
-       first(session_id) OVER (PARTITION BY seed, rules_hash, seating, ending, rounds ORDER BY size DESC, started_at, session_id) AS repeat_of -- The game that it repeats, which is the one in the largest run.
+       first(session_id) OVER (PARTITION BY seed, rules_hash, seating, ending, course ORDER BY size DESC, started_at, session_id) AS repeat_of -- The game that it repeats, which is the one in the largest run.
 FROM again JOIN seated USING (session_id) JOIN main.results USING (session_id) JOIN sizes USING (run_id)
+LEFT JOIN played USING (session_id)
 QUALIFY repeat_of <> session_id;
 
 -- The sessions without the repeats. Count from here.

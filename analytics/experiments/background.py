@@ -11,7 +11,9 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from takeback.analytics.documents.document import Document
 from takeback.analytics.experiments.requests import AnyExperiment, Experiment
 from takeback.analytics.simulation.lab import Lab
 from takeback.core.bots import saved
@@ -27,6 +29,7 @@ class Report(Struct, frozen=True):
     done: int = 0
     planned: int = 0
     error: str = ""
+    standing: Document | None = None
 
 
 class BackgroundExperiment:
@@ -47,13 +50,13 @@ class BackgroundExperiment:
         """The games that have finished are kept."""
         self._request.unlink(missing_ok=True)
 
-    def follow(self, progress: Callable[[int, int], object]) -> None:
+    def follow(self, progress: Callable[[Report], object]) -> None:
         """Wait for its end. Raises `Refused` if it did not run."""
         report = Report()
         with self._scratch, self._process as process:
             for line in process.stdout or ():
                 report = msgspec.json.decode(line, type=Report)
-                progress(report.done, report.planned)
+                progress(report)
             if process.wait():
                 raise Refused(self._errors.read_text("utf-8", "replace")[-2000:])
         if report.error:
@@ -66,18 +69,27 @@ def main(folder: Folder, request: Path) -> None:
     saved.look_in(folder)
     finished, error = threading.Event(), ""
 
+    latest = Report()
+
+    def count(done: int, planned: int) -> None:
+        nonlocal latest
+        latest = replace(latest, done=done, planned=planned)
+
+    def show(standing: Document) -> None:
+        nonlocal latest
+        latest = replace(latest, standing=standing)
+
     def report(lab: Lab) -> None:
         with suppress(OSError):
             while request.exists() and not finished.wait(HEARTBEAT):
-                pipe.write(
-                    msgspec.json.encode(Report(lab.played, max(lab.played, lab.planned))) + b"\n"
-                )
+                pipe.write(msgspec.json.encode(latest) + b"\n")
         if not finished.is_set():
             lab.stop.set()
 
     try:
         experiment = msgspec.json.decode(request.read_bytes(), type=AnyExperiment)
-        with Lab(folder, experiment.command()) as lab:
+        with Lab(folder, experiment.command(), progress=count) as lab:
+            lab.show = show
             threading.Thread(target=report, args=(lab,), daemon=True).start()
             lab.finish(experiment.run(lab))
     except FileNotFoundError:

@@ -74,9 +74,10 @@ class Learner:
         )
         count, scale = len(choices), float(advantages.std()) + 1e-6
         advantages = (advantages - advantages.mean()) / scale
-        length = count / sum(part.trajectories for part in parts)
-        entropy = settings.ENTROPY * (3 - 2 * progress) / length / scale
+        trajectories = sum(part.trajectories for part in parts)
+        entropy = settings.ENTROPY * (3 - 2 * progress) * trajectories / count / scale
         rate = settings.LEARNING_RATE * (1 - (1 - settings.LAST_RATE) * progress)
+        rate *= min(1.0, math.sqrt(trajectories / settings.FULL_EVIDENCE))
         first_move = np.cumsum(choices) - choices
 
         # Inputs are centred, as learning needs. The bias takes that up, so play need not know.

@@ -21,6 +21,8 @@ MINIBATCH = 512
 LEARNING_RATE = 1e-3
 LAST_RATE = 0.1
 """The rate falls in a straight line to this share of itself."""
+FULL_EVIDENCE = 500
+"""A long game gives many decisions but few outcomes. With fewer than this, steps are smaller."""
 CLIP = 0.2
 TRACE = 0.8
 """Lambda, of generalised advantage estimation."""

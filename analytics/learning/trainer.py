@@ -42,7 +42,7 @@ class Trainer:
         self._rng = np.random.default_rng(self._seed)
         self._tasks = 0
         self._earlier: deque[TrainedBot] = deque(maxlen=settings.EARLIER_KEPT)
-        self._best_match: Match | None = None
+        self._matches: list[Match] = []
 
     @property
     def elapsed(self) -> float:
@@ -136,11 +136,21 @@ class Trainer:
         elif duel:
             kept = not self.measure(bot, self.best, seconds / 2).is_clearly_below(None)
         else:
-            kept = not match.is_clearly_below(self._best_match)
+            kept = not any(map(match.is_clearly_below, self._standards()))
         if kept:
-            self.best, self._best_match = bot, match
+            self.best = bot
+        self._matches.append(match)
         self._earlier.extend([bot] * (not first))
         self.curve.append(Checkpoint(self.elapsed, self.games, match.figure(self.game), kept))
+
+    def _standards(self) -> Iterator[Match]:
+        """Every three checks in a row, pooled. A slow decline shows against the best of them, and
+        one lucky check does not bar all that follow."""
+        for end in range(1, len(self._matches) + 1):
+            pooled = Match()
+            for match in self._matches[max(0, end - 3) : end]:
+                pooled.extend(match)
+            yield pooled
 
     def _new_seed(self) -> int:
         self._tasks += 1

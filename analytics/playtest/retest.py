@@ -7,12 +7,13 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from takeback.analytics.documents.document import Block, Document, Heading, Paragraph, TableBlock
-from takeback.analytics.playtest.prospects import Evaluator, Interrupted
+from takeback.analytics.playtest.prospects import Evaluator, Interrupted, Start
 from takeback.analytics.playtest.rerun import Rerun
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.results import Result
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.observations import Scale, estimate
+from takeback.core.bots.names import stale_warnings
 from takeback.core.contract.defaults import value_text
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules, differences, from_log, show, values_of
@@ -153,11 +154,14 @@ def _retest_one(
     record.tree.seats = tree.seats
     rerun, tip = Rerun(record, main.main, start), main.main
     evaluator = Evaluator(start.game, start.players, bot, lab.stop.is_set)
+    lab.warnings += stale_warnings(
+        start.game, values_of(start.rules), start.players, evaluator.trained
+    )
     finishes = 0 if isinstance(rerun.position.prompt, Over) else games
     overs: list[Over | None] = []
     lengths = []
     for over, playout in evaluator.finishes(
-        rerun.position, rerun.stepper.rolls_used, "retest", range(finishes or 1)
+        Start(rerun.position, rerun.stepper.rolls_used), "retest", range(finishes or 1)
     ):
         overs.append(over)
         lengths += [playout.round if playout.events else rerun.last_round] if over else []
@@ -207,7 +211,11 @@ def _outcomes(
         False,
     )
     players, names = rerun.position.players, rerun.record.names
-    payoffs = [evaluator.payoff(over, players) for over in ended]
+    seats = range(1, players + 1)
+    payoffs = [
+        [float(n in o.winners) for n in seats] if evaluator.is_rate else o.scores or [0.0] * players
+        for o in ended
+    ]
     shared = not evaluator.is_rate and all(len(set(payoff)) == 1 for payoff in payoffs)
     for seat in range(1, 2 if shared else players + 1):
         mean = estimate((payoff[seat - 1] for payoff in payoffs), Scale(evaluator.is_rate), unended)

@@ -21,10 +21,14 @@ from takeback.analytics.documents.document import (
     Series,
     TableBlock,
 )
-from takeback.analytics.playtest.prospects import Evaluator, Payoffs
+from takeback.analytics.playtest.prospects import Evaluator, Start, Trials
+from takeback.analytics.playtest.spread import Spread
+from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.statistics import stats
+from takeback.analytics.statistics.observations import Observations, Scale
 from takeback.core.contract.codec import HouseRule
-from takeback.core.contract.prompts import Choose
+from takeback.core.contract.prompts import TABLE, Choose
+from takeback.core.engine.payoffs import DRAW
 from takeback.core.session import narration
 from takeback.core.session.cursor import Cursor
 from takeback.core.session.missing_game import MissingGame
@@ -51,12 +55,18 @@ class TurningPoint(Struct, frozen=True):
 
 class Review:
     def __init__(
-        self, session: Session, tip: Node, evaluator: Evaluator, playouts: int = 60
+        self,
+        session: Session,
+        tip: Node,
+        evaluator: Evaluator,
+        playouts: int = 60,
+        lab: Lab | None = None,
     ) -> None:
         if isinstance(session.game, MissingGame):
             raise Refused(session.storage.refusal)
         self.session, self.evaluator, self.playouts = session, evaluator, playouts
         self.line = tip.path()
+        self._spread = Spread(lab, evaluator, session, tip) if lab else None
         self._cursor = Cursor(session)
         """A cursor of its own, since the table's is in use on another thread."""
         self.points: dict[int, list[stats.Estimate | None]] = {}
@@ -64,7 +74,7 @@ class Review:
         self.turning_points: list[TurningPoint] = []
         self.finished = False
         self._seats = range(1, len(session.tree.seats) + 1)
-        self._payoffs: dict[int, Payoffs] = {}
+        self._payoffs: dict[int, Trials] = {}
         # Prospects only move at these; the rules' own consequences were already foreseen.
         self._steps = [0, *(node.step for node in self.line[1:] if self._cause(node))]
         spread = min(POINTS, len(self._steps) - 1)
@@ -101,8 +111,7 @@ class Review:
                 middle = (low + high) // 2
                 low, high = max((low, middle), (middle, high), key=lambda s: self._swing(*s)[0])
             swing, seat = self._swing(low, high)
-            if swing and (suspect := self._confirm(self.line[self._steps[high]], seat)):
-                suspects.append(suspect)
+            suspects += self._confirm(self.line[self._steps[high]], seat) if swing else []
             yield
         stands = stats.holm([suspect.change.p for suspect in suspects])
         sure = [suspect for suspect, sound in zip(suspects, stands, strict=True) if sound]
@@ -119,13 +128,17 @@ class Review:
             return "choice" if len(prompt.moves) > 1 or prompt.forms else ""
         return "luck" if node.entry.origin == "chance" else ""
 
-    def _play(self, step: int, trial: str, playouts: int) -> Payoffs:
+    def _play(
+        self, step: int, trial: str, playouts: int, viewer: int | None = None, moved: bool = False
+    ) -> Trials:
+        if self._spread:
+            return self._spread.payoffs(step, viewer, moved, trial, playouts)
         self._cursor.go(self.line[step])
-        return self.evaluator.payoffs(
-            self._cursor.position, self._cursor.rolls_used(), trial, range(playouts)
-        )
+        move = self.session.moments[self.line[step + 1].id].event if moved else None
+        start = Start(self._cursor.position, self._cursor.rolls_used(), viewer, move)
+        return self.evaluator.payoffs(start, trial, range(playouts))
 
-    def _first_pass(self, step: int) -> Payoffs:
+    def _first_pass(self, step: int) -> Trials:
         if step not in self._payoffs:
             self._payoffs[step] = self._play(step, "graph", self.playouts)
         return self._payoffs[step]
@@ -143,12 +156,33 @@ class Review:
         seat = actor if actor and swings[actor - 1] >= 0.8 * max(swings) else 0
         return max(swings), seat or swings.index(max(swings)) + 1
 
-    def _confirm(self, node: Node, seat: int) -> TurningPoint | None:
-        trial, playouts = f"confirm {node.step}", self.playouts * CONFIRMING
-        before, after = (self._play(step, trial, playouts) for step in (node.step - 1, node.step))
-        found = self.evaluator.observe(before, seat).change_to(self.evaluator.observe(after, seat))
+    def _confirm(self, node: Node, seat: int) -> list[TurningPoint]:
+        """In a game with secrets, a choice is judged by what its maker could see. The rest of what
+        it did to the prospects is luck."""
+        trial, playouts, cause = (
+            f"confirm {node.step}",
+            self.playouts * CONFIRMING,
+            self._cause(node),
+        )
+        observe = partial(self.evaluator.observe, seat=seat)
+        before, after = (
+            observe(self._play(step, trial, playouts)) for step in (node.step - 1, node.step)
+        )
+        changes = {cause: before.change_to(after)}
+        if cause == "choice" and self.session.game.has_secrets and node.entry:
+            mover = self.session.decider(node.entry.seat or TABLE)
+            usual, chosen = (
+                observe(self._play(node.step - 1, trial, playouts, mover, moved))
+                for moved in (False, True)
+            )
+            changes = {
+                cause: usual.change_to(chosen),
+                "luck": _shifted(before, usual, chosen).change_to(after),
+            }
         whose = 0 if self.shared else seat
-        return TurningPoint(node, self._cause(node), whose, found) if found else None
+        return [
+            TurningPoint(node, cause, whose, change) for cause, change in changes.items() if change
+        ]
 
     # In words
 
@@ -156,7 +190,7 @@ class Review:
         """'cost 1.8 days (±0.3)', 'gained Ann 31 points of chance to win (±6)'."""
         e = point.change.estimate
         reach = 0 if e.low is None or e.high is None else max(e.high - e.value, e.value - e.low)
-        verb = "gained" if e.value > 0 else "cost"
+        verb = "gained" if e.value * self.evaluator.sign > 0 else "cost"
         whom = f" {self.session.names[point.seat]}" if point.seat else ""
         if self.evaluator.is_rate:
             amount = f"{abs(e.value) * 100:.0f} points of chance to win"
@@ -175,11 +209,23 @@ class Review:
         ]
 
     def method(self) -> str:
+        view = ", from what its maker could see" * self.session.game.has_secrets
         return (
             f"Judged by the bot {self.evaluator.name} in every seat: {plural(self.playouts, 'playout')} "
             f"a point, and {self.playouts * CONFIRMING} fresh ones for each suspected turning "
             "point, Holm-corrected, with 95% intervals. A choice is measured against what that "
-            f"bot would have done.{self.evaluator.caveat()}"
+            f"bot would have done{view}.{self._ties()}{self.evaluator.caveat()}"
+        )
+
+    def _ties(self) -> str:
+        seen = {
+            value for found in self._payoffs.values() for payoff in found for value in payoff or ()
+        }
+        ties = {"draw": DRAW, "shared win": self.session.game.shared_win}
+        return "".join(
+            f" A {tie} counts as {worth:.0%} of a win."
+            for tie, worth in ties.items()
+            if self.evaluator.is_rate and worth in seen - {0, 1}
         )
 
     def series(self) -> list[Series]:
@@ -239,3 +285,10 @@ class Review:
                 for p in self.turning_points
             ],
         }
+
+
+def _shifted(before: Observations, usual: Observations, chosen: Observations) -> Observations:
+    """`before`, with what the choice itself changed added to each playout."""
+    keys = before.values.keys() & usual.values.keys() & chosen.values.keys()
+    values = {key: before.values[key] + chosen.values[key] - usual.values[key] for key in keys}
+    return Observations(values, Scale(), {*before.unended, *usual.unended, *chosen.unended})

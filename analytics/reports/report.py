@@ -63,7 +63,11 @@ def session_report(
     blocks += _lines(session)
     if playouts and not isinstance(game, MissingGame):
         review = Review(
-            session, tree.main, Evaluator(game, len(tree.seats), bot, lab.stop.is_set), playouts
+            session,
+            tree.main,
+            Evaluator(game, len(tree.seats), bot, lab.stop.is_set),
+            playouts,
+            lab,
         )
         with suppress(Interrupted):
             for _ in review.run():

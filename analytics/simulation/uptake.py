@@ -4,36 +4,43 @@ from collections import Counter, defaultdict
 from typing import TypeAlias
 
 from takeback.core.contract import codec
-from takeback.core.contract.prompts import Choose
+from takeback.core.contract.prompts import Choose, Event
 from takeback.core.engine.playout import Playout
 
-FEW_MOVES = 64
-"""Only a list this short is remembered: long ones would fill the memory."""
+MOST_NAMES = 20_000
 
-Offer: TypeAlias = tuple[int, str, tuple[str, ...]]
+Offer: TypeAlias = tuple[int, str, frozenset[str]]
 """A seat, the name of the move that it made, and the names of those that it had."""
+
+
+class _Names(dict[Event, str]):
+    def __missing__(self, move: Event) -> str:
+        if len(self) > MOST_NAMES:
+            self.clear()
+        name = self[move] = codec.move_name(move)
+        return name
+
+
+_names = _Names()
 
 
 class Uptake:
     def __init__(self) -> None:
         self._numbers: dict[Offer, int] = {}
-        self._known: dict[object, int] = {}
         self._games: Counter[tuple[tuple[str, ...], tuple[int, ...]]] = Counter()
 
     def add(self, seating: tuple[str, ...], playout: Playout) -> None:
-        known, numbers = self._known, []
+        numbers, name_of, offers = self._numbers, _names.__getitem__, []
         for prompt, event in zip(playout.prompts, playout.events, strict=True):
             if type(prompt) is Choose:
-                key = (prompt.seat, event, tuple(prompt.moves), *prompt.forms)
-                number = known.get(key)
-                if number is None:
-                    offer = prompt.seat or 1, *codec.taken_and_offered(prompt, event)
-                    number = self._numbers.setdefault(offer, len(self._numbers))
-                    if len(prompt.moves) <= FEW_MOVES:
-                        known[key] = number
-                numbers.append(number)
-        numbers.sort()
-        self._games[seating, tuple(numbers)] += 1
+                if prompt.forms:
+                    taken, offered = codec.taken_and_offered(prompt, event)
+                    offer = prompt.seat or 1, taken, frozenset(offered)
+                else:
+                    offer = prompt.seat or 1, name_of(event), frozenset(map(name_of, prompt.moves))
+                offers.append(numbers.setdefault(offer, len(numbers)))
+        offers.sort()
+        self._games[seating, tuple(offers)] += 1
 
     def counts(self) -> Counter[tuple[str, str, int, int]]:
         """In how many games a bot took a move so often, and was offered it so often."""
@@ -46,6 +53,6 @@ class Uptake:
                 offered += names
             for bot, (taken, offered) in by_bot.items():
                 took = Counter(taken)
-                for move, times in Counter(offered).items():
+                for move, times in sorted(Counter(offered).items()):
                     found[bot, move, took[move], times] += games
         return found

@@ -7,7 +7,8 @@ from random import Random
 from takeback.core.check.faults import Fault, comparable
 from takeback.core.check.leaks import check_being_asked, check_imagining, check_log_and_view
 from takeback.core.contract import codec
-from takeback.core.contract.defaults import phrase
+from takeback.core.contract.defaults import phrase, value_text
+from takeback.core.contract.game import Game
 from takeback.core.contract.panel_checks import check_panels
 from takeback.core.contract.prompts import TABLE, Choose, Event, Over
 from takeback.core.engine.position import Position
@@ -89,6 +90,25 @@ def end_is_drawn(end: Position) -> None:
     check_panels(game.panels(end.rules, end.state, TABLE, names), strict=True)
     if isinstance(end.prompt, Over):
         list(game.story(end.rules, end.state, names))
+        _winners_fit_scores(game, end.prompt)
+
+
+def _winners_fit_scores(game: Game, over: Over) -> None:
+    """In a game that is played for a score, bots go by the score alone."""
+    scores = [-score if game.low_score_wins else score for score in over.scores]
+    if (
+        game.score_unit
+        and scores
+        and over.winners
+        and max(scores[seat - 1] for seat in over.winners) < max(scores)
+    ):
+        advice = "remove `low_score_wins`" if game.low_score_wins else "add `low_score_wins = True`"
+        raise Fault(
+            "scores",
+            f"The scores are {value_text(over.scores)}, but the winner is seat {over.winners[0]}. Bots play "
+            f"for the {'lowest' if game.low_score_wins else 'highest'} score. If that is the wrong way round, "
+            f"{advice}. If winning is what counts, remove `score_unit`.",
+        )
 
 
 def replay_matches(start: Position, steps: Sequence[Step], end: Position) -> None:

@@ -207,6 +207,33 @@ def draw(
     return Chance(stream, tuple(counts), tuple(counts.values()), question, seat, make)
 
 
+class lazy(Sequence[T]):
+    """The list `make(*arguments)`, made only if somebody looks at it.
+
+    Only the table reads `barred`, so `barred=lazy(why_not, state)` spares bots the work.
+    """
+
+    __slots__ = ("_arguments", "_items", "_make")
+
+    def __init__(self, make: Callable[..., Iterable[T]], *arguments: Any) -> None:
+        self._make, self._arguments = make, arguments
+        self._items: list[T] | None = None
+
+    def _list(self) -> list[T]:
+        if self._items is None:
+            self._items = list(self._make(*self._arguments))
+        return self._items
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._list()[index]
+
+    def __len__(self) -> int:
+        return len(self._list())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._list() == list(other)
+
+
 def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     """A copy of `items` with `item` at `index`."""
     copy = list(items)

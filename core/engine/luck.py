@@ -9,6 +9,7 @@ from itertools import accumulate
 from takeback.core.contract.prompts import Chance, Event
 
 MAX_SEED = 2**63 - 1
+_from_bytes = int.from_bytes
 
 
 def new_seed() -> int:
@@ -24,13 +25,17 @@ def derive(seed: int, purpose: object, place: int = 0) -> int:
 
 def outcome(chance: Chance, seed: int, place: int) -> Event:
     """What the `place`-th throw of this stream gives."""
-    point = (derive(seed, chance.stream, place) >> 10) / 2**53
-    if chance.weights is None:
-        return event_at(chance, int(point * len(chance.outcomes)))
-    bounds = list(accumulate(chance.weights))
-    if len(bounds) != len(chance.outcomes) or min(chance.weights) < 0 or not bounds[-1] < math.inf:
-        raise IndexError("bad weights")  # The caller has `check_prompt` explain it.
-    return event_at(chance, bisect_right(bounds, point * bounds[-1]))
+    # This is `derive` and `event_at`, written out: a third of all events come through here.
+    digest = blake2b(f"{seed}/{chance.stream}/{place}".encode(), digest_size=8).digest()
+    point, weights, faces = (_from_bytes(digest) >> 11) / 2**53, chance.weights, chance.outcomes
+    if weights is None:
+        face: Event = faces[int(point * len(faces))]
+    else:
+        bounds = list(accumulate(weights))
+        if len(bounds) != len(faces) or min(weights) < 0 or not bounds[-1] < math.inf:
+            raise IndexError("bad weights")  # The caller has `check_prompt` explain it.
+        face = faces[bisect_right(bounds, point * bounds[-1])]
+    return face if chance.make is None else chance.make(face)
 
 
 def event_at(chance: Chance, index: int) -> Event:

@@ -22,7 +22,7 @@ from takeback.core.text.printable import command_line
 from takeback.events.errors import Refused
 from takeback.events.textfile import write_whole
 
-distributed = pytest.importorskip("distributed")
+dask, distributed = map(pytest.importorskip, ("dask", "distributed"))
 
 
 @pytest.fixture
@@ -30,7 +30,10 @@ def local(monkeypatch):
     """In this process, with several threads to its one worker, as Dask has by default."""
     monkeypatch.setattr(cluster, "PATIENCE", 1.0)
     options = {"n_workers": 1, "threads_per_worker": 4, "host": "127.0.0.1", "protocol": "tcp"}
-    with distributed.LocalCluster(processes=False, dashboard_address=None, **options) as running:
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),  # Or closing waits for 30.
+        distributed.LocalCluster(processes=False, dashboard_address=None, **options) as running,
+    ):
         yield running
 
 

@@ -1,11 +1,14 @@
 """Review, retest and report."""
 
 import html
+import json
 import re
 from pathlib import Path
 
+import msgspec
 import pytest
 
+import kuhn
 from running import refusal, takeback
 from sitting import AWKWARD, FIVE, moves, play_on, rows, sit, write_game
 from takeback.analytics.db import questions
@@ -203,3 +206,25 @@ def test_users_text_stays_text_in_reports(folder):
     for text in AWKWARD:
         assert text.replace("\x1b", "␛") in html.unescape(page)
         assert text.replace("\x1b", "␛") in html.unescape(rendered)
+
+
+def test_review_judges_a_choice_by_what_its_maker_could_see(folder):
+    # With the queen, a call wins 2 from the jack and loses 2 to the king, and a fold loses 1. So
+    # against random bets it gains 0.5 on a coin's choice, although here it runs into the king.
+    session = sit(folder, kuhn.__file__, table_dice=True)
+    for card in ("king", "queen"):
+        session.roll(session.position.prompt.make(card))
+    for _ in ("bet", "call"):
+        session.play(moves(session)[1])
+    session.close()
+    found = takeback("review", "--playouts", 200, "--json").json["turning_points"]
+    last = {point["cause"]: point["change"]["value"] for point in found if point["step"] == 4}
+    assert last == {"choice": pytest.approx(0.5, abs=0.2), "luck": pytest.approx(-1, abs=0.2)}
+
+
+def test_review_is_the_same_on_any_number_of_workers(folder):
+    session = play_on(sit(folder, target=20))
+    here = Review(session, session.node, Evaluator(session.game, 2), 6)
+    list(here.run())
+    expected = json.loads(msgspec.json.encode(here.data()))
+    assert takeback("review", "--playouts", 6, "--jobs", 2, "--json").json == expected

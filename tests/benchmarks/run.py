@@ -12,16 +12,22 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import engine
 import growth
+import learning
 import screen
+import searching
+import speed
 import storage
 
 PARTS = {
     "screen": screen.run,
     "engine": engine.run,
     "storage": storage.run,
+    "speed": speed.run,
+    "search": searching.run,
     "growth": growth.run,
     "questions": storage.questions,
 }
+ON_REQUEST = {"learning": learning.run}
 
 
 def report(what, value, unit="", at_most=None, at_least=None):
@@ -37,4 +43,4 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as place:
             os.environ |= {"TAKEBACK_DATA": f"{place}/data", "TAKEBACK_CONFIG": f"{place}/config"}
             print(f"\n{name}")
-            PARTS[name](Path(place), report)
+            (PARTS | ON_REQUEST)[name](Path(place), report)

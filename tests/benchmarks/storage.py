@@ -40,7 +40,7 @@ def run(place, report):
     report("10,000 games, unstored, two workers", two, "s")
     report("10,000 games, stored, two workers", kept, "s", at_most=60)
     report("two workers against one", one / two, "times", at_least=1.7)
-    report("stored against unstored", kept / two, "times", at_most=1.5)
+    report("stored against unstored", kept / two, "times", at_most=1.3)
     more, more_memory = simulate(place / "c", 100_000, "--jobs", "2")
     report("100,000 stored games against 10,000: time", more / kept, "times", at_most=11)
     report("peak memory at 10,000", memory, "MB")

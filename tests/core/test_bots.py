@@ -4,10 +4,12 @@ from random import Random
 import pytest
 
 from playing import given, simulate, start, walk
+from running import takeback
 from sitting import sit, write_game
-from takeback.core import Choose, Refused
+from takeback.core import Choose, Over, Refused
 from takeback.core.bots.names import make_bot, read_bot
 from takeback.core.contract.codec import kind_of
+from takeback.core.engine.payoffs import Payoffs
 from takeback.core.loading import library
 from takeback.core.table.live import LiveGame
 
@@ -103,3 +105,121 @@ def test_bots_names_are_read_as_people_type_them():
     }.items():
         with pytest.raises(Refused, match=said):
             make_bot(pig, 2, typed)
+
+
+def first_moves(game, bot="search", count=20, **options):
+    position = start(str(game), **options)
+    decide = make_bot(position.game, position.players, bot)
+    return Counter(
+        decide(position.rules, position.view(1), position.prompt, Random(n)).word
+        for n in range(count)
+    )
+
+
+WORDS = """
+    from takeback.core import *
+
+    class Say(Event):
+        word: str
+
+    class Fell(Event):
+        side: int
+
+    def setup(rules, players):
+        return ()
+
+    def reduce(rules, state, event):
+        return (*state, getattr(event, "side", None) or event.word)
+
+    def says(seat, *words):
+        return Choose(seat, [Say(word) for word in words])
+"""
+
+
+def test_search_knows_that_a_rival_cannot_see_its_secret_move():
+    # A hiding place is found one time in three; the coin is lost one time in two.
+    game = write_game(
+        WORDS
+        + """
+    def prompt(rules, state):
+        if len(state) == 2:
+            return Over("done", [state[1] if state[0] == "coin" else 1 + (state[0] == state[1])])
+        if state:
+            return roll("coin", Fell, 2) if state[0] == "coin" else says(2, *"abc")
+        return says(1, "coin", *"abc")
+
+    def view(rules, state, seat):
+        return ("?",) if seat != 1 and len(state) == 1 and state[0] != "coin" else state
+
+    def seen(rules, state, event, seat):
+        return Say("?") if seat != 1 and not state and event.word != "coin" else event
+
+    def imagine(rules, view, seat, rng):
+        return (rng.choice("abc"),) if view == ("?",) else view
+    """
+    )
+    assert first_moves(game)["coin"] == 0
+
+
+@pytest.mark.parametrize("plies", [1, 2])
+def test_search_finds_the_one_win_among_many_moves(plies):
+    game = write_game(
+        WORDS
+        + f"""
+    def prompt(rules, state):
+        if len(state) == {plies}:
+            return Over("done", [1 if state[0] == "77" else 2])
+        return says(2, "ok") if state else says(1, *map(str, range(300)))
+    """
+    )
+    assert first_moves(game, count=5) == {"77": 5}
+
+
+@pytest.mark.parametrize("tie", ["[1, 2]", "[]"])
+def test_search_prefers_a_sole_win_to_a_tie_and_a_tie_to_a_loss(tie):
+    source = (
+        WORDS
+        + f"""
+    def prompt(rules, state):
+        if len(state) < 2:
+            return says(2, "ok") if state else says(1, "lose", "tie", "win")
+        return Over("done", {{"lose": [2], "tie": {tie}, "win": [1]}}[state[0]])
+    """
+    )
+    assert first_moves(write_game(source)) == {"win": 20}
+    assert first_moves(write_game(source, a=('"tie", "win")', '"tie")'))) == {"tie": 20}
+
+
+def test_a_game_can_say_that_the_lowest_score_wins_and_check_notices_if_it_does_not():
+    source = (
+        WORDS.replace("class Fell(Event)", "class Unused")
+        + """
+    score_unit = "strokes"
+
+    def prompt(rules, state):
+        if not state:
+            return says(1, "putt", "blunder")
+        return Over("done", [1 if len(state[0]) < 5 else 2], [len(state[0]), 5])
+    """
+    )
+    assert "low_score_wins = True" in takeback("check", write_game(source), "-n", 10, code=1).out
+    golf = write_game(source + "\n    low_score_wins = True")
+    takeback("check", golf, "-n", 10)
+    assert first_moves(golf) == {"putt": 20}
+
+
+@pytest.mark.parametrize(
+    ("players", "teams", "winners", "payoffs"),
+    [
+        (2, "", [1], [1, 0]),
+        (2, "", [], [0.5, 0.5]),
+        (3, "", [], [0, 0, 0]),
+        (3, "", [1, 3], [0.75, 0, 0.75]),
+        (3, "shared_win = 1", [1, 3], [1, 0, 1]),
+        (4, "teams = [(1, 3), (2, 4)]", [1, 3], [1, 0, 1, 0]),
+        (2, "teams = [(1, 2)]", [], [0, 0]),
+    ],
+)
+def test_what_an_ending_is_worth(players, teams, winners, payoffs):
+    game = library.load(str(write_game(a=("players = 1", f"players = {players}\n{teams}"))))
+    assert Payoffs(game, game.preset(), players).of(Over("done", winners), None) == payoffs

@@ -1,7 +1,5 @@
 """Kuhn poker (Harold Kuhn, 1950): three cards, one bet. Its equilibrium is known exactly."""
 
-from itertools import permutations
-
 from takeback.core import Choose, Event, Frozen, Over, draw, replace
 
 score_unit = "chips"
@@ -45,7 +43,9 @@ def reduce(rules, state, event):
 
 
 def view(rules, state, seat):
-    return replace(state, cards=tuple(c if n == seat else None for n, c in enumerate(state.cards, 1)))
+    return replace(
+        state, cards=tuple(c if n == seat else None for n, c in enumerate(state.cards, 1))
+    )
 
 
 def seen(rules, state, event, seat):

@@ -8,7 +8,7 @@ import pytest
 from running import COMMAND, Terminal, refusal, takeback
 from sitting import ALL, play_on, sit
 
-COMMANDS = """games play open sessions export import sql simulate compare sweep tune expect runs prune
+COMMANDS = """games play open sessions export import sql simulate compare sweep tune expect train runs prune
               review retest report new check""".split()
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from running import drive
 from sitting import ALL, ROOT, play_on, rows, sit
+from takeback.analytics.experiments.requests import Train
 from takeback.core.loading import library
 from takeback.core.table.live import LiveGame
 from takeback.tui.screens.console import ConsoleScreen
@@ -174,3 +175,19 @@ def test_random_keys_and_clicks_crash_nothing(folder, game, presses):
         drive(folder, script, first)
     print(f"\n{game}: {presses} inputs on {len(screens)} kinds of screen")
     assert len(screens) > 1
+
+
+def test_the_lab_trains_a_bot_and_draws_its_strength_meanwhile(folder):
+    async def script(app):
+        await app.press("n")
+        await app.click("train")
+        await app.click("tic-tac-toe")
+        assert row(app, "minutes").value == 10
+        await app.press("escape")
+        app.app.screen._start(Train(target="tic-tac-toe", minutes=0.2))
+        await app.until("minutes of training")
+        await app.press("s")
+        assert "best bot so far is kept" in app.text
+
+    drive(folder, script, LabScreen, (140, 45))
+    assert (folder.path / "bots/tic-tac-toe/learned.2.npz").exists()

@@ -290,7 +290,7 @@ def test_review_goes_to_a_picked_point_and_what_if_branches_and_is_logged(folder
 
     async def script(app):
         await app.press("r")
-        assert "Judged by the bot random" in app.text
+        assert "Judged by the bot random" in " ".join(app.text.split())
         await app.press("right", "enter")
         assert session.node.step == 1
         await app.press("w")

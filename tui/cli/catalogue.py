@@ -6,9 +6,11 @@ from typing import Any
 
 from takeback.analytics.documents.document import Block, Document, Heading, Paragraph, TableBlock
 from takeback.core.bots.names import SEARCH, plain_bots
+from takeback.core.bots.saved import full_name, saved_bots
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import differences, show, values_of
 from takeback.core.loading import library
+from takeback.core.text.grammar import join_with_and
 
 
 def _facts(game: Game) -> dict[str, Any]:
@@ -48,6 +50,11 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
         for name, bot in plain_bots(game).items()
     }
     bots[SEARCH] = "Looks ahead. search:500 sets its iterations."
+    for label, counts in saved_bots(game).items():
+        bots.setdefault(
+            full_name(label),
+            f"Trained by `takeback train`, for {join_with_and(map(str, counts))} players.",
+        )
     with game.errors_located():
         rules = game.preset()
         start = (

@@ -71,7 +71,13 @@ def run_experiment(
         name: str(v) if isinstance(v, Path) else v for name, v in flags.items() if v is not None
     }
     experiment = kind(**given)
-    with running(folder, jobs, cluster, getattr(experiment, "seed", None)) as lab:
+    with running(
+        folder,
+        jobs,
+        cluster,
+        getattr(experiment, "seed", None),
+        "Seconds" if kind is requests.Train else "Playing",
+    ) as lab:
         result = experiment.run(lab)
         run = lab.finish(result)
     present(run, as_json, 2 if lab.failure else result.exit_code)

@@ -81,11 +81,16 @@ def check(
     """
     rules = choose_rules(game, preset, rule_file, sets) if preset or rule_file or sets else None
     shared.warn(f"`{slip}` is ignored. Did you mean `{n}`?" for slip, n in game.near_misses.items())
-    with redirect_stdout(sys.stderr), progress_bar("Checking") as progress:
+    with redirect_stdout(sys.stderr), progress_bar("Checking") as watcher:
         done = counting(1)
         try:
             verdict = conformance.check(
-                game, games, seed, lambda: progress(next(done), games), rules=rules, players=players
+                game,
+                games,
+                seed,
+                lambda: watcher.progress(next(done), games),
+                rules=rules,
+                players=players,
             )
         except KeyboardInterrupt as stop:  # Perhaps the game's own code never returns.
             shared.warn([f"Stopped at {located(stop, game.home).location or game.home}."])

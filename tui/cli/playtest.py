@@ -1,9 +1,8 @@
 """Commands for what a playtest teaches."""
 
 import gc
-import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -21,7 +20,7 @@ from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.tree import Tree
 from takeback.tui.cli import shared
-from takeback.tui.cli.progress import present, progress_bar, running
+from takeback.tui.cli.progress import present, running, worker_options
 from takeback.tui.cli.shared import data_option, examples, json_option, own_game_option
 
 bot_option = click.option(
@@ -35,9 +34,12 @@ bot_option = click.option(
 @click.option("--playouts", type=click.IntRange(2, 100_000), default=60, help="For each point.")
 @bot_option
 @own_game_option
+@worker_options
 @json_option
 @data_option
 def review(
+    jobs: int | None,
+    cluster: str | None,
     session: str | None,
     line: int | None,
     playouts: int,
@@ -47,19 +49,22 @@ def review(
     folder: Folder,
 ) -> None:
     """Chart each seat's prospects through a session, and name its turning points."""
-    from takeback.analytics.playtest.prospects import Evaluator
+    from takeback.analytics.playtest.prospects import Evaluator, Interrupted
     from takeback.analytics.playtest.review import Review
 
-    with redirect_stdout(sys.stderr), progress_bar("Reviewing") as progress:
+    with running(folder, jobs, cluster) as lab:
         opened = archive.open_to_read(folder, session, game)
         tree = opened.tree
         if line and line > len(tree.lines):
             raise Refused(f"There is no line {line}: the session has {len(tree.lines)}.")
         tip = tree.lines[line - 1].tip if line else tree.main
-        done = Review(opened, tip, Evaluator(opened.game, len(tree.seats), bot), playouts)
-        for number, _ in enumerate(done.run(), 1):
-            progress(number, done.stages)
-    shared.warn(opened.notices)
+        done = Review(opened, tip, Evaluator(opened.game, len(tree.seats), bot), playouts, lab)
+        with suppress(Interrupted):
+            for number, _ in enumerate(done.run(), 1):
+                lab.report(number, done.stages)
+    shared.warn([*opened.notices, *lab.warnings])
+    if lab.stop.is_set():
+        raise click.Abort
     if as_json:
         return shared.print_json(done.data())
     lead = Paragraph(f"{tip.line.title}: {narration.line_result(opened, tip)}.", "lead")
@@ -149,8 +154,11 @@ def retest(
 )
 @bot_option
 @own_game_option
+@worker_options
 @data_option
 def report(
+    jobs: int | None,
+    cluster: str | None,
     target: str | None,
     output: Path,
     playouts: int,
@@ -169,7 +177,7 @@ def report(
     exporting.check_output(folder, output)
     target = target or archive.LATEST
     run = runs.find(folder, target) if target.lower().startswith("run-") else None
-    with running(folder) as lab:
+    with running(folder, jobs, cluster) as lab:
         if run:
             document = run.with_command()
         elif named := _named_game(target):
@@ -184,6 +192,7 @@ def report(
             document = session_report(lab, session, playouts, games, bot)
     if lab.stop.is_set():
         raise click.Abort
+    shared.warn(lab.warnings)
     exporting.write_output(folder, output, write(document).encode())
     shared.say(f"The report is in {output}.")
 

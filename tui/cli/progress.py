@@ -4,11 +4,12 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from takeback.analytics.db.runs import Run
+from takeback.analytics.documents.document import Document
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.workers import cores
 from takeback.core.text.printable import command_line
@@ -29,26 +30,45 @@ worker_options = shared.together(
 )
 
 
+class Watcher(NamedTuple):
+    progress: Callable[[int, int], None] = lambda done, planned: None
+    show: Callable[[Document], None] = lambda document: None
+
+
 @contextmanager
-def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
-    """On standard error, and only for somebody who is watching."""
+def progress_bar(what: str) -> Iterator[Watcher]:
+    """On standard error, and only for somebody who is watching. It can show a document above it."""
     if not sys.stderr.isatty():
-        yield lambda done, planned: None
+        yield Watcher()
         return
-    from rich.console import Console
+    from rich.console import Console, Group
+    from rich.live import Live
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = (what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(what, total=None)
-        yield lambda done, planned: bar.update(task, completed=done, total=planned)
+    def show(document: Document) -> None:
+        from takeback.tui.drawing.documents import Drawn
+
+        live.update(Group(Drawn(document), bar))
+
+    bar = Progress(what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    task = bar.add_task(what, total=None)
+    with Live(
+        bar,
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=2,
+    ) as live:
+        yield Watcher(lambda done, planned: bar.update(task, completed=done, total=planned), show)
 
 
 @contextmanager
 def running(
-    folder: Folder, jobs: int | None = None, cluster: str | None = None, seed: int | None = None
+    folder: Folder,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    seed: int | None = None,
+    what: str = "Playing",
 ) -> Iterator[Lab]:
     """The first Ctrl-C stops the run and keeps what is done; a second one gives up."""
     arguments = sys.argv[1:]
@@ -56,10 +76,11 @@ def running(
         arguments += ["--seed", str(seed)]
     command = command_line(["takeback", *arguments]).encode(errors="replace").decode()
     with (
-        progress_bar("Playing") as progress,
+        progress_bar(what) as watcher,
         redirect_stdout(sys.stderr),
-        Lab(folder, command, jobs or cores(), cluster, progress) as lab,
+        Lab(folder, command, jobs or cores(), cluster, watcher.progress) as lab,
     ):
+        lab.show = watcher.show
 
         def stop(number: int, frame: Any) -> None:
             lab.stop.set()

@@ -16,6 +16,7 @@ KINDS: dict[type[Experiment], str] = {
     requests.Compare: "Two rule sets on the same seeds",
     requests.Sweep: "One or two options over ranges",
     requests.Tune: "Search options toward a goal",
+    requests.Train: "Have a bot learn a game",
     requests.Expect: "Test a file of intentions, or a game's claims",
 }
 
@@ -54,13 +55,31 @@ def fields_for(kind: type[Experiment], game: Game) -> list[Field]:
         ],
     }
     preset = Field("preset", "preset", "", [("the default", ""), *choices(game.presets)])
+    players = Field("players", "players", game.default_players, choices(game.players))
+    if kind is requests.Train:
+        return [
+            Field(
+                "minutes",
+                "minutes",
+                10,
+                low=1,
+                help="s stops it sooner, and keeps the best bot so far.",
+            ),
+            players,
+            *[preset] * bool(game.presets),
+            *own[requests.Simulate],
+            Field("name", "name", help="Empty: learned. A name gives learned:NAME, beside it."),
+            Field(
+                "fresh", "a saved bot", False, [("goes on learning", False), ("is replaced", True)]
+            ),
+        ]
     return [
         *own[kind],
         *[preset] * (kind is not requests.Compare and bool(game.presets)),
         Field(
             "games", "games", 1000 if kind in (requests.Simulate, requests.Compare) else 300, low=1
         ),
-        Field("players", "players", game.default_players, choices(game.players)),
+        players,
         Field(
             "bots",
             "bots",

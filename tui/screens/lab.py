@@ -10,7 +10,8 @@ from textual.containers import Container, VerticalScroll
 from textual.widgets import OptionList, Static
 
 from takeback.analytics.db import archive, runs
-from takeback.analytics.experiments.background import BackgroundExperiment
+from takeback.analytics.documents.document import Document
+from takeback.analytics.experiments.background import BackgroundExperiment, Report
 from takeback.analytics.experiments.requests import Experiment
 from takeback.core.contract.prompts import Field
 from takeback.core.loading import library, trust
@@ -37,6 +38,7 @@ class LabScreen(Page):
     def __init__(self, at_once: Experiment | None = None, leave_when_done: bool = False) -> None:
         super().__init__()
         self.at_once, self.leave_when_done = at_once, leave_when_done
+        self._standing: Document | None = None
         self.past: list[runs.Run] = []
         self.process: BackgroundExperiment | None = None
         self.typed: dict[tuple[type[Experiment], str], dict[str, Any]] = {}
@@ -117,11 +119,15 @@ class LabScreen(Page):
     def _start(self, experiment: Experiment) -> None:
         process = self.process = BackgroundExperiment(self.folder, experiment)
         command = experiment.command().removeprefix("takeback ")
-        self._progress(command, 0, 0)
+        self._progress(command, Report())
         follow = partial(process.follow, partial(later, self, self._progress, command))
         in_background(self, follow, lambda _: self._finished(""), self._finished)
 
-    def _progress(self, command: str, done: int, planned: int) -> None:
+    def _progress(self, command: str, report: Report) -> None:
+        done, planned = report.done, report.planned
+        if report.standing and report.standing != self._standing:
+            self._standing = report.standing
+            self.query_one("#result", Static).update(Drawn(report.standing))
         full = 20 * done // (planned or 1)
         bar = self.query_one("#progress", Static).add_class("running")
         bar.update(plain(f"{'■' * full}{'□' * (20 - full)} {done:,} of {planned:,} · {command}"))

@@ -106,4 +106,5 @@ class Survey:
             for path, texts in self._texts.items()
             if len(texts) > 20 and len({*map(len, texts)}) == 1 and len(min(texts)) > 3
         ]
+        lengths |= {path: (len(min(self._texts[path])),) * 2 for path in boards}
         return Layout(self.players, numbers, lengths, tuple(boards))

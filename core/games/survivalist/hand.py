@@ -4,6 +4,7 @@ Whether a player is asked never depends on what their cards are, only on how man
 they hold, which everybody can see. So a question with one answer is sometimes asked.
 """
 
+from functools import cache
 from typing import Any
 
 from takeback.core import Choose, Event, Happen, Prompt, put, replace
@@ -15,6 +16,7 @@ from .options import SurvivalistRules
 from .state import Apply, Ask, Due, State, Task, discarded, edited, killed, pieces_on, then
 
 _HEALING = frozenset((*CLOCK, "Full Cure", "Anti-Virus"))
+_play_of = cache(Play)
 _ARMS = frozenset((*FIGHT, "Bait"))
 
 
@@ -31,9 +33,9 @@ def with_cards(
     player, barred = state.players[task.seat - 1], barred or []
     for card in dict.fromkeys((*player.hand, "Boat") if player.boat_uses else player.hand):
         if reason := _objection(rules, state, task, card):
-            barred.append((Play(task.seat, card), reason))
+            barred.append((_play_of(task.seat, card), reason))
         else:
-            moves.append(Play(task.seat, card))
+            moves.append(_play_of(task.seat, card))
     if last:
         moves.append(last)
     return Choose(task.seat, moves, question, barred)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from takeback.core import TABLE, Frozen, Prompt, put, replace
+from takeback.core import TABLE, Frozen, Prompt, replace
 
 from .board import Tile
 from .cards import BACK, SCRAP_BACK, Pile, added
@@ -132,7 +132,9 @@ def asked(rules: SurvivalistRules, state: State, event: object) -> State:
 
 def edited(state: State, seat: int, **fields: Any) -> tuple[Player, ...]:
     """The players, with these fields of one of them changed."""
-    return put(state.players, seat - 1, replace(state.players[seat - 1], **fields))
+    players = list(state.players)
+    players[seat - 1] = replace(players[seat - 1], **fields)
+    return tuple(players)
 
 
 def counted(player: Player, what: str, more: int = 1) -> Tally:

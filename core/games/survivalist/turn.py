@@ -1,6 +1,6 @@
 """A round and a turn: the Scrap card, the roll, and the clock at the end."""
 
-from functools import partial
+from functools import cache, partial
 
 from takeback.core import TABLE, Chance, Event, Happen, Prompt, replace, roll
 
@@ -31,8 +31,12 @@ def new_round(state: State) -> State:
 
 
 def _ask_turn(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
-    lost = state.players[task.seat - 1].lost_turns
-    return Happen(TurnLost(task.seat) if lost else TurnBegan(task.seat))
+    return _turn(task.seat, state.players[task.seat - 1].lost_turns > 0)
+
+
+@cache
+def _turn(seat: int, lost: bool) -> Happen:
+    return Happen(TurnLost(seat) if lost else TurnBegan(seat))
 
 
 def _began(rules: SurvivalistRules, state: State, event: TurnBegan) -> State:
@@ -105,8 +109,12 @@ def _ask_roll(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
                 moves.append(loot)
         if len(moves) > 1 or player.hand or player.boat_uses:
             return with_cards(rules, state, task, "Ready to roll?", moves, barred)
-    make = partial(MoveRolled, seat)
-    return roll(f"move {seat}", make, rules.sides, rules.dice, "Roll to move", seat)
+    return _move_roll(seat, rules.sides, rules.dice)
+
+
+@cache
+def _move_roll(seat: int, sides: int, dice: int) -> Prompt:
+    return roll(f"move {seat}", cache(partial(MoveRolled, seat)), sides, dice, "Roll to move", seat)
 
 
 def move_bonus(rules: SurvivalistRules, player: Player) -> int:

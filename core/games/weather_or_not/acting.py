@@ -1,11 +1,13 @@
 """The second half of a turn: take something, place something, or push a mass."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
-from takeback.core import Choose, Event, put, replace
+from takeback.core import Choose, Event, lazy, put, replace
 
-from .board import DIRECTIONS, board_of, edge_between
+from .board import DIRECTIONS, Board, board_of, edge_between
 from .events import Collide, Evaporate, Place, PlaceMountain, Push, Put, Take, WeatherForms
 from .options import WeatherRules
 from .state import (
@@ -44,47 +46,91 @@ COSTS = {COLD: (COLD,), WARM: (WARM,), LAKE: (LAKE, WARM)}
 """What placing each thing takes from the hand."""
 
 _TAKES = {seat: tuple(Take(seat, thing) for thing in THINGS) for seat in SEATS}
-_put = cache(Put)
+_put, _mass = cache(Put), cache(Mass)
+_square_and_kind = attrgetter("square", "kind")
+_mountain = {
+    seat: cache(partial(lambda s, w: PlaceMountain(s, w.kind, w.edge), seat)) for seat in SEATS
+}
 
 
 def ask(rules: WeatherRules, state: State) -> Choose:
-    board, seat, hand = board_of(rules), state.seat, state.player.hand
-    moves: list[Event] = list(_TAKES[seat] if rules.mountains else _TAKES[seat][:-1])
-    barred: list[tuple[Event, str]] = []
-
+    board, seat, masses = board_of(rules), state.seat, state.masses
+    cold, warm, lakes, mountains = state.players[seat - 1].hand
+    moves = list(_from_hand(seat, rules.mountains, cold > 0, warm > 0, lakes > 0))
     # Squares need counting only when the pieces could cover them all.
-    crowded = len(state.masses) + len(state.lakes) >= len(board.inner)
-    for place, lack in _placements(seat, hand[0] > 0, hand[1] > 0, hand[2] > 0):
-        if lack:
-            barred.append((place, lack))
-        elif crowded and not free_squares(rules, state, place.thing):
-            barred.append((place, "no square is free for it"))
-        else:
-            moves.append(place)
+    if len(masses) + len(state.lakes) >= len(board.inner):
+        moves = [m for m in moves if type(m) is not Place or free_squares(rules, state, m.thing)]
 
-    kinds = {mass.square: mass.kind for mass in state.masses}
-    pushes = []
-    for mass in state.masses:
-        if mass.owner != seat:
-            continue
-        for square, push in _pushes(seat, mass.kind, mass.square):
-            if not board.is_inner(square):
-                barred.append((push, "the border is closed to air masses"))
-            elif square not in kinds:
+    kinds, pushes = dict(map(_square_and_kind, masses)), []
+    for ways in map(_ways_for(board, seat).__getitem__, masses):
+        for square, push, collisions in ways:
+            if square not in kinds:
                 pushes.append(push)
-            elif makes := COLLISIONS.get((mass.kind, kinds[square], square in state.lakes)):
-                moves.append(Collide(seat, makes, mass.square, square))
-            else:
-                barred.append((push, NO_COLLISION[mass.kind]))
+            elif collision := collisions[kinds[square]][square in state.lakes]:
+                moves.append(collision)
     moves += pushes
+    if mountains and rules.mountains:
+        moves += map(_mountain[seat], state.weather)
+    return Choose(seat, moves, "Take, place or push", lazy(_barred, rules, state))
 
-    if rules.mountains:
-        mountains = [PlaceMountain(seat, marker.kind, marker.edge) for marker in state.weather]
-        if state.player.holds(MOUNTAIN):
-            moves += mountains
-        else:
-            barred += [(move, "it takes a mountain from the hand") for move in mountains]
-    return Choose(seat, moves, "Take, place or push", barred)
+
+def _barred(rules: WeatherRules, state: State) -> Iterator[tuple[Event, str]]:
+    board, seat, hand = board_of(rules), state.seat, state.player.hand
+    for place, lack in _placements(seat, hand[0] > 0, hand[1] > 0, hand[2] > 0):
+        if lack or not free_squares(rules, state, place.thing):
+            yield place, lack or "no square is free for it"
+    kinds = {mass.square: mass.kind for mass in state.masses}
+    for mass in state.masses:
+        for square, push in _pushes(seat, mass.kind, mass.square) if mass.owner == seat else ():
+            if not board.is_inner(square):
+                yield push, "the border is closed to air masses"
+            elif (
+                square in kinds
+                and (mass.kind, kinds[square], square in state.lakes) not in COLLISIONS
+            ):
+                yield push, NO_COLLISION[mass.kind]
+    if rules.mountains and not state.player.holds(MOUNTAIN):
+        for marker in state.weather:
+            yield _mountain[seat](marker), "it takes a mountain from the hand"
+
+
+@cache
+def _from_hand(seat: int, mountains: bool, cold: bool, warm: bool, lake: bool) -> tuple[Event, ...]:
+    places = (place for place, lack in _placements(seat, cold, warm, lake) if not lack)
+    return (*(_TAKES[seat] if mountains else _TAKES[seat][:-1]), *places)
+
+
+_Way = tuple[int, Push, dict[str, list[Collide | None]]]
+"""A square, the push onto it, and by the mass there and whether it is on a lake, the collision."""
+
+
+class _Ways(dict[Mass, tuple[_Way, ...]]):
+    """For any mass, where one seat may push it."""
+
+    def __init__(self, board: Board, seat: int) -> None:
+        self.board, self.seat = board, seat
+
+    def __missing__(self, mass: Mass) -> tuple[_Way, ...]:
+        def collision(square: int, met: str, on_lake: bool) -> Collide | None:
+            makes = COLLISIONS.get((mass.kind, met, on_lake))
+            return Collide(self.seat, makes, mass.square, square) if makes else None
+
+        self[mass] = tuple(
+            (
+                square,
+                push,
+                {
+                    met: [collision(square, met, lake) for lake in (False, True)]
+                    for met in (COLD, WARM)
+                },
+            )
+            for square, push in _pushes(self.seat, mass.kind, mass.square)
+            if mass.owner == self.seat and self.board.is_inner(square)
+        )
+        return self[mass]
+
+
+_ways_for = cache(_Ways)
 
 
 @cache
@@ -111,11 +157,14 @@ def free_squares(rules: WeatherRules, state: State, thing: str) -> list[int]:
 def ask_where(rules: WeatherRules, state: State) -> Choose:
     seat, thing = state.seat, state.placing
     moves = [_put(seat, thing, square) for square in free_squares(rules, state, thing)]
-    reasons = dict.fromkeys(state.lakes if thing == LAKE else (), "a lake is already there")
-    reasons |= {mass.square: "a mass is already there" for mass in state.masses}
-    barred = [(_put(seat, thing, square), reason) for square, reason in reasons.items()]
     what = "lake" if thing == LAKE else f"{thing} mass"
-    return Choose(seat, moves, f"Where does the {what} go?", barred)
+    return Choose(seat, moves, f"Where does the {what} go?", lazy(_taken_squares, state))
+
+
+def _taken_squares(state: State) -> list[tuple[Event, str]]:
+    reasons = dict.fromkeys(state.lakes if state.placing == LAKE else (), "a lake is already there")
+    reasons |= {mass.square: "a mass is already there" for mass in state.masses}
+    return [(_put(state.seat, state.placing, square), reason) for square, reason in reasons.items()]
 
 
 def take(rules: WeatherRules, state: State, event: Take) -> State:
@@ -127,7 +176,7 @@ def place(rules: WeatherRules, state: State, event: Place) -> State:
 
 
 def put_down(rules: WeatherRules, state: State, event: Put) -> State:
-    mass = Mass(event.square, COLD if event.thing == COLD else WARM, event.seat)
+    mass = _mass(event.square, COLD if event.thing == COLD else WARM, event.seat)
     return _end_turn(
         state,
         players=_hand_changed(state, COSTS[event.thing], -1),
@@ -138,9 +187,13 @@ def put_down(rules: WeatherRules, state: State, event: Put) -> State:
 
 
 def push(rules: WeatherRules, state: State, event: Push) -> State:
-    moved = Mass(event.square, event.mass, event.seat)
-    masses = tuple(moved if mass.square == event.source else mass for mass in state.masses)
-    return _end_turn(state, masses=masses)
+    masses, seat = list(state.masses), event.seat
+    masses[masses.index(_mass(event.source, event.mass, seat))] = _mass(
+        event.square, event.mass, seat
+    )
+    return replace(
+        state, masses=tuple(masses), seat=3 - seat, round=state.round + seat - 1, stage="move"
+    )
 
 
 def collide(rules: WeatherRules, state: State, event: Collide) -> State:

@@ -47,7 +47,7 @@ def prompt(rules: WeatherRules, state: State) -> Prompt:
     first, second = state.players
     if state.stage == "out of time":
         return _over("out-of-time", first.score, second.score)
-    if _target_reached(rules, state):
+    if 0 < rules.target <= (first.score if first.score > second.score else second.score):
         return _over("target-reached", first.score, second.score)
     asked = _ASK[state.stage](rules, state)
     if rules.clock_seconds and isinstance(asked, Choose):

@@ -4,7 +4,7 @@ from functools import cache
 
 from takeback.core import Choose, Event, Happen, replace
 
-from .board import Board, board_of, edge_between
+from .board import board_sized, edge_between
 from .events import Arrive, Cross, Step
 from .options import WeatherRules
 from .routes import distances
@@ -14,12 +14,13 @@ CLOSED = "the border is closed to a pawn, but for its own goal"
 
 
 def ask(rules: WeatherRules, state: State) -> Choose | Happen:
-    player = state.player
-    return _steps(board_of(rules), state.seat, player.pawn, player.goal)
+    player = state.players[state.seat - 1]
+    return _steps(rules.board_size, rules.goal_spots, state.seat, player.pawn, player.goal)
 
 
 @cache
-def _steps(board: Board, seat: int, pawn: int, goal: int) -> Choose | Happen:
+def _steps(size: int, spots: int, seat: int, pawn: int, goal: int) -> Choose | Happen:
+    board = board_sized(size, spots)
     squares = sorted(board.steps(pawn, goal), key=distances(board, goal).__getitem__)
     if len(squares) == 1:
         return Happen(Step(seat, squares[0]))
@@ -28,13 +29,15 @@ def _steps(board: Board, seat: int, pawn: int, goal: int) -> Choose | Happen:
 
 
 def step(rules: WeatherRules, state: State, event: Step) -> State:
-    seat, player = event.seat, state.player
+    seat, (first, second) = event.seat, state.players
+    player = first if seat == 1 else second
     due: Event | None = None
     if event.square == player.goal:
         due = Arrive(seat, rules.goal_points)
-    elif marker := state.weather_on(edge_between(player.pawn, event.square)):
+    elif state.weather and (marker := state.weather_on(edge_between(player.pawn, event.square))):
         due = Cross(seat, marker.kind, marker.edge, marker.maker, rules.points_for(marker.kind))
-    players = state.with_player(seat, replace(player, pawn=event.square))
+    player = replace(player, pawn=event.square)
+    players = (player, second) if seat == 1 else (first, player)
     return replace(state, players=players, due=due, stage="move" if due else "action")
 
 

@@ -28,13 +28,13 @@ class Player(Frozen, frozen=True):
         return self.hand[THINGS.index(thing)]
 
 
-class Mass(Frozen, frozen=True):
+class Mass(Frozen, frozen=True, cache_hash=True):
     square: int
     kind: str
     owner: int
 
 
-class Weather(Frozen, frozen=True):
+class Weather(Frozen, frozen=True, cache_hash=True):
     edge: Edge
     kind: str
     maker: int

@@ -20,7 +20,10 @@ class WhatIf(Dialog):
         self.stopped = threading.Event()
         position = self.hint.position
         self.evaluator = prospects.Evaluator(
-            position.game, position.players, stopped=self.stopped.is_set
+            position.game,
+            position.players,
+            prospects.judging_bot(position.game, context.view.seats),
+            stopped=self.stopped.is_set,
         )
         self.labels = [move.label for move in self.hint.moves]
         super().__init__(f"What if: {context.view.names[self.hint.seat]}'s {self.evaluator.unit}")

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import OptionList, Static
 
-from takeback.analytics.playtest.prospects import Evaluator
+from takeback.analytics.playtest.prospects import Evaluator, judging_bot
 from takeback.analytics.playtest.review import Review
 from takeback.analytics.statistics import stats
 from takeback.core.session import narration
@@ -147,7 +147,12 @@ class ReviewScreen(TablePage):
         super().__init__(context)
         session, tip = context.client.line_to_review()
         self.stopped = threading.Event()
-        evaluator = Evaluator(session.game, len(session.tree.seats), stopped=self.stopped.is_set)
+        evaluator = Evaluator(
+            session.game,
+            len(session.tree.seats),
+            judging_bot(session.game, session.tree.seats),
+            stopped=self.stopped.is_set,
+        )
         self.review = Review(session, tip, evaluator)
 
     def body(self) -> ComposeResult:
@@ -180,7 +185,12 @@ class ReviewScreen(TablePage):
             Text.assemble(
                 (f"{number} ", colours.tone("accent")),
                 plain(f"{when}, {cause}: {shorten(what, 200)} "),
-                plain(effect, colours.tone("good" if point.change.estimate.value > 0 else "bad")),
+                plain(
+                    effect,
+                    colours.tone(
+                        "good" if point.change.estimate.value * review.evaluator.sign > 0 else "bad"
+                    ),
+                ),
             )
             for number, point in enumerate(review.turning_points, 1)
             for when, cause, what, effect in [review.row_of(point)]

@@ -1,0 +1,314 @@
+"""`train`, and the bots that it saves. How strong they become is measured by `make bench`."""
+
+import io
+import json
+import math
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+
+import msgspec
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from scipy import sparse
+
+import kuhn
+from exploiting import exploitability
+from playing import start, walk
+from running import COMMAND, python, refusal, takeback, wait_until
+from sitting import ALL, COUNTER, ROOT, sit, write_game
+from takeback.analytics.learning import ppo, selfplay
+from takeback.analytics.learning.ppo import Learner, new_network
+from takeback.analytics.learning.strength import Match
+from takeback.analytics.learning.trainer import Trainer
+from takeback.analytics.simulation.jobs import Job
+from takeback.analytics.simulation.lab import Lab
+from takeback.core.bots import saved
+from takeback.core.bots.learned.encoder import Encoder
+from takeback.core.bots.learned.network import TrainedBot, read_trained
+from takeback.core.bots.learned.policy import Policy
+from takeback.core.contract.options import changed
+from takeback.core.engine.uniform import uniform
+from takeback.core.loading import library
+from takeback.core.table.live import LiveGame
+from takeback.events.textfile import write_whole
+from truths import truth
+
+
+def learn(reference, updates=1, decisions=300, players=None, **options):
+    """So many updates, however long they take, so that the outcome is the same on any machine."""
+    game = library.load(str(reference))
+    job, rng = Job.of(game, changed(game.preset(), options), players), np.random.default_rng(0)
+    training, learner = selfplay.survey(job, 0), Learner(new_network(rng), rng)
+    for update in range(updates):
+        played = selfplay.gather(
+            job, TrainedBot(training, learner.network()), None, update, decisions, math.inf
+        )
+        learner.update([played], update / updates)
+    return game, TrainedBot(replace(training, games=1), learner.network(averaged=updates > 30))
+
+
+def save(folder, game, bot, label=""):
+    saved.look_in(folder)
+    write_whole(path := saved.path_of(game, label, bot.training.layout.players), bot.as_bytes())
+    return path
+
+
+def test_the_slopes_are_those_of_the_loss():
+    rng = np.random.default_rng(1)
+    weights = {
+        name: array.astype(float)
+        for name, array in msgspec.structs.asdict(new_network(rng)).items()
+    }
+    weights |= {
+        "view_weights": rng.normal(0, 0.3, (5, 128)),
+        "move_weights": rng.normal(0, 0.3, (4, 48)),
+    }
+    sizes, ints = np.array([2, 3, 2]), np.array
+    batch = ppo.Minibatch(
+        rng.normal(size=(3, 3)),
+        sparse.csr_array(rng.normal(size=(3, 2))),
+        ints([1, 0, 1, 1, 0], bool),
+        sparse.csr_array(rng.normal(size=(7, 4))),
+        sizes,
+        ints([0, 2, 5]),
+        ints([1, -1, 0]),
+        ints([1, 2, 1]),
+        ints([-0.2, -1.0, -2.0]),
+        ints([1.0, -0.5, -2.0]),
+        rng.normal(size=3),
+    )
+    for name, slope in ppo.gradients(weights, batch, 0.3)[1].items():
+        nudge = rng.normal(0, 1e-6, slope.shape)
+        higher, lower = (
+            ppo.gradients(weights | {name: weights[name] + s * nudge}, batch, 0.3)[0]
+            for s in (1, -1)
+        )
+        assert (higher - lower) / 2 == pytest.approx((slope * nudge).sum(), rel=1e-4), name
+
+
+def test_a_board_that_is_a_text_is_seen_square_by_square():
+    game = library.load("tic-tac-toe")
+    encoder = Encoder(selfplay.survey(Job.of(game, game.preset()), 0).layout).seat(1)
+    empty = game.setup(game.preset(), 2)
+    views = [replace(empty, board=board) for board in ("XO       ", "OX       ", " XO      ")]
+    assert len({frozenset(encoder.encode(view, None, "", (), -1)[0]) for view in views}) == 3
+
+
+def test_a_bot_that_declines_slowly_is_not_kept(folder, monkeypatch):
+    game, bot = learn("pig", target=15)
+    trainer = Trainer(Lab(folder), Job.of(game, game.preset()), 1, bot)
+    for wins in (500, 550, 550, 550, 520, 490, 460):  # No step alone is two standard errors.
+        results = [1.0] * wins + [0.0] * (1000 - wins)
+        monkeypatch.setattr(trainer, "measure", lambda *_, r=results: Match(r, r))
+        trainer._check(bot)
+    assert [check.kept for check in trainer.curve] == [True] * 5 + [False] * 2
+
+
+@pytest.mark.soak
+def test_it_learns_tic_tac_toe_from_nothing():
+    game, bot = learn("tic-tac-toe", 100, 8000)
+    arena = selfplay.Arena(Job.of(game, game.preset()))
+    payoffs = [
+        arena.play(arena.seat(Policy(game, bot), uniform, [n % 2]), n)[1][n % 2] for n in range(300)
+    ]
+    assert fmean(payoffs) > 0.8  # Random play gets 0.5.
+
+
+def test_random_play_at_kuhn_poker_is_as_exploitable_as_theory_says():
+    found = exploitability(library.load(kuhn.__file__), uniform, 500)
+    assert found == pytest.approx(11 / 24, abs=0.03)
+
+
+@pytest.mark.soak
+def test_it_mixes_its_play_where_there_are_secrets():
+    game, bot = learn(kuhn.__file__, 100, 8000)
+    assert (
+        exploitability(game, Policy(game, bot), 500) < 1 / 6
+    )  # No fixed choice of moves does as well.
+
+
+@pytest.mark.parametrize("reference", ALL)
+def test_it_trains_and_plays_only_allowed_moves_in_every_game(folder, reference):
+    game, bot = learn(reference, players=2)
+    save(folder, game, bot)
+    assert len(list(islice(walk(start(reference, 2), "learned"), 300))) > 5
+
+
+def test_it_takes_any_kind_of_state_and_a_games_own_features():
+    messy = """
+    def view(rules, state, seat):
+        return {"n": state, "list": [[state]] * state, "set": {state}, "x": (state / 7, None, 1e999)}
+    def features(rules, view, seat):
+        return {"left": rules.goal - view["n"]}
+    seen = lambda rules, state, event, seat: event
+    imagine = lambda rules, view, seat, rng: view["n"]
+    """
+    _, bot = learn(write_game(COUNTER + messy))
+    assert bot.training.uses_features
+    assert {"features.left", "..n", "..list#"} <= bot.training.layout.numbers.keys()
+
+
+def test_a_team_learns_to_win_together():
+    game, bot = learn(
+        write_game(truth("partners").read_text().replace("bots =", "unused =")), 12, 600
+    )
+    arena = selfplay.Arena(Job.of(game, game.preset()))
+    assert (
+        fmean(arena.play(arena.seat(Policy(game, bot), uniform, [0]), n)[1][0] for n in range(50))
+        > 0.9
+    )
+
+
+def test_train_saves_a_bot_that_goes_on_learning_and_plays_everywhere(folder):
+    flags = ["pig", "--set", "target=15", "--jobs", 1]
+    assert "takeback train pig" in refusal("simulate", *flags, "--bots", "learned")
+    first, second = (
+        takeback("train", *flags, "--minutes", 0.01, "--name", "Ada", "--json").json
+        for _ in range(2)
+    )
+    assert (first["bot"], second["games_in_all"] > first["games_in_all"] > 0) == (
+        "learned:ada",
+        True,
+    )
+    run = takeback(
+        "simulate", *flags, "--bots", "learned:ada:no-hold,search:4:learned:ada", "-n", 2, "--json"
+    )
+    assert (run.json["endings"], run.err) == ({"target-reached": 2}, "")
+    live = LiveGame(sit(folder, "pig", ["bot:learned:ada"] * 2, target=20))
+    live.start()
+    assert "target was 15 and is now 20" in live.session.notices[0]
+    live.run_bots()
+    assert live.session.node.ended
+    assert (
+        "the bot learned:ada" in takeback("review", "--bot", "learned:ada", "--playouts", 2).words
+    )
+
+
+def test_compare_warns_of_stale_habits_and_can_retrain_each_side(folder):
+    path = save(folder, *learn("pig", target=15))
+    before, flags = (
+        path.read_bytes(),
+        [
+            "compare",
+            "pig",
+            "--a",
+            "target=15",
+            "--b",
+            "target=20",
+            "--bots",
+            "learned",
+            "-n",
+            4,
+            "--jobs",
+            1,
+        ],
+    )
+    assert "learned other rules" in takeback(*flags).words
+    assert "learned other rules" not in takeback(*flags, "--retrain", 0.01).words
+    assert path.read_bytes() == before
+
+
+def test_the_bot_for_the_number_of_players_is_taken(folder):
+    for players in (2, 4):
+        save(folder, *learn("pig", players=players, target=15))
+    for players, warned in ((2, False), (4, False), (5, True)):
+        run = takeback(
+            "simulate",
+            "pig",
+            "--set",
+            "target=15",
+            "--players",
+            players,
+            "--bots",
+            "learned",
+            "-n",
+            3,
+            "--jobs",
+            1,
+            "--json",
+        )
+        assert ("it had 4 players" in run.err, "crashed" in run.json["endings"]) == (warned, False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
+def test_ctrl_c_keeps_the_best_bot_so_far(folder):
+    command = [*COMMAND, "train", "tic-tac-toe", "--minutes", "0.3", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as run:
+        wait_until(lambda: list(folder.path.glob("bots/*/*.npz")))
+        os.killpg(run.pid, signal.SIGINT)
+        result = json.loads(run.communicate()[0])
+    assert (run.returncode, result["stopped"]) == (130, True)
+    assert read_trained(Path(result["file"]).read_bytes(), "it").training.games > 0
+
+
+def test_a_bot_in_format_1_still_plays_as_it_learned(folder):
+    shutil.copytree(ROOT / "tests/formats/bots-1", folder.path / "bots")
+    run = takeback(
+        "simulate",
+        "tic-tac-toe",
+        "--bots",
+        "learned,random",
+        "-n",
+        200,
+        "--seed",
+        1,
+        "--jobs",
+        1,
+        "--json",
+    )
+    wins = {metric["name"]: metric["value"] for metric in run.json["metrics"]}
+    assert wins["win:learned"] > 0.7  # Random play wins 44%.
+
+
+def test_a_damaged_newer_or_pickled_bot_is_refused_by_name(folder):
+    game, bot = learn("pig", target=15)
+    path = save(folder, game, bot)
+    pickled = io.BytesIO()
+    np.savez(pickled, training=np.array([print], object))
+    misshapen = replace(bot, network=replace(bot.network, hidden=bot.network.output))
+    newer = replace(bot, training=replace(bot.training, format=2))
+    for content, said in (
+        (bot.as_bytes()[:5000], "damaged"),
+        (pickled.getvalue(), "damaged"),
+        (misshapen.as_bytes(), "do not fit"),
+        (newer.as_bytes(), "format 2"),
+    ):
+        path.write_bytes(content)
+        assert re.search(f"{path.name}.*{said}", refusal("simulate", "pig", "--bots", "learned"))
+
+
+def test_a_game_without_a_choice_has_nothing_to_learn():
+    assert "nothing to learn" in refusal(
+        "train", write_game(), "--set", "most=1", "--minutes", 0.01, "--jobs", 1
+    )
+
+
+def test_playing_it_loads_numpy_and_nothing_heavier(folder):
+    save(folder, *learn("pig", target=15))
+    code = (
+        "import sys, pathlib; from takeback.core.bots import names, saved; from takeback.core.loading import library\n"
+        "from takeback.events.folder import Folder; saved.look_in(Folder(pathlib.Path('data')))\n"
+        "names.make_bot(library.load('pig'), 2, 'learned'); print(*sys.modules)"
+    )
+    with python(code) as other:
+        assert {*other.stdout.read().split()} & {"numpy", "scipy", "duckdb"} == {"numpy"}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "reference", [*ALL, kuhn.__file__], ids=lambda reference: Path(reference).stem
+)
+def test_any_game_passes_pettingzoos_own_tests(reference):
+    checks = pytest.importorskip("pettingzoo.test")
+    from takeback.analytics.pettingzoo import env
+
+    checks.api_test(env(reference), num_cycles=20)
+    checks.seed_test(lambda: env(reference), num_cycles=20)

@@ -1,0 +1,83 @@
+"""`train` with its defaults, and then each bot on seeds that it has not met.
+
+$MINUTES shortens the training, and $ONLY picks cases, as in ONLY="pig mad-2".
+"""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import kuhn
+from exploiting import exploitability
+from running import COMMAND
+from takeback.core.bots import saved
+from takeback.core.bots.names import make_bot
+from takeback.core.loading import library
+from takeback.events.folder import Folder
+
+MAD_BOTS = ["sensible", "dove", "hawk", "sleeper"]
+CASES = {  # The game, the bots that it meets, and the games against each.
+    "dark-winter": (["dark-winter", "--preset", "prototype-3"], ["sensible"], 1000),
+    "mad-2": (["mad", "--players", 2], MAD_BOTS, 400),
+    "mad-4": (["mad", "--players", 4], MAD_BOTS, 200),
+    "weather-or-not": (["weather-or-not"], ["sensible"], 1000),
+    "survivalist": (["survivalist", "--players", 4], ["sensible"], 600),
+    "pig": (["pig"], ["hold-at-20"], 40_000),
+}
+
+
+def command(*arguments):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments), "--json"], capture_output=True, check=True
+    )
+    return json.loads(done.stdout)
+
+
+def simulate(flags, bots, games, *more):
+    run = command(
+        "simulate", *flags, "--bots", bots, "-n", games, "--seed", 2027, "--no-store", *more
+    )
+    return {metric["name"]: metric for metric in run["metrics"]}
+
+
+def cost(flags, bot, games):
+    """Seconds for so many games with the bot in every seat, less start-up."""
+    times = []
+    for count in (games // 10, games + games // 10):
+        began = time.perf_counter()
+        simulate(flags, bot, count, "--jobs", 1)
+        times.append(time.perf_counter() - began)
+    return times[1] - times[0]
+
+
+def run(place, report):
+    def show(what, metric, scale=1):
+        low, high = (
+            f"{metric[end] * scale:.2f}" if metric[end] is not None else "?"
+            for end in ("low", "high")
+        )
+        report(f"{what} ({low} to {high})", metric["value"] * scale)
+
+    minutes = os.environ.get("MINUTES", "10")
+    for name in os.environ.get("ONLY", "").split() or [*CASES, "kuhn"]:
+        flags, rivals, games = CASES.get(name, ([kuhn.__file__], [], 0))
+        trained = command("train", *flags, "--minutes", minutes, "--seed", 1)
+        report(f"{name}: games learned from in {minutes} minutes", trained["games"])
+        if name == "kuhn":
+            saved.look_in(Folder(Path(os.environ["TAKEBACK_DATA"])))
+            game = library.load(kuhn.__file__)
+            share = exploitability(game, make_bot(game, 2, "learned")) / (11 / 24)
+            report("exploitable, against random play", 100 * share, "%", at_most=10)
+            continue
+        for rival in rivals:
+            if trained["against"] is None:
+                for bot in ("learned", rival):
+                    show(f"{bot}: days", simulate(flags, bot, games)["days"])
+            else:
+                found = simulate(flags, "learned" + f",{rival}" * (trained["players"] - 1), games)
+                for bot in ("learned", rival):
+                    show(f"against {rival}, % won by a seat of {bot}", found[f"win:{bot}"], 100)
+        ratio = cost(flags, "learned", games // 5) / cost(flags, rivals[0], games // 5)
+        report(f"a game's cost, against {rivals[0]}'s", ratio, "times", at_most=4)
