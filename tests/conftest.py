@@ -1,8 +1,12 @@
 import gc
+import multiprocessing
 import os
+import shutil
+import sys
 
 import pytest
 
+from takeback.analytics.db import database
 from takeback.core.loading import trust
 from takeback.events.folder import Folder
 
@@ -17,6 +21,27 @@ def _own_machine(tmp_path, monkeypatch):
     monkeypatch.setattr(trust, "_given", [])
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_starts(tmp_path_factory):
+    """Two costs that hundreds of tests would pay. A command in a process of its own still does."""
+    database._write_empty(empty := tmp_path_factory.mktemp("empty") / "playtests.duckdb")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "_write_empty", lambda path: shutil.copy(empty, path))
+        if sys.platform == "linux":  # Workers are copied from one that has done its imports.
+            context = multiprocessing.get_context("forkserver")
+            context.set_forkserver_preload(
+                ["takeback.analytics.simulation.batches", "takeback.analytics.simulation.workers"]
+            )
+            patch.setattr(
+                multiprocessing,
+                "get_context",
+                lambda method=None, real=multiprocessing.get_context: (
+                    context if method == "spawn" else real(method)
+                ),
+            )
+        yield
 
 
 @pytest.fixture

@@ -79,8 +79,7 @@ def _create(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{new_id()}.draft")
     try:
-        with duckdb.connect(draft, config=_SETTINGS) as db:
-            schema.create(db)
+        _write_empty(draft)
         from filelock import FileLock
 
         with FileLock(path.with_name(".database.lock")):
@@ -90,6 +89,11 @@ def _create(path: Path) -> None:
                 draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _write_empty(path: Path) -> None:
+    with duckdb.connect(path, config=_SETTINGS) as db:
+        schema.create(db)
 
 
 def _open(path: Path, write: bool, patience: float) -> DuckDBPyConnection:

@@ -17,7 +17,7 @@ from takeback.analytics.simulation.jobs import Job
 from takeback.core.bots.learned import network
 from takeback.core.bots.learned.layout import Survey
 from takeback.core.bots.learned.network import TrainedBot, Training
-from takeback.core.bots.learned.policy import Policy, Situation, candidates, pick
+from takeback.core.bots.learned.policy import Policy, Situation, candidates, extra_facts, pick
 from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.options import changed
@@ -62,7 +62,7 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         nonlocal looks
         moves, advised = candidates(rules, view, choice, dice, game.bots.get(adviser))
         if len(moves) > 1 and (looks < 100 or rng.random() < 0.2):
-            extras = game.features(rules, view, choice.seat or 1) if with_features else {}
+            extras = extra_facts(game, with_features, rules, view, choice.seat or 1)
             shapes.look(view, extras, sorted(moves, key=lambda _: rng.random())[:12])
             looks += 1
         return moves[

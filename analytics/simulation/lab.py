@@ -18,6 +18,7 @@ from takeback.analytics.simulation.batches import crashed_batch, play_batch
 from takeback.analytics.simulation.cluster import Cluster
 from takeback.analytics.simulation.jobs import MAX_GAMES, Batch, Destination, Job
 from takeback.analytics.simulation.results import Result
+from takeback.analytics.statistics import stats
 from takeback.core.bots.names import stale_warnings
 from takeback.core.contract.errors import EndlessLoopError
 from takeback.events.errors import Refused
@@ -239,6 +240,7 @@ class Lab:
                     (indices[:share], pool.submit(play_batch, job, indices[:share], destination))
                 )
                 indices = indices[share:]
+            stats.distributions()  # They load while the workers start.
             if not flying or not self._wait(flying[0][1]):
                 yield from self._salvage([future for _, future in flying])
                 return

@@ -1,6 +1,6 @@
 """Estimates and tests. Every figure carries its interval and its count, or says that it has none.
 
-The distributions are SciPy's special functions, which load in a fifth of the time of `scipy.stats`.
+The distributions are from `scipy.special`, which loads in a fifth of the time of `scipy.stats`.
 """
 
 import math
@@ -19,7 +19,8 @@ Counts: TypeAlias = Iterable[float] | Mapping[float, int]
 """Values, or how often each value occurred."""
 
 
-def _special() -> Any:
+def distributions() -> Any:
+    """SciPy's special functions, loaded when they are first needed."""
     from scipy import special
 
     return special
@@ -54,7 +55,7 @@ def rate(times: int, count: int, alpha: float = ALPHA) -> Estimate:
 
 
 def _exact_bounds(share: float, size: float, alpha: float) -> tuple[float, float]:
-    hits, misses, inverse = share * size, (1 - share) * size, _special().betaincinv
+    hits, misses, inverse = share * size, (1 - share) * size, distributions().betaincinv
     low = float(inverse(hits, misses + 1, alpha / 2)) if share > 0 else 0.0
     high = float(inverse(hits + 1, misses, 1 - alpha / 2)) if share < 1 else 1.0
     return low, high
@@ -72,7 +73,7 @@ def share(games: Mapping[tuple[float, float], int], alpha: float = ALPHA) -> Est
     squares = math.fsum((t - value * o) ** 2 * n for (t, o), n in games.items())
     size = float(count)
     if count > 1 and squares > 1e-12:
-        quantile = _special().stdtrit
+        quantile = distributions().stdtrit
         allowance = (
             quantile(max(offered, count) - 1, alpha / 2) / quantile(count - 1, alpha / 2)
         ) ** 2
@@ -101,7 +102,7 @@ def _mean_and_spread(counted: Counter[float], alpha: float) -> tuple[Estimate, f
     centre = math.fsum(value * times for value, times in counted.items()) / count
     squares = math.fsum((value - centre) ** 2 * times for value, times in counted.items())
     spread = math.sqrt(squares / (count - 1))
-    reach = -float(_special().stdtrit(count - 1, alpha / 2)) * spread / math.sqrt(count)
+    reach = -float(distributions().stdtrit(count - 1, alpha / 2)) * spread / math.sqrt(count)
     low, high = centre - reach, centre + reach
     ((usual, times),) = counted.most_common(1)
     if count - times < min(FEW_DIFFERENCES, times):
@@ -115,7 +116,7 @@ def _mean_and_spread(counted: Counter[float], alpha: float) -> tuple[Estimate, f
 def median(values: Counts, alpha: float = ALPHA) -> Estimate:
     """With the distribution-free interval from the order of the values."""
     ordered = sorted(Counter(values).elements())
-    count, below = len(ordered), _special().bdtr
+    count, below = len(ordered), distributions().bdtr
     centre = (ordered[count // 2] + ordered[(count - 1) // 2]) / 2
     rank = bisect_left(range(count), alpha / 2, key=lambda k: below(k, count, 0.5)) - 1
     if rank < 0:
@@ -128,7 +129,7 @@ def paired(
 ) -> Difference:
     """A paired t-test. Where the pairs differ seldom, or only by one, the exact sign test
     (McNemar's, for rates) must agree."""
-    special = _special()
+    special = distributions()
     gaps = Counter(y - x for x, y in zip(a, b, strict=True))
     estimate, spread = _mean_and_spread(gaps, alpha)
     count, up = len(a), sum(times for gap, times in gaps.items() if gap > 0)
@@ -169,7 +170,7 @@ def games_needed(difference: Difference, tests: int) -> int | None:
     """About how many pairs would show a difference of this size, four times in five."""
     if not difference.estimate.value or not difference.spread or difference.unended:
         return None
-    z = -_special().ndtri([ALPHA / 2 / tests, 0.2]).sum()
+    z = -distributions().ndtri([ALPHA / 2 / tests, 0.2]).sum()
     needed = max(
         (z * difference.spread / difference.estimate.value) ** 2, 2 * difference.estimate.count
     )

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple
@@ -69,6 +69,20 @@ def candidates(
     return moves, -1  # It advises a kind of move that this bot has been denied.
 
 
+def extra_facts(
+    game: Game, uses_features: bool, rules: Any, view: Any, seat: int
+) -> dict[str, float]:
+    """What the game says of a view: its `features`, and its `standings` if the view is whole."""
+    found = (
+        dict(game.features(rules, view, seat)) if uses_features and callable(game.features) else {}
+    )
+    if game.standings and not game.has_secrets:
+        others = list(game.standings(rules, view))
+        own = others.pop(seat - 1)
+        found |= {"(standing)": own, "(lead)": own - max(others, default=own)}
+    return found
+
+
 class Policy:
     """Call it as any bot."""
 
@@ -79,9 +93,7 @@ class Policy:
         self._views = Embeddings(self.encoder.views, network.view_keys, network.view_weights)
         self._moves = Embeddings(self.encoder.moves, network.move_keys, network.move_weights)
         self._adviser = game.bots.get(training.adviser)
-        self._features = (
-            game.features if training.uses_features and callable(game.features) else None
-        )
+        self._extras = partial(extra_facts, game, training.uses_features)
         self._mixes = game.has_secrets and not training.cooperative
         self._zero = np.zeros(1, np.float32)
 
@@ -106,7 +118,7 @@ class Policy:
         self, rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
     ) -> Situation:
         network, seat, zero = self._network, choice.seat or 1, self._zero
-        extras = self._features(rules, view, seat) if self._features else None
+        extras = self._extras(rules, view, seat)
         with self.encoder.lock:
             facts, tokens, starts = self.encoder.seat(seat).encode(
                 view, extras, choice.question, moves, advised
