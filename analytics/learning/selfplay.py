@@ -25,6 +25,7 @@ from takeback.core.contract.prompts import Choose, Event, Over
 from takeback.core.engine import luck
 from takeback.core.engine.payoffs import Payoffs
 from takeback.core.engine.playout import Playout
+from takeback.core.engine.uniform import uniform
 from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
 
@@ -216,7 +217,9 @@ def gather(
     arena, rng, deadline = Arena(job), Random(seed), time.monotonic() + seconds
     game, sides = arena.game, range(len(arena.payoffs.sides))
     learner, old = _Recorder(Policy(game, trained)), Policy(game, earlier) if earlier else None
-    own, games = list(game.bots.values()), 0
+    # Against itself alone it would meet few kinds of position. But with secrets, learning to
+    # exploit random play would make it easier to exploit.
+    own, games = list(game.bots.values()) or [uniform] * (not game.has_secrets), 0
     while not games or (
         len(learner.steps) < decisions and time.monotonic() < deadline and not stopped()
     ):

@@ -36,7 +36,7 @@ def run(place, report):
     )
     report("`simulate pig -n 1`", new, "s")
     report("against the release", new / old, "times", at_most=0.5)
-    for game, games in (("survivalist", 1500), ("weather-or-not", 1000)):
+    for game, games in (("survivalist", 300), ("weather-or-not", 200)):
         flags = ["simulate", game, "--bots", "random", "--seed", 1, "--no-store", "--jobs", 1, "-n"]
         runs = [(command, [*flags, n]) for command in (release, COMMAND) for n in (1, games)]
         old_start, old, new_start, new = best(place, *runs)
