@@ -77,7 +77,7 @@ class TrainingResult(JobResult, frozen=True):
 
     def document(self) -> Document:
         game, players = self.game, len(self.job.bots)
-        blocks: list[Block] = [Paragraph(self._verdict(), "lead"), *self.standing()]
+        blocks: list[Block] = [*self.standing(), Paragraph(self._verdict(), "lead")]
         flags = f" --players {players}" * (
             players != game.default_players
         ) + f" --seats You{f',bot:{self.bot}' * (players - 1)}" * (players > 1)

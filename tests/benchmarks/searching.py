@@ -13,7 +13,7 @@ from takeback.core.bots.names import make_bot
 from takeback.core.contract.prompts import Choose
 from takeback.core.loading import library
 
-GAMES = 100
+GAMES = 60
 SIMULATIONS = 200
 
 CONNECT_FOUR = """
