@@ -20,7 +20,7 @@ from takeback.events import copies
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder, SessionFiles
 from takeback.events.journal import Busy
-from takeback.events.reading import read_file
+from takeback.events.reading import Reading, read_file
 from takeback.events.records import UNFINISHED
 from takeback.events.textfile import typed_path
 from takeback.events.tree import Tree
@@ -255,9 +255,7 @@ def open_session(folder: Folder, typed: str | None, game: Game | None = None) ->
         session.notices[:0] = [f"It was not imported: {error}", opening.GOES_ON_ANEW]
         return session
     session = open_session(folder, str(folder.journal(reading.tree.header.session_id)), game)
-    session.notices += [f"The last line of {path} is cut off, and was left out."] * bool(
-        reading.torn
-    )
+    session.notices += _torn_notice(path, reading)
     return session
 
 
@@ -276,5 +274,8 @@ def import_file(folder: Folder, path: Path) -> tuple[str, int, list[str]]:
         added = folder.merge_in(reading.tree)
     except Refused as error:
         raise Refused(f"{path} was not imported: {error}") from None
-    torn = [f"The last line of {path} is cut off, and was left out."] if reading.torn else []
-    return header.session_id, added, torn
+    return header.session_id, added, _torn_notice(path, reading)
+
+
+def _torn_notice(path: Path, reading: Reading) -> list[str]:
+    return [f"The last line of {path} is cut off, and was left out."] if reading.torn else []

@@ -89,8 +89,8 @@ def _heat(axes: Any, chart: HeatMap) -> None:
     mesh = axes.pcolormesh(values, cmap="Blues")
     for y, row in enumerate(chart.texts):
         for x, text in enumerate(row):
-            styles = "white" if mesh.norm(values[y][x]) > 0.6 else "black"
-            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=styles, fontsize=8)
+            colour = "white" if mesh.norm(values[y][x]) > 0.6 else "black"
+            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, fontsize=8)
     axes.set_xticks([x + 0.5 for x in range(len(chart.columns))], map(_label, chart.columns))
     axes.set_yticks([y + 0.5 for y in range(len(chart.rows))], map(_label, chart.rows))
     axes.set(xlabel=_label(chart.x_name), ylabel=_label(chart.y_name))

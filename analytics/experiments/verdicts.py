@@ -181,8 +181,8 @@ def _blocks(trial: Trial) -> Iterator[Block]:
 
 
 def _json(trial: Trial) -> dict[str, Any]:
-    wording = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
-    quantity = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
+    verdict = {"name": trial.expectation.name, "verdict": trial.verdict, "example": trial.example}
+    figures = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
     unended = sum((sample.census.endings for sample in trial.samples.values()), Counter[str]())
-    quantity |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
-    return {**wording, **quantity, "bounds": trial.expectation.bounds, "levels": trial.levels}
+    figures |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
+    return {**verdict, **figures, "bounds": trial.expectation.bounds, "levels": trial.levels}

@@ -7,6 +7,7 @@ from takeback.analytics.db import rows
 from takeback.core.contract.game import Game
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.session import narration, opening
+from takeback.core.session.history import names_of
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
@@ -36,14 +37,13 @@ class Playtest:
         """How the main line has come out, or how far it has come."""
         entry, game = self.tree.main.entry, self.game
         if entry and entry.outcome:
-            names = ["The table", *(seat.name for seat in self.tree.seats)]
-            return narration.result(entry.outcome, names, game.score_unit)
+            return narration.result(entry.outcome, names_of(self.tree), game.score_unit)
         return f"unfinished, {game.round_name.lower()} {entry.round if entry else 1}"
 
     def where(self, node: Node) -> str:
         """'Playtest 2, Day 3, Line 2', without what goes without saying."""
         number = node.entry.round if node.entry else 0
-        when = f"{self.game.round_name} {number}" if number else "Set-up"
+        when = narration.round_title(self.game, number)
         which = [f"Playtest {self.number}"] * bool(self.number)
         return ", ".join([*which, when, *[node.line.title] * (len(self.tree.lines) > 1)])
 

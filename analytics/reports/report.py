@@ -185,10 +185,10 @@ def _lines(session: Session) -> Iterator[Block]:
             for node in ruled
             if isinstance(event := session.moments[node.id].event, HouseRule)
         ]
-        metric = line.title + " (main)" * (line is tree.main.line)
+        title = line.title + " (main)" * (line is tree.main.line)
         outcome = narration.line_result(session, line.tip)
         table.append(
-            [metric, parts if line.parent else "the start", "; ".join(rules) or "–", outcome]
+            [title, parts if line.parent else "the start", "; ".join(rules) or "–", outcome]
         )
     yield Heading("Lines played")
     yield TableBlock(["line", "from", "house rules", "result"], table)

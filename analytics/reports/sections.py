@@ -11,6 +11,7 @@ from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import move_name
 from takeback.core.contract.prompts import Choose
 from takeback.core.session import narration
+from takeback.core.session.history import names_of
 from takeback.core.session.narration import ALL_SEEING
 from takeback.core.text.grammar import plural
 from takeback.events.records import HUMAN, Mark
@@ -168,7 +169,7 @@ def assists(sessions: Sequence[Playtest]) -> Iterator[Block]:
     rows = [
         [
             session.where(session.tree.nodes[mark.event]),
-            narration.assist(used, ["The table", *(seat.name for seat in session.tree.seats)]),
+            narration.assist(used, names_of(session.tree)),
         ]
         for session in sessions
         for mark, used in session.tree.assists

@@ -112,7 +112,7 @@ class Lab:
     ) -> Iterator[Batch]:
         """The games in order, in batches. Once `stop` is set, only those that have finished.
 
-        With `keep` the batches carry their rows, which go into the database if `store` is set.
+        With a `destination` the batches carry their rows, which go into the database if `store` is set.
         """
         self.warn_of_stale_bots(job)
         for batch in self._until_lost(self._batches(job, indices, destination)):
@@ -154,9 +154,7 @@ class Lab:
             if self._wait(future):
                 return future.result()
         except losses as error:
-            self.failure = str(error) if isinstance(error, Refused) else "A worker died."
-            self.warnings.append(self.failure)
-            self.stop.set()
+            self._fail(str(error) if isinstance(error, Refused) else "A worker died.")
         raise Stopped("Stopped.")
 
     def _until_lost(self, batches: Iterator[Batch]) -> Iterator[Batch]:
@@ -166,9 +164,12 @@ class Lab:
         except workers.WorkersLost as error:
             if not self.played:
                 raise
-            self.failure = str(error)
-            self.warnings.append(self.failure)
-            self.stop.set()
+            self._fail(str(error))
+
+    def _fail(self, why: str) -> None:
+        self.failure = why
+        self.warnings.append(why)
+        self.stop.set()
 
     def finish(self, result: Result) -> runs.Run:
         """Record the run, and see its games into the database if that is free."""

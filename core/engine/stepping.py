@@ -1,4 +1,4 @@
-"""What comes next in a game. The table, `check`, `retest` and search all ask here."""
+"""What comes next in a game. The table, `check` and `retest` ask here; `Playout` unrolls it."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -18,6 +18,10 @@ class Moment(Struct, frozen=True):
     position: Position
 
 
+def names_of(tree: Tree) -> Names:
+    return ("The table", *(seat.name for seat in tree.seats))
+
+
 class History:
     def __init__(self, tree: Tree, moments: dict[int, Moment]) -> None:
         self.tree = tree
@@ -34,7 +38,7 @@ class History:
 
     @property
     def names(self) -> Names:
-        return ("The table", *(seat.name for seat in self.tree.seats))
+        return names_of(self.tree)
 
     def at(self, node: Node) -> Position:
         return self.moments[node.id].position

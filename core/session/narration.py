@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from takeback.core.contract.codec import FreshLuck, HouseRule, OverAtSetup
 from takeback.core.contract.defaults import phrase
 from takeback.core.contract.errors import GameError
+from takeback.core.contract.game import Game
 from takeback.core.contract.options import show
 from takeback.core.contract.prompts import TABLE, Event, Label, Names
 from takeback.core.engine.position import Position
@@ -99,7 +100,11 @@ def label(position: Position, move: Event, names: Names, perspective: Perspectiv
 def when(history: History, node: Node) -> str:
     """'Day 3': the round of the node's event."""
     number = node.entry.round if node.entry else history.at(node).round
-    return f"{history.game.round_name} {number}" if number else "Set-up"
+    return round_title(history.game, number)
+
+
+def round_title(game: Game, number: int) -> str:
+    return f"{game.round_name} {number}" if number else "Set-up"
 
 
 def result(outcome: Outcome, names: Names, unit: str = "") -> str:

@@ -75,7 +75,7 @@ class Client:
             seat=None if perspective == ALL_SEEING else perspective,
             game_title=game.title,
             session_title=session.tree.title,
-            when=f"{game.round_name} {number}" if number else "Set-up",
+            when=narration.round_title(game, number),
             phase=phase,
             seats=session.tree.seats,
             names=names,

@@ -15,6 +15,9 @@ from takeback.tui.cli.shared import data_option, examples, json_option
 
 GAMES = click.IntRange(1, MAX_GAMES)
 MINUTES = click.FloatRange(0.01, 100_000)
+max_rounds_option = click.option(
+    "--max-rounds", type=click.IntRange(1, 1_000_000), metavar="R", help="Cut a game off here."
+)
 vary_option = click.option(
     "--vary",
     multiple=True,
@@ -41,12 +44,7 @@ def bot_game_options(games: int, each: str) -> Callable[[Any], Any]:
         click.option(
             "--seed", type=shared.SEED, metavar="S", help="The same seed, the same games."
         ),
-        click.option(
-            "--max-rounds",
-            type=click.IntRange(1, 1_000_000),
-            metavar="R",
-            help="Cut a game off here.",
-        ),
+        max_rounds_option,
         click.option(
             "--rotate/--no-rotate", default=True, help="Whether differing bots change seats."
         ),
@@ -177,9 +175,7 @@ def expect(file: str, **flags: Any) -> None:
 @click.option("--fresh", is_flag=True, help="Start again, instead of going on with the saved bot.")
 @shared.players_option
 @click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games.")
-@click.option(
-    "--max-rounds", type=click.IntRange(1, 1_000_000), metavar="R", help="Cut a game off here."
-)
+@max_rounds_option
 @shared.rule_options
 @worker_options
 @json_option

@@ -144,7 +144,7 @@ def pack(
             and sum(max(s.heights()) for s in _shelve(trial, width, roomy)) <= height
         ):
             kept = trial
-    lines = [line for category in _shelve(kept, width, roomy) for line in category.lines()]
+    lines = [line for shelf in _shelve(kept, width, roomy) for line in shelf.lines()]
     if roomy and len(lines) > height:
         return pack(panels, before, colours, width, height, False)
     return lines
