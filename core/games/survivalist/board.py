@@ -47,6 +47,7 @@ class Board:
             for column, mark in enumerate(line, 1)
             if mark != NO_WAY
         }
+        self._marked: dict[str, tuple[Tile, ...]] = {}
         self.homes = tuple(self.marked(home)[0] for home in HOMES)
         self.safe = frozenset(self.marked(SAFE))
         self.buildings = self.marked(BUILDINGS)
@@ -62,7 +63,9 @@ class Board:
         self._steps: dict[Tile, dict[Tile, int]] = {}
 
     def marked(self, marks: str) -> tuple[Tile, ...]:
-        return tuple(tile for tile, mark in self.marks.items() if mark in marks)
+        if marks not in self._marked:
+            self._marked[marks] = tuple(tile for tile, mark in self.marks.items() if mark in marks)
+        return self._marked[marks]
 
     def steps_to(self, goal: Tile) -> Mapping[Tile, int]:
         """How far each tile is from `goal`, going round the Safe Zone."""

@@ -4,8 +4,6 @@ import re
 from functools import lru_cache
 from typing import TypeAlias
 
-from takeback.core import put
-
 from .options import SurvivalistRules
 
 Pile: TypeAlias = tuple[int, ...]
@@ -95,10 +93,12 @@ def no_cards(deck: tuple[str, ...]) -> Pile:
 
 
 def added(pile: Pile, card: str, count: int = 1) -> Pile:
-    slot = SLOT[card]
-    return put(pile, slot, pile[slot] + count)
+    counts = list(pile)
+    counts[SLOT[card]] += count
+    return tuple(counts)
 
 
+@lru_cache(maxsize=4096)
 def with_card(hand: tuple[str, ...], *cards: str) -> tuple[str, ...]:
     """A hand is kept sorted, Action cards first, so that its order tells nothing."""
     return tuple(sorted(hand + cards, key=_RANK.__getitem__))

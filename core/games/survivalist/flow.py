@@ -30,12 +30,13 @@ def prompt(rules: SurvivalistRules, state: State) -> Prompt:
 def reduce(rules: SurvivalistRules, state: State, event: Event) -> State:
     state = _APPLY[type(event)](rules, state, event)
     # Drop what has become pointless, such as a fight with zombies that somebody else has killed.
-    while state.todo:
-        task = state.todo[0]
-        if task.kind == "end-turn":
+    while todo := state.todo:
+        task = todo[0]
+        kind = task.kind
+        if kind in _DUE and not _DUE[kind](rules, state, task):
+            state = replace(state, todo=todo[1:])
+        elif kind == "end-turn":
             state = turn.end_turn(state, task.seat)
-        elif (due := _DUE.get(task.kind)) and not due(rules, state, task):
-            state = replace(state, todo=state.todo[1:])
         else:
             break
     return state

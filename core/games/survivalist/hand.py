@@ -13,10 +13,10 @@ from .board import Tile, board_of
 from .cards import CLOCK, FIGHT, MOVE, adds, without
 from .events import Discard, Play, Raze, Shoot
 from .options import SurvivalistRules
-from .state import Apply, Ask, Due, State, Task, discarded, edited, killed, pieces_on, then
+from .state import Apply, Ask, Due, State, Task, discarded, edited, killed, pieces_on, seated, then
 
 _HEALING = frozenset((*CLOCK, "Full Cure", "Anti-Virus"))
-_play_of = cache(Play)
+_play_of, _discard_of = cache(Play), cache(Discard)
 _ARMS = frozenset((*FIGHT, "Bait"))
 
 
@@ -112,7 +112,7 @@ def _play(rules: SurvivalistRules, state: State, event: Play) -> State:
             todo = (Task("shoot", seat, cause=card), Task("raze", seat), *todo)
         case "Trap":
             state = replace(state, traps=(*state.traps, player.tile))
-    return replace(state, todo=todo, players=edited(state, seat, **changes))
+    return replace(state, todo=todo, players=seated(state, seat, replace(player, **changes)))
 
 
 def _in_sights(state: State, tile: Tile, reach: int) -> list[Tile]:
@@ -169,7 +169,7 @@ def _raze(rules: SurvivalistRules, state: State, event: Raze) -> State:
 
 def _ask_discard(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     hand = state.players[task.seat - 1].hand
-    moves = [Discard(task.seat, card) for card in dict.fromkeys(reversed(hand))]
+    moves = [_discard_of(task.seat, card) for card in dict.fromkeys(reversed(hand))]
     return Choose(task.seat, moves, "Discard which card?") if len(hand) > 1 else Happen(moves[0])
 
 

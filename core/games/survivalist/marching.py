@@ -1,6 +1,7 @@
 """Zombie pieces on the move: marches, summons and traps."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from takeback.core import Chance, Event, Happen, Prompt, replace
 
@@ -11,29 +12,40 @@ from .options import SurvivalistRules
 from .state import SURVIVOR, Apply, Ask, Due, State, Task, killed, then
 
 _Scents = list[Mapping[Tile, int]]
+"""For each survivor, how far every tile is from them."""
 
 
-def _scents(board: Board, state: State) -> _Scents:
-    """For each survivor, how far every tile is from them."""
-    return [board.steps_to(player.tile) for player in state.players if player.status == SURVIVOR]
+def _prey(state: State) -> tuple[Tile, ...]:
+    return tuple([player.tile for player in state.players if player.status == SURVIVOR])
 
 
 def _toward(board: Board, scents: _Scents, tile: Tile) -> tuple[int, list[Tile]]:
     """How far the nearest survivor is from `tile`, and each next tile on a shortest way."""
-    least, ways = FAR, []
+    least = FAR
     for steps in scents:
-        far = steps[tile]
-        if far < least:
-            least, ways = far, [near for near in board.zombie_exits[tile] if steps[near] < far]
-        elif far == least:
-            ways += [n for n in board.zombie_exits[tile] if steps[n] < far and n not in ways]
+        if (far := steps[tile]) < least:
+            least = far
+    ways: list[Tile] = []
+    for steps in scents:
+        if steps[tile] == least:
+            for near in board.zombie_exits[tile]:
+                if steps[near] < least and near not in ways:
+                    ways.append(near)
     return least, ways
+
+
+@lru_cache(maxsize=8)
+def _plans(
+    board: Board, prey: tuple[Tile, ...], zombies: tuple[Tile, ...]
+) -> dict[Tile, tuple[int, list[Tile]]]:
+    """`_toward` for each tile with zombies. A march asks again after every tie."""
+    scents = list(map(board.steps_to, prey))
+    return {tile: _toward(board, scents, tile) for tile in dict.fromkeys(zombies)}
 
 
 def _ask_march(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     board, zombies = board_of(rules.board), state.zombies
-    scents, settled = _scents(board, state), dict(task.veers)
-    plans = {tile: _toward(board, scents, tile) for tile in dict.fromkeys(zombies)}
+    plans, settled = _plans(board, _prey(state), zombies), dict(task.veers)
     for tile, (_, ways) in plans.items():
         if len(ways) > 1 and tile not in settled:
             return _ask_veer(tile, ways)
@@ -41,7 +53,8 @@ def _ask_march(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     tiles: list[Tile | None] = [*zombies]
     after, traps, trapped = list(zombies), list(state.traps), []
     # The foremost go first, so that a column of zombies advances as one.
-    for piece in sorted(range(len(zombies)), key=lambda piece: plans[zombies[piece]][0]):
+    distances = [plans[tile][0] for tile in zombies]
+    for piece in sorted(range(len(zombies)), key=distances.__getitem__):
         tile = zombies[piece]
         if ways := plans[tile][1]:
             ahead = settled.get(tile, ways[0])
@@ -95,7 +108,7 @@ def _ask_summon(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     assert tile
     if state.zombies.count(tile) < rules.stack_limit:
         return Happen(Summoned(tile, tile in state.traps))
-    ways = _toward(board, _scents(board, state), tile)[1]
+    ways = _plans(board, _prey(state), (tile,))[tile][1]
     if len(ways) < 2:
         return Happen(Overflowed(ways[0] if ways else None))
     return Chance(

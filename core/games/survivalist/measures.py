@@ -87,13 +87,21 @@ def pace(rules: SurvivalistRules) -> float:
 
 def turns_needed(rules: SurvivalistRules, player: Player) -> float:
     """Turns to the Safe Zone at the mean roll, with every card played and nothing in the way."""
-    bonus = move_bonus(rules, player) + sum(adds(rules, MOVE, card) for card in player.hand)
+    bonus = move_bonus(rules, player) + _in_hand(rules, MOVE, player)
     steps = max(0, board_of(rules.board).to_safety[player.tile] - bonus)
     return player.lost_turns + steps / pace(rules)
 
 
 def clock_in_reach(rules: SurvivalistRules, player: Player) -> int:
-    return player.clock + sum(adds(rules, CLOCK, card) for card in player.hand)
+    return player.clock + _in_hand(rules, CLOCK, player)
+
+
+def _in_hand(rules: SurvivalistRules, to: dict[str, str], player: Player) -> int:
+    total = 0
+    for card in player.hand:
+        if card in to:
+            total += adds(rules, to, card)
+    return total
 
 
 _GAMES = """\

@@ -1,6 +1,6 @@
 """A move: walking, what the tiles do, looting, and cards left for others."""
 
-from functools import partial
+from functools import cache, partial
 
 from takeback.core import Chance, Choose, Event, Happen, Prompt, put, replace
 
@@ -24,19 +24,25 @@ from .state import (
     done,
     edited,
     retired,
+    seated,
     then,
 )
 
+_leave_of, _put_down_of = cache(Leave), cache(PutDown)
+
 
 def _ask_move(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
-    moves: list[Event] = [*routes(rules, state, task)]
-    hand = state.players[task.seat - 1].hand
+    seat, moves = task.seat, routes(rules, state, task)
     if not may_step(rules, state, task):
-        return Choose(task.seat, moves, "Loot the building?")
-    question = f"Where to? {task.count} step{'s' * (task.count != 1)}"
-    if not hand:
-        return Choose(task.seat, moves, question) if len(moves) > 1 else Happen(moves[0])
-    return with_cards(rules, state, task, question, moves, last=Leave(task.seat))
+        return Choose(seat, moves, "Loot the building?")
+    if state.players[seat - 1].hand:
+        return with_cards(rules, state, task, _where_to(task.count), [*moves], last=_leave_of(seat))
+    return Choose(seat, moves, _where_to(task.count)) if len(moves) > 1 else Happen(moves[0])
+
+
+@cache
+def _where_to(steps: int) -> str:
+    return f"Where to? {steps} step{'s' * (steps != 1)}"
 
 
 def _walk(rules: SurvivalistRules, state: State, route: Route) -> State:
@@ -52,13 +58,13 @@ def _walk(rules: SurvivalistRules, state: State, route: Route) -> State:
         return replace(state, todo=then(state, *rest))
 
     board, player, tile = board_of(rules.board), state.players[seat - 1], leg[-1]
-    state = replace(state, players=edited(state, seat, tile=tile))
+    players, later = seated(state, seat, replace(player, tile=tile)), state.todo[1:]
     if player.status == UNDEAD:
-        return replace(state, todo=then(state, Task("pounce", seat)))
+        return replace(state, players=players, todo=(Task("pounce", seat), *later))
 
     tasks = [Task("crush", seat, tile=at) for at in leg] if player.tank else []
     if tile in board.safe:
-        return replace(state, todo=then(state, *tasks, Task("arrive", seat)))
+        return replace(state, players=players, todo=(*tasks, Task("arrive", seat), *later))
     left = 0 if looting or len(board.exits[tile]) == 1 else move.count - len(leg)
     if carrying:
         tasks.append(Task("put-down", seat))
@@ -71,13 +77,13 @@ def _walk(rules: SurvivalistRules, state: State, route: Route) -> State:
         if guarded:
             tasks.append(Task("fight", seat))
     if looting and not guarded:
-        return _start_looting(state, seat, *tasks)
+        return _start_looting(replace(state, players=players), seat, *tasks)
     # A move that is over stays on the list, so that a fight here ends it and not a later move.
     kind = "moved" if there and type(route) is Go and not guarded else "move"
     back = leg[-2] if len(leg) > 1 else player.tile
     goal = move.goal if carrying else route.tile
     rest_of_move = Task(kind, seat, left, back, move.cause, goal=goal)
-    return replace(state, todo=then(state, *tasks, rest_of_move))
+    return replace(state, players=players, todo=(*tasks, rest_of_move, *later))
 
 
 def _start_looting(state: State, seat: int, *first: Task) -> State:
@@ -123,7 +129,7 @@ def _ask_carry(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
 
 def _ask_put_down(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     hand = state.players[task.seat - 1].hand
-    moves = [PutDown(task.seat, card) for card in dict.fromkeys(reversed(hand))]
+    moves = [_put_down_of(task.seat, card) for card in dict.fromkeys(reversed(hand))]
     return Choose(task.seat, moves, "Leave which card?") if len(hand) > 1 else Happen(moves[0])
 
 
@@ -133,7 +139,7 @@ def _put_down(rules: SurvivalistRules, state: State, event: PutDown) -> State:
     return replace(
         state,
         todo=then(state),
-        players=edited(state, event.seat, hand=hand, tally=tally),
+        players=seated(state, event.seat, replace(player, hand=hand, tally=tally)),
         dropped=(*state.dropped, Dropped(player.tile, event.card, event.seat)),
     )
 

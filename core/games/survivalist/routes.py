@@ -1,12 +1,16 @@
 """Where a move can lead, and what it meets on the way."""
 
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from operator import itemgetter
 
 from .board import Board, Tile, board_of
+from .corridors import Corridor, Path, corridors_of
 from .events import Carry, Go, Loot, Route
 from .options import SurvivalistRules
 from .state import SURVIVOR, UNDEAD, State, Task, closed_until
+
+_last = itemgetter(-1)
 
 
 def loot_objection(
@@ -36,150 +40,152 @@ def may_loot_here(rules: SurvivalistRules, state: State, move: Task) -> bool:
 
 
 def may_step(rules: SurvivalistRules, state: State, move: Task) -> bool:
+    if move.count <= 0:
+        return False
     board, player = board_of(rules.board), state.players[move.seat - 1]
     exits = (board.zombie_exits if player.status == UNDEAD else board.exits)[player.tile]
-    return move.count > 0 and len(exits) > (move.tile is not None)
+    return len(exits) > (move.tile is not None)
 
 
 def pauses(rules: SurvivalistRules, state: State, seat: int) -> dict[Tile, str]:
     """The tiles where a move waits for a card to be drawn or picked up."""
-    found: dict[Tile, str] = {}
     if state.players[seat - 1].status == UNDEAD:
-        return found
-    if rules.hazards == "stepping":
-        board = board_of(rules.board)
-        piles = zip(board.infections, state.piles[len(board.buildings) :], strict=True)
-        found = {tile: "infection" for tile, cards in piles if cards}
+        return {}
+    found = _infections(rules.board, state.piles).copy() if rules.hazards == "stepping" else {}
     for drop in state.dropped:
         if drop.seat != seat:
             found[drop.tile] = "card"
     return found
 
 
-def first_leg(
-    rules: SurvivalistRules, state: State, seat: int, path: tuple[Tile, ...]
-) -> tuple[Tile, ...]:
+@lru_cache(maxsize=64)
+def _infections(text: str, piles: tuple[int, ...]) -> dict[Tile, str]:
+    board = board_of(text)
+    return {tile: "infection" for tile in board.infections if piles[board.pile_of[tile]]}
+
+
+def first_leg(rules: SurvivalistRules, state: State, seat: int, path: Path) -> Path:
     """As much of `path` as is walked before anything happens."""
-    if not state.dropped and board_of(rules.board).pile_of.keys().isdisjoint(path):
-        return path
-    waits = pauses(rules, state, seat)
-    for steps, tile in enumerate(path, 1):
-        if tile in waits:
-            return path[:steps]
+    if len(path) > 1 and state.players[seat - 1].status != UNDEAD:
+        waits = pauses(rules, state, seat)
+        for tile in path:
+            if tile in waits:
+                return path[: path.index(tile) + 1]
     return path
 
 
 def routes(rules: SurvivalistRules, state: State, move: Task) -> list[Route]:
     """Each place where the move can end: the one it was heading for, then the nearest to safety."""
-    seat, player = move.seat, state.players[move.seat - 1]
-    found, loots = _routes(_way_ahead(rules, state, move), seat)
+    board, seat, player = board_of(rules.board), move.seat, state.players[move.seat - 1]
+    ends, buildings = _explore(rules, state, move, board)
+    found: list[Route] = []
+    for path in ends:
+        found.append(Go(seat, path[-1], path))
     if player.status == SURVIVOR:
-        loots = [loot for loot in loots if not loot_objection(rules, state, seat, loot.tile)]
+        for path in buildings:
+            if not loot_objection(rules, state, seat, path[-1]):
+                found.append(Loot(seat, path[-1], path))
         if move.tile is not None and may_loot_here(rules, state, move):
-            loots.append(Loot(seat, player.tile, ()))
-    else:
-        loots = []
-    if found and not loots and move.goal is None:
-        return list(found)
-    to_safety, goal = board_of(rules.board).to_safety, move.goal
-    every = [*found, *loots] if found else [*loots, Go(seat, player.tile, ())]
-    if len(every) > 1:
-        every.sort(key=lambda route: -1 if route.tile == goal else to_safety[route.tile])
-    return every
-
-
-@lru_cache(maxsize=1 << 16)
-def _routes(way: "_Way", seat: int) -> tuple[list[Route], list[Route]]:
-    """The ends of the move, the nearest to safety first; and the buildings on the way."""
-    board, (ends, passed) = way.board, _explore(way)
-    goes: list[Route] = [Go(seat, tile, path) for (tile, _), path in ends.items()]
-    if len(goes) > 1:
-        goes.sort(key=lambda route: board.to_safety[route.tile])
-    buildings = ((tile, path) for (tile, _), path in passed.items() if tile in board.pile_of)
-    return goes, [
-        Loot(seat, t, path)
-        for t, path in buildings
-        if t in board.buildings and t not in way.blockers
-    ]
+            found.append(Loot(seat, player.tile, ()))
+    if not ends:
+        found.append(Go(seat, player.tile, ()))
+    if len(found) > 1:
+        to_safety, goal = board.to_safety, move.goal
+        found.sort(key=lambda route: -1 if route.tile == goal else to_safety[route.tile])
+    return found
 
 
 def carries(rules: SurvivalistRules, state: State, move: Task) -> list[Route]:
     """The tiles that the move can reach before its next pause, starting with the present one."""
-    safe, seat = board_of(rules.board).safe, move.seat
-    paths: dict[Tile, tuple[Tile, ...]] = {state.players[seat - 1].tile: ()}
-    for (tile, pause), path in _explore(_way_ahead(rules, state, move))[1].items():
-        if not pause and tile not in safe:
-            paths.setdefault(tile, path)
-    return [Carry(seat, tile, path) for tile, path in paths.items()]
+    board, seat, start = board_of(rules.board), move.seat, state.players[move.seat - 1].tile
+    stops = _blockers(rules, state, seat).union(pauses(rules, state, seat))
+    found: dict[Tile, Route] = {start: Carry(seat, start, ())}
+    queue: list[tuple[Tile, Tile | None, Path]] = [(start, move.tile, ())]
+    taken: set[tuple[Tile, Tile]] = set()
+    for here, back, so_far in queue:
+        if len(so_far) >= move.count:
+            break
+        for tile in board.zombie_exits[here]:
+            if tile != back and (here, tile) not in taken:
+                taken.add((here, tile))
+                path = (*so_far, tile)
+                if tile not in found:
+                    found[tile] = Carry(seat, tile, path)
+                if tile not in stops:
+                    queue.append((tile, here, path))
+    return list(found.values())
 
 
-_Paths = dict[tuple[Tile, str], tuple[Tile, ...]]
+def _blockers(rules: SurvivalistRules, state: State, seat: int) -> frozenset[Tile]:
+    """The tiles on which somebody ends a move early."""
+    player = state.players[seat - 1]
+    if player.status == UNDEAD:
+        return frozenset([other.tile for other in state.players if other.status == SURVIVOR])
+    return frozenset(() if player.tank or rules.hazards == "landing" else state.zombies)
 
 
-class _Way(NamedTuple):
-    """All that decides where a move can lead. It has only what lies within reach, so that the
-    same one comes up again and again."""
-
-    board: Board
-    undead: bool
-    start: Tile
-    back: Tile | None
-    steps: int
-    blockers: frozenset[Tile]
-    """The tiles that end a move early."""
-    waits: tuple[tuple[Tile, str], ...]
-
-
-def _way_ahead(rules: SurvivalistRules, state: State, move: Task) -> _Way:
-    board, player = board_of(rules.board), state.players[move.seat - 1]
-    undead = player.status == UNDEAD
-    near, safe, infections = _within(board, undead, player.tile, move.count)
-    waits: tuple[tuple[Tile, str], ...] = ()
-    if undead:
-        blockers = near.intersection([p.tile for p in state.players if p.status == SURVIVOR])
-    else:
-        passes = player.tank or rules.hazards == "landing" or near.isdisjoint(state.zombies)
-        blockers = safe if passes else safe | near.intersection(state.zombies)
-        if infections or state.dropped:
-            waits = tuple(
-                [wait for wait in pauses(rules, state, move.seat).items() if wait[0] in near]
-            )
-    return _Way(board, undead, player.tile, move.tile, move.count, blockers, waits)
-
-
-@lru_cache(maxsize=1 << 14)
-def _within(
-    board: Board, undead: bool, start: Tile, steps: int
-) -> tuple[frozenset[Tile], frozenset[Tile], bool]:
-    """The tiles within so many steps, those of them that are safe, and whether any is infected."""
-    exits, near, edge = board.zombie_exits if undead else board.exits, {start}, {start}
-    for _ in range(steps):
-        edge = {tile for here in edge for tile in exits[here]} - near
-        near |= edge
-    return frozenset(near), frozenset(near & board.safe), not near.isdisjoint(board.infections)
-
-
-def _explore(way: _Way) -> tuple[_Paths, _Paths]:
-    """A path to each tile where the move ends, and one to each tile that it steps on.
+def _explore(
+    rules: SurvivalistRules, state: State, move: Task, board: Board
+) -> tuple[list[Path], list[Path]]:
+    """Paths to the tiles where the move ends, and to the unguarded buildings that it steps on.
 
     A map with open squares has more paths than could be listed, so only one is kept for each
-    tile and each kind of first pause on the way to it.
+    tile and each kind of first pause on the way to it: the shortest, then the first by compass.
     """
-    exits = way.board.zombie_exits if way.undead else way.board.exits
-    blockers, waits = way.blockers, dict(way.waits)
-    ends: _Paths = {}
-    passed: _Paths = {}
-    front: dict[tuple[Tile, Tile | None, str], tuple[Tile, ...]] = {(way.start, way.back, ""): ()}
-    for left in range(way.steps - 1, -1, -1):
-        behind, front = front, {}
-        for (here, back, pause), so_far in behind.items():
-            for tile in exits[here]:
-                if tile == back:
-                    continue
-                path = (*so_far, tile)
-                passed.setdefault((tile, pause), path)
-                if not left or tile in blockers or len(exits[tile]) == 1:
-                    ends.setdefault((tile, pause), path)
-                else:
-                    front.setdefault((tile, here, pause or waits.get(tile, "")), path)
-    return ends, passed
+    seat, player, steps = move.seat, state.players[move.seat - 1], move.count
+    ends: list[Path] = []
+    buildings: list[Path] = []
+    if steps <= 0:
+        return ends, buildings
+    corridors = corridors_of(board, player.status == UNDEAD)
+    blockers = _blockers(rules, state, seat)
+    forks: dict[tuple[tuple[Tile, Tile], int], list[Path]] = {}
+    stack: list[tuple[Path, Corridor]] = []
+    for corridor in corridors[player.tile, move.tile]:
+        stack.append(((), corridor))
+    while stack:
+        so_far, (tiles, stops, fork) = stack.pop()
+        left = steps - len(so_far)
+        if len(tiles) >= left:
+            tiles, fork = tiles[:left], None
+        if not blockers.isdisjoint(tiles):
+            first = next(filter(blockers.__contains__, tiles))
+            tiles, fork = tiles[: tiles.index(first) + 1], None
+        for stop in stops:
+            if stop <= len(tiles) and tiles[stop - 1] not in blockers:
+                buildings.append(so_far + tiles[:stop])
+        path = so_far + tiles
+        if fork is None:
+            ends.append(path)
+            continue
+        if earlier := forks.setdefault((fork, len(path)), []):
+            waits = pauses(rules, state, seat)
+            if _first_pause(path, waits) in [_first_pause(other, waits) for other in earlier]:
+                continue
+        earlier.append(path)
+        for corridor in corridors[fork]:
+            stack.append((path, corridor))
+    if len(ends) > 1:
+        ends = _distinct(rules, state, seat, ends)
+    if len(buildings) > 1:
+        buildings = _distinct(rules, state, seat, buildings)
+    return ends, buildings
+
+
+def _distinct(rules: SurvivalistRules, state: State, seat: int, paths: list[Path]) -> list[Path]:
+    """Shortest first, and only one for each last tile and kind of first pause."""
+    paths.sort(key=len)
+    if len(set(map(_last, paths))) == len(paths):
+        return paths
+    waits = pauses(rules, state, seat)
+    kept: dict[tuple[Tile, str], Path] = {}
+    for path in paths:
+        kept.setdefault((path[-1], _first_pause(path, waits)), path)
+    return list(kept.values())
+
+
+def _first_pause(path: Path, waits: Mapping[Tile, str]) -> str:
+    for tile in path[:-1]:
+        if tile in waits:
+            return waits[tile]
+    return ""

@@ -12,7 +12,7 @@ from .options import SurvivalistRules
 SURVIVOR, SAFE, UNDEAD = "survivor", "safe", "zombie"
 
 
-class Task(Frozen, frozen=True):
+class Task(Frozen, frozen=True, gc=False):
     """Something still to be done. One card can set off a march, three fights and a bite."""
 
     kind: str
@@ -30,7 +30,7 @@ class Task(Frozen, frozen=True):
     """The ties that chance has settled for a march's next step: from and to."""
 
 
-class Tally(Frozen, frozen=True):
+class Tally(Frozen, frozen=True, gc=False):
     fights: int = 0
     ambushes: int = 0
     kills: int = 0
@@ -39,7 +39,7 @@ class Tally(Frozen, frozen=True):
     cards_taken: int = 0
 
 
-class Player(Frozen, frozen=True):
+class Player(Frozen, frozen=True, gc=False):
     tile: Tile
     clock: int
     status: str = SURVIVOR
@@ -64,13 +64,13 @@ class Player(Frozen, frozen=True):
     tally: Tally = Tally()
 
 
-class Dropped(Frozen, frozen=True):
+class Dropped(Frozen, frozen=True, gc=False):
     tile: Tile
     card: str
     seat: int
 
 
-class State(Frozen, frozen=True):
+class State(Frozen, frozen=True, gc=False):
     """In a view, `scrap_deck` and `action_deck` also count the cards in hidden hands."""
 
     todo: tuple[Task, ...]
@@ -137,6 +137,13 @@ def edited(state: State, seat: int, **fields: Any) -> tuple[Player, ...]:
     return tuple(players)
 
 
+def seated(state: State, seat: int, player: Player) -> tuple[Player, ...]:
+    """The players, with this one in a seat. It is quicker than `edited`, for every turn's events."""
+    players = list(state.players)
+    players[seat - 1] = player
+    return tuple(players)
+
+
 def counted(player: Player, what: str, more: int = 1) -> Tally:
     return replace(player.tally, **{what: getattr(player.tally, what) + more})
 
@@ -147,7 +154,11 @@ def survivors(state: State) -> list[int]:
 
 
 def survivors_on(state: State, tile: Tile) -> list[int]:
-    return [seat for seat in survivors(state) if state.players[seat - 1].tile == tile]
+    return [
+        seat
+        for seat in state.order
+        if (player := state.players[seat - 1]).tile == tile and player.status == SURVIVOR
+    ]
 
 
 def pieces_on(state: State, tile: Tile) -> list[int]:
@@ -160,7 +171,11 @@ def viruses_on(state: State, tile: Tile) -> int:
 
 def closed_until(state: State, tile: Tile) -> int:
     """The last round of a building's contamination, or 0 if it is open."""
-    return max((last for at, last in state.closed if at == tile and last >= state.round), default=0)
+    until = 0
+    for at, last in state.closed:
+        if at == tile and last >= state.round and last > until:
+            until = last
+    return until
 
 
 def discarded(state: State, cards: Iterable[str]) -> State:

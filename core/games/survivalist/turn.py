@@ -1,5 +1,6 @@
 """A round and a turn: the Scrap card, the roll, and the clock at the end."""
 
+from collections.abc import Callable
 from functools import cache, partial
 
 from takeback.core import TABLE, Chance, Event, Happen, Prompt, replace, roll
@@ -21,13 +22,19 @@ from .events import (
 from .hand import with_cards
 from .options import SurvivalistRules
 from .routes import loot_objection
-from .state import SAFE, UNDEAD, Apply, Ask, Due, Player, State, Task, asked, edited, then
+from .state import SAFE, UNDEAD, Apply, Ask, Due, Player, State, Task, asked, edited, seated, then
+
+_roll_of = cache(Roll)
 
 
 def new_round(state: State) -> State:
-    turns = (Task("turn", seat) for seat in state.order)
-    todo = (*turns, Task("round-card"), Task("fade"), Task("end-round"))
-    return replace(state, round=state.round + 1, todo=todo)
+    return replace(state, round=state.round + 1, todo=_round(state.order))
+
+
+@cache
+def _round(order: tuple[int, ...]) -> tuple[Task, ...]:
+    turns = (Task("turn", seat) for seat in order)
+    return (*turns, Task("round-card"), Task("fade"), Task("end-round"))
 
 
 def _ask_turn(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
@@ -41,25 +48,34 @@ def _turn(seat: int, lost: bool) -> Happen:
 
 def _began(rules: SurvivalistRules, state: State, event: TurnBegan) -> State:
     seat = event.seat
-    if state.players[seat - 1].status == UNDEAD:
-        return replace(
-            state, turn=seat, todo=then(state, Task("roll", seat), Task("end-turn", seat))
-        )
-    draws = (Task("scrap", seat),) * rules.turn_draw
-    return _open_turn(state, seat, state.players, *draws, Task("roll", seat))
+    player = state.players[seat - 1]
+    if player.status == UNDEAD:
+        return replace(state, turn=seat, todo=_zombie_turn(seat) + state.todo[1:])
+    players = (
+        seated(state, seat, replace(player, ticking=True)) if player.infected else state.players
+    )
+    todo = _survivor_turn(seat, rules.turn_draw) + state.todo[1:]
+    return replace(state, turn=seat, players=players, todo=todo)
+
+
+@cache
+def _zombie_turn(seat: int) -> tuple[Task, ...]:
+    return Task("roll", seat), Task("end-turn", seat)
+
+
+@cache
+def _survivor_turn(seat: int, draws: int) -> tuple[Task, ...]:
+    scrap = [Task("scrap", seat)] * draws
+    return (*scrap, Task("roll", seat), Task("tick", seat), Task("end-turn", seat))
 
 
 def _lost(rules: SurvivalistRules, state: State, event: TurnLost) -> State:
-    left = state.players[event.seat - 1].lost_turns - 1
-    return _open_turn(state, event.seat, edited(state, event.seat, lost_turns=left))
-
-
-def _open_turn(state: State, seat: int, players: tuple[Player, ...], *tasks: Task) -> State:
-    todo = then(state, *tasks, Task("tick", seat), Task("end-turn", seat))
-    state = replace(state, turn=seat, players=players, todo=todo)
-    if players[seat - 1].infected:
-        return replace(state, players=edited(state, seat, ticking=True))
-    return state
+    seat = event.seat
+    player = state.players[seat - 1]
+    ticking = player.ticking or player.infected
+    players = edited(state, seat, lost_turns=player.lost_turns - 1, ticking=ticking)
+    todo = then(state, Task("tick", seat), Task("end-turn", seat))
+    return replace(state, turn=seat, players=players, todo=todo)
 
 
 def end_turn(state: State, seat: int) -> State:
@@ -73,18 +89,23 @@ def end_turn(state: State, seat: int) -> State:
 def _ask_scrap(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     if not any(state.scrap_deck):
         return Happen(Reshuffled("Scrap"))
-    seat = task.seat
-    make = partial(DrewScrap, seat)
-    return Chance(f"scrap {seat}", SCRAP, state.scrap_deck, "Draw a Scrap card", seat, make)
+    stream, make = _scrap_draw(task.seat)
+    return Chance(stream, SCRAP, state.scrap_deck, "Draw a Scrap card", task.seat, make)
+
+
+@cache
+def _scrap_draw(seat: int) -> tuple[str, Callable[[str], Event]]:
+    return f"scrap {seat}", cache(partial(DrewScrap, seat))
 
 
 def _drew_scrap(rules: SurvivalistRules, state: State, event: DrewScrap) -> State:
-    hand = with_card(state.players[event.seat - 1].hand, event.card)
-    over = (Task("limit", event.seat),) if len(hand) > rules.hand_limit else ()
+    seat, todo = event.seat, state.todo[1:]
+    player = state.players[seat - 1]
+    hand = with_card(player.hand, event.card)
     return replace(
         state,
-        todo=then(state, *over),
-        players=edited(state, event.seat, hand=hand),
+        todo=(Task("limit", seat), *todo) if len(hand) > rules.hand_limit else todo,
+        players=seated(state, seat, replace(player, hand=hand)),
         scrap_deck=added(state.scrap_deck, event.card, -1),
     )
 
@@ -99,7 +120,7 @@ def _ask_roll(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     seat = task.seat
     player = state.players[seat - 1]
     if not task.asked and player.status != UNDEAD:
-        moves: list[Event] = [Roll(seat)]
+        moves: list[Event] = [_roll_of(seat)]
         barred: list[tuple[Event, str]] = []
         if player.tile in board_of(rules.board).buildings:
             loot = Loot(seat, player.tile, ())
@@ -124,8 +145,8 @@ def move_bonus(rules: SurvivalistRules, player: Player) -> int:
 def _move_rolled(rules: SurvivalistRules, state: State, event: MoveRolled) -> State:
     player = state.players[event.seat - 1]
     move = Task("move", event.seat, event.total + move_bonus(rules, player))
-    players = edited(state, event.seat, boost=0) if player.boost else state.players
-    return replace(state, players=players, todo=then(state, move))
+    players = seated(state, event.seat, replace(player, boost=0)) if player.boost else state.players
+    return replace(state, players=players, todo=(move, *state.todo[1:]))
 
 
 def _ask_tick(rules: SurvivalistRules, state: State, task: Task) -> Prompt:

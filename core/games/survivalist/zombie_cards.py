@@ -132,11 +132,16 @@ def _ask_horde(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     return Choose(task.seat, moves, "Horde: which tile?")
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=1024)
 def _horde_moves(text: str, seat: int, here: Tile) -> tuple[Event, ...]:
-    board = board_of(text)
-    tiles = sorted(board.zombie_exits, key=board.steps_to(here).__getitem__, reverse=True)
-    return tuple(PlaceHorde(seat, tile) for tile in tiles)
+    moves = _hordes(text, seat)
+    tiles = sorted(moves, key=board_of(text).steps_to(here).__getitem__, reverse=True)
+    return tuple(map(moves.__getitem__, tiles))
+
+
+@lru_cache(maxsize=16)
+def _hordes(text: str, seat: int) -> dict[Tile, Event]:
+    return {tile: PlaceHorde(seat, tile) for tile in board_of(text).zombie_exits}
 
 
 def _place_horde(rules: SurvivalistRules, state: State, event: PlaceHorde) -> State:
