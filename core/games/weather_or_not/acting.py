@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
-from operator import attrgetter
 from typing import Any
 
-from takeback.core import Choose, Event, lazy, put, replace
+from takeback.core import Choose, Event, lazy, replace
 
-from .board import DIRECTIONS, Board, board_of, edge_between
+from .board import DIRECTIONS, Board, board_of, board_sized, edge_between
 from .events import Collide, Evaporate, Place, PlaceMountain, Push, Put, Take, WeatherForms
 from .options import WeatherRules
 from .state import (
@@ -47,22 +46,27 @@ COSTS = {COLD: (COLD,), WARM: (WARM,), LAKE: (LAKE, WARM)}
 
 _TAKES = {seat: tuple(Take(seat, thing) for thing in THINGS) for seat in SEATS}
 _put, _mass = cache(Put), cache(Mass)
-_square_and_kind = attrgetter("square", "kind")
 _mountain = {
     seat: cache(partial(lambda s, w: PlaceMountain(s, w.kind, w.edge), seat)) for seat in SEATS
 }
 
 
 def ask(rules: WeatherRules, state: State) -> Choose:
-    board, seat, masses = board_of(rules), state.seat, state.masses
+    seat, masses = state.seat, state.masses
+    ways_of = _ways_for(rules.board_size, rules.goal_spots, seat)
     cold, warm, lakes, mountains = state.players[seat - 1].hand
     moves = list(_from_hand(seat, rules.mountains, cold > 0, warm > 0, lakes > 0))
     # Squares need counting only when the pieces could cover them all.
-    if len(masses) + len(state.lakes) >= len(board.inner):
+    if len(masses) + len(state.lakes) >= len(ways_of.board.inner):
         moves = [m for m in moves if type(m) is not Place or free_squares(rules, state, m.thing)]
 
-    kinds, pushes = dict(map(_square_and_kind, masses)), []
-    for ways in map(_ways_for(board, seat).__getitem__, masses):
+    kinds, own = {}, []
+    for mass in masses:
+        kinds[mass.square] = mass.kind
+        if mass.owner == seat:
+            own.append(ways_of[mass])
+    pushes: list[Push] = []
+    for ways in own:
         for square, push, collisions in ways:
             if square not in kinds:
                 pushes.append(push)
@@ -105,10 +109,10 @@ _Way = tuple[int, Push, dict[str, list[Collide | None]]]
 
 
 class _Ways(dict[Mass, tuple[_Way, ...]]):
-    """For any mass, where one seat may push it."""
+    """For any mass of one seat, where it may be pushed."""
 
-    def __init__(self, board: Board, seat: int) -> None:
-        self.board, self.seat = board, seat
+    def __init__(self, size: int, goal_spots: int, seat: int) -> None:
+        self.board, self.seat = board_sized(size, goal_spots), seat
 
     def __missing__(self, mass: Mass) -> tuple[_Way, ...]:
         def collision(square: int, met: str, on_lake: bool) -> Collide | None:
@@ -125,7 +129,7 @@ class _Ways(dict[Mass, tuple[_Way, ...]]):
                 },
             )
             for square, push in _pushes(self.seat, mass.kind, mass.square)
-            if mass.owner == self.seat and self.board.is_inner(square)
+            if self.board.is_inner(square)
         )
         return self[mass]
 
@@ -156,9 +160,19 @@ def free_squares(rules: WeatherRules, state: State, thing: str) -> list[int]:
 
 def ask_where(rules: WeatherRules, state: State) -> Choose:
     seat, thing = state.seat, state.placing
-    moves = [_put(seat, thing, square) for square in free_squares(rules, state, thing)]
+    free = _puts(board_of(rules), seat, thing).copy()
+    for mass in state.masses:
+        free.pop(mass.square, None)
+    for square in state.lakes if thing == LAKE else ():
+        free.pop(square, None)
+    moves = list(free.values())
     what = "lake" if thing == LAKE else f"{thing} mass"
     return Choose(seat, moves, f"Where does the {what} go?", lazy(_taken_squares, state))
+
+
+@cache
+def _puts(board: Board, seat: int, thing: str) -> dict[int, Put]:
+    return {square: _put(seat, thing, square) for square in board.downwards}
 
 
 def _taken_squares(state: State) -> list[tuple[Event, str]]:
@@ -168,7 +182,10 @@ def _taken_squares(state: State) -> list[tuple[Event, str]]:
 
 
 def take(rules: WeatherRules, state: State, event: Take) -> State:
-    return _end_turn(state, players=_hand_changed(state, (event.thing,), +1))
+    players, seat = _hand_changed(state, (event.thing,), +1), event.seat
+    return replace(
+        state, players=players, seat=3 - seat, round=state.round + seat - 1, stage="move"
+    )
 
 
 def place(rules: WeatherRules, state: State, event: Place) -> State:
@@ -224,11 +241,17 @@ def place_mountain(rules: WeatherRules, state: State, event: PlaceMountain) -> S
 
 
 def _hand_changed(state: State, things: tuple[str, ...], by: int) -> tuple[Player, Player]:
-    player = state.player
-    hand = player.hand
-    for index in map(THINGS.index, things):
-        hand = put(hand, index, hand[index] + by)
-    return state.with_player(state.seat, replace(player, hand=hand))
+    first, second = state.players
+    if state.seat == 1:
+        return replace(first, hand=_added(first.hand, things, by)), second
+    return first, replace(second, hand=_added(second.hand, things, by))
+
+
+def _added(hand: tuple[int, ...], things: tuple[str, ...], by: int) -> tuple[int, ...]:
+    counts = list(hand)
+    for thing in things:
+        counts[THINGS.index(thing)] += by
+    return tuple(counts)
 
 
 def _end_turn(state: State, **changes: Any) -> State:

@@ -1,13 +1,14 @@
 """The numbers that a designer asks about."""
 
 from collections import Counter
+from functools import cache
 from typing import TypeAlias
 
-from .board import board_of
+from .board import Board, board_of
 from .events import Arrive, Cross, Evaporate, PlaceMountain, TimeOut, WeatherForms
 from .options import WeatherRules
 from .routes import distances
-from .state import SEATS, WEATHERS, Player, State
+from .state import SEATS, WEATHERS, State
 
 Figures: TypeAlias = dict[str | tuple[str, int], float]
 
@@ -94,11 +95,13 @@ def figures(rules: WeatherRules, state: State) -> Figures:
 
 def standings(rules: WeatherRules, state: State) -> list[float]:
     """Scores, with credit for the way already walked to the next goal."""
-    board = board_of(rules)
+    board, points, (first, second) = board_of(rules), rules.goal_points, state.players
+    return [
+        first.score + points * _progress(board, first.pawn, first.goal),
+        second.score + points * _progress(board, second.pawn, second.goal),
+    ]
 
-    def progress(player: Player) -> float:
-        if not player.goal:
-            return 0
-        return 1 - distances(board, player.goal)[player.pawn] / board.size
 
-    return [player.score + rules.goal_points * progress(player) for player in state.players]
+@cache
+def _progress(board: Board, pawn: int, goal: int) -> float:
+    return 1 - distances(board, goal)[pawn] / board.size if goal else 0

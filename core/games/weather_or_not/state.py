@@ -16,7 +16,7 @@ NOWHERE = 0
 Stage: TypeAlias = Literal["set-up", "move", "new goal", "action", "placing", "out of time"]
 
 
-class Player(Frozen, frozen=True):
+class Player(Frozen, frozen=True, gc=False):
     pawn: int = NOWHERE
     goal: int = NOWHERE
     score: int = 0
@@ -40,7 +40,7 @@ class Weather(Frozen, frozen=True, cache_hash=True):
     maker: int
 
 
-class State(Frozen, frozen=True):
+class State(Frozen, frozen=True, gc=False):
     players: tuple[Player, Player] = (Player(), Player())
     masses: tuple[Mass, ...] = ()
     lakes: tuple[int, ...] = ()
