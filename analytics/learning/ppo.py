@@ -48,7 +48,7 @@ def new_network(rng: np.random.Generator) -> Network:
 
 class Learner:
     def __init__(self, network: Network, rng: np.random.Generator) -> None:
-        self._rng, self._steps = rng, 0
+        self._rng, self._steps, self._updates = rng, 0, 0
         self._keys = {"view": network.view_keys, "move": network.move_keys}
         self._weights: dict[str, Floats] = {
             name: getattr(network, name).copy() for name in _WEIGHTS
@@ -75,7 +75,7 @@ class Learner:
         count, scale = len(choices), float(advantages.std()) + 1e-6
         advantages = (advantages - advantages.mean()) / scale
         trajectories = sum(part.trajectories for part in parts)
-        entropy = settings.ENTROPY * (3 - 2 * progress) * trajectories / count / scale
+        entropy = settings.ENTROPY * (6 - 5 * progress) * trajectories / count / scale
         rate = settings.LEARNING_RATE * (1 - (1 - settings.LAST_RATE) * progress)
         rate *= min(1.0, math.sqrt(trajectories / settings.FULL_EVIDENCE))
         first_move = np.cumsum(choices) - choices
@@ -113,8 +113,9 @@ class Learner:
             weights[name] *= (
                 1 - settings.WEIGHT_DECAY * rate * settings.EPOCHS * count / settings.MINIBATCH
             )
+        self._updates += 1
         for name, average in self._average.items():
-            average += (1 - settings.AVERAGING) * (weights[name] - average)
+            average += (weights[name] - average) / max(6, settings.AVERAGING * self._updates)
 
     def _features(self, side: str, parts: Sequence[Sparse]) -> Any:
         """A matrix with a row for each view or move, and a column for each known feature."""

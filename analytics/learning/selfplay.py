@@ -38,13 +38,21 @@ class Arena:
         self.rules = changed(self.game.rules(), job.rules)
         self.payoffs = Payoffs(self.game, self.rules, self.players)
 
-    def play(self, bots: Sequence[Bot], seed: int) -> tuple[Over | None, list[float]]:
-        with self.game.errors_located():
-            playout = Playout(
-                self.game, self.rules, self.players, self.game.setup(self.rules, self.players)
-            )
+    def play(
+        self, bots: Sequence[Bot], seed: int, margin: float = 0.0
+    ) -> tuple[Over | None, list[float]]:
+        """`margin` is the share of each payoff that goes by the lead in the final standings."""
+        game, rules = self.game, self.rules
+        with game.errors_located():
+            playout = Playout(game, rules, self.players, game.setup(rules, self.players))
             over = playout.run(bots, seed, Random(seed), self.job.max_rounds)
-            return over, self.payoffs.of(over, playout.state)
+            payoffs = self.payoffs.at_end(over, playout.state)
+            is_contest = not game.score_unit and game.shared_win < 1
+            if margin and over and over.winners and game.standings and is_contest:
+                leads = self.payoffs.leads(playout.state)
+                shares = [(1 + math.tanh(6 * lead)) / len(self.payoffs.sides) for lead in leads]
+                payoffs = [p + margin * (s - p) for p, s in zip(payoffs, shares, strict=True)]
+            return over, payoffs
 
     def seat(self, ours: Bot, theirs: Bot, sides: Collection[int]) -> list[Bot]:
         """Ours plays these sides, by their index, and theirs the others."""
@@ -140,6 +148,7 @@ class _Recorder:
         self.policy = policy
         self.steps: list[tuple[Situation, int, float]] = []
         self.advantages: list[float] = []
+        self.returns: list[float] = []
         self.trajectories = 0
         self._open: defaultdict[int, list[int]] = defaultdict(list)
 
@@ -157,16 +166,21 @@ class _Recorder:
     def finish_game(self, payoffs: Sequence[float]) -> None:
         """Each seat's decisions are one chain, since a seat's values rest on its own view."""
         training = self.policy.training
-        self.advantages += [0.0] * (len(self.steps) - len(self.advantages))
+        for numbers in (self.advantages, self.returns):
+            numbers += [0.0] * (len(self.steps) - len(numbers))
         for seat, indices in self._open.items():
             later, advantage = (
                 (payoffs[seat - 1] - training.payoff_mean) / training.payoff_spread,
                 0.0,
             )
             for index in reversed(indices):
-                value = self.steps[index][0].value
-                advantage = self.advantages[index] = later - value + settings.TRACE * advantage
-                later = value
+                seen, taken, _ = self.steps[index]
+                advantage = self.advantages[index] = later - seen.value + settings.TRACE * advantage
+                if not self.policy.mixes:
+                    # It will not play as loosely as it trains, so what came of a move that it only
+                    # tried is kept out of the values, and out of the moves before.
+                    advantage *= math.exp(seen.scores[taken] - max(seen.scores))
+                later, self.returns[index] = seen.value, seen.value + advantage
         self.trajectories += len(self._open)
         self._open.clear()
 
@@ -177,7 +191,6 @@ class _Recorder:
             move_starts += [length + start for start in each.starts]
             length += len(each.tokens)
         view_starts = np.cumsum([0, *(len(each.facts) for each in seen)])
-        advantages = np.array(self.advantages, np.float32)
         with encoder.lock:
             views = _sparse(encoder.views, (each.facts for each in seen), view_starts)
             moves = _sparse(
@@ -192,8 +205,8 @@ class _Recorder:
             np.array([each.advised for each in seen], np.int64),
             np.array([taken for _, taken, _ in self.steps], np.int64),
             np.array([log_odds for _, _, log_odds in self.steps], np.float32),
-            advantages,
-            advantages + np.array([each.value for each in seen], np.float32),
+            np.array(self.advantages, np.float32),
+            np.array(self.returns, np.float32),
         )
 
 
@@ -211,6 +224,7 @@ def gather(
     seed: int,
     decisions: int,
     seconds: float,
+    progress: float,
     stopped: Callable[[], bool] = lambda: False,
 ) -> Experience:
     """Play until there are so many decisions to learn from."""
@@ -219,18 +233,22 @@ def gather(
     learner, old = _Recorder(Policy(game, trained)), Policy(game, earlier) if earlier else None
     # Against itself alone it would meet few kinds of position. But with secrets, learning to
     # exploit random play would make it easier to exploit.
-    own, games = list(game.bots.values()) or [uniform] * (not game.has_secrets), 0
+    own = list(game.bots.values()) or [uniform] * (not game.has_secrets)
+    rivals: list[tuple[Bot | None, float]] = [(bot, settings.AGAINST_GAMES_BOTS / len(own)) for bot in own]
+    rivals += [(old, settings.AGAINST_EARLIER)] * bool(old)
+    rivals = [] if trained.training.cooperative else rivals
+    rivals.append((None, 1 - sum(share for _, share in rivals)))
+    # Short games against one bot must not be drowned by long ones against another.
+    made, games = [rng.random() for _ in rivals], 0
     while not games or (
         len(learner.steps) < decisions and time.monotonic() < deadline and not stopped()
     ):
-        draw, rival = rng.random(), None
-        if draw < settings.AGAINST_GAMES_BOTS:
-            rival = rng.choice(own) if own else None
-        elif draw < settings.AGAINST_GAMES_BOTS + settings.AGAINST_EARLIER:
-            rival = old
+        turn = min(range(len(rivals)), key=lambda n: made[n] / rivals[n][1])
         bots: list[Bot] = [learner] * arena.players
-        if rival and not trained.training.cooperative:
+        if rival := rivals[turn][0]:
             bots = arena.seat(learner, rival, rng.sample(sides, rng.randrange(1, len(sides))))
-        learner.finish_game(arena.play(bots, luck.derive(seed, "game", games))[1])
+        before, margin = len(learner.steps), settings.MARGIN * (1 - progress)
+        learner.finish_game(arena.play(bots, luck.derive(seed, "game", games), margin)[1])
+        made[turn] += 1 + len(learner.steps) - before
         games += 1
     return learner.experience(games)

@@ -10,9 +10,9 @@ DECISIONS = 8000
 LONGEST_TASK = 4.0
 """Seconds. In a slow game an update has fewer decisions."""
 
-# Whom it plays against. The rest of its games are against itself as it is now.
+# Whom it plays against, as shares of its decisions. The rest are against itself as it is now.
 AGAINST_EARLIER = 0.2
-AGAINST_GAMES_BOTS = 0.15
+AGAINST_GAMES_BOTS = 0.3
 EARLIER_KEPT = 8
 
 # Proximal policy optimisation (Schulman and others, 2017).
@@ -24,15 +24,19 @@ LAST_RATE = 0.1
 FULL_EVIDENCE = 500
 """A long game gives many decisions but few outcomes. With fewer than this, steps are smaller."""
 CLIP = 0.2
-TRACE = 0.8
+TRACE = 0.9
 """Lambda, of generalised advantage estimation."""
+MARGIN = 0.8
+"""At first this share of a payoff is the lead in the standings, which tells a narrow loss from a
+rout. It falls in a straight line to nothing."""
 VALUE_WEIGHT = 1.0
-ENTROPY = 0.04
+ENTROPY = 0.02
 """What it would give up, in spreads of the payoff and over a seat's whole game, to keep its play
-varied. That is what makes it mix where there are secrets. It starts at three times this."""
+varied. That is what makes it mix where there are secrets. It starts at six times this."""
 WEIGHT_DECAY = 0.02
-AVERAGING = 0.85
-"""The bot that is kept is a running average of the weights, which smooths their wobble."""
+AVERAGING = 0.05
+"""The bot that is kept is a running average of the weights over about this share of the updates so
+far, which smooths their wobble."""
 
 CHECKS = 12
 """How often its strength is measured."""

@@ -114,9 +114,10 @@ class Trainer:
             for _ in range(size)
         ]
         decisions = max(settings.DECISIONS // size, settings.MINIBATCH)
+        progress = min(1.0, self.elapsed / self.seconds)
         return [
             self.lab.submit(
-                selfplay.gather, self.job, bot, rival, self._new_seed(), decisions, seconds
+                selfplay.gather, self.job, bot, rival, self._new_seed(), decisions, seconds, progress
             )
             for rival in rivals
         ]

@@ -17,7 +17,7 @@ class _Names(dict[Event, str]):
     def __missing__(self, move: Event) -> str:
         if len(self) > MOST_NAMES:
             self.clear()
-        name = self[move] = codec.move_name(move)
+        name = self[move] = codec.move_name.__wrapped__(move)
         return name
 
 

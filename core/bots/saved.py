@@ -67,7 +67,7 @@ def read_saved(game: Game, label: str, players: int) -> bytes:
     if not counts:
         others = join_with_and(map(full_name, saved_bots(game)))
         raise Refused(
-            f"No bot `{full_name(label)}` has been trained for {game.title}. Train one with: takeback train "
+            f"No bot `{full_name(label)}` has been trained for {game.title} yet. Train one with: takeback train "
             f"{game.reference}{f' --name {label}' * bool(label)}{f' (There is {others}.)' * bool(others)}"
         )
     path = path_of(game, label, min(counts, key=lambda count: abs(count - players)))

@@ -67,8 +67,11 @@ def decode(events: Mapping[str, type[Event]], kind: str, data: Mapping[str, Any]
 @lru_cache(maxsize=1 << 14)
 def move_name(move: Event) -> str:
     """What a move is counted as: its kind and its words, as in 'loot wood', but not its numbers."""
-    texts = (value for value in msgspec.structs.astuple(move) if isinstance(value, str))
-    return " ".join((kind_of(move), *texts))
+    name = kind_of(move)
+    for value in msgspec.structs.astuple(move):
+        if isinstance(value, str):
+            name += f" {value}"
+    return name
 
 
 def taken_and_offered(choice: Choose, move: Event) -> tuple[str, tuple[str, ...]]:

@@ -33,17 +33,32 @@ class Payoffs:
         win = 1.0 if winning == 1 else self.game.shared_win
         return [win * (seat in over.winners) for seat in range(1, self.players + 1)]
 
+    def at_end(self, over: Over | None, state: Any) -> list[float]:
+        """For a game that will not go on. One that ran to its limit of rounds is worth half a fair
+        share on average, so that stalling never pays better than playing to win."""
+        if over is None and not self.game.score_unit and self.game.standings:
+            return [guess / len(self.sides) for guess in self._guessed(state)]
+        return self.of(over, state)
+
     def _guessed(self, state: Any) -> list[float]:
         game = self.game
         if game.standings is None:
             return [
                 0.0 if game.score_unit else 1 / (len(self.sides) + 1) * (len(self.sides) > 1)
             ] * self.players
-        given = game.standings(self.rules, state)
-        finite = [value for value in given if math.isfinite(value)] or [0.0]
-        standings = [max(min(finite) - 1, min(value, max(finite) + 1)) for value in given]
         if game.score_unit:
-            return standings
+            return self._standings(state)
         # As rough chances to win: between 0 and 1, and higher with a larger lead.
+        return [0.5 + 0.45 * math.tanh(lead) for lead in self.leads(state)]
+
+    def leads(self, state: Any) -> list[float]:
+        """How far each seat is ahead of the mean, as a share of a usual standing."""
+        standings = self._standings(state)
         mean, scale = fmean(standings), 1 + fmean(map(abs, standings))
-        return [0.5 + 0.45 * math.tanh((standing - mean) / scale) for standing in standings]
+        return [(standing - mean) / scale for standing in standings]
+
+    def _standings(self, state: Any) -> list[float]:
+        assert self.game.standings is not None
+        given = self.game.standings(self.rules, state)
+        finite = [value for value in given if math.isfinite(value)] or [0.0]
+        return [max(min(finite) - 1, min(value, max(finite) + 1)) for value in given]

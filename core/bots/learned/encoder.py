@@ -7,7 +7,7 @@ from one move to the next, so every place remembers the tokens of the values tha
 import math
 import re
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import cache, lru_cache, partial
@@ -43,6 +43,7 @@ class _Place(dict[Any, Tokens]):
         """The layout knows it by `path`. Its `name` also says which item of a sequence it is."""
         self._inner: dict[object, _Place] = {}
         self._fields: dict[type, list[_Place]] = {}
+        self._counts: dict[tuple[str, int], int] = {}
 
     def tokens(self, value: object) -> Tokens:
         try:
@@ -140,6 +141,8 @@ class _Place(dict[Any, Tokens]):
             items = [*items[side.seat - 1 :], *items[: side.seat - 1]]
         elif _is_square(items):
             found.append(side.note(self, items, side.vocabulary.flag(f"{self.name}={items}")))
+        if longest > SHORT and shortest != longest and all(type(item) is str for item in items):
+            return self._bag(items)
         if shortest == longest or (
             longest <= SHORT and not (items and isinstance(items[0], Struct))
         ):
@@ -154,6 +157,21 @@ class _Place(dict[Any, Tokens]):
             for item in items[-MOST_ITEMS:]:
                 found += each.tokens(item)
         return tuple(found)
+
+    def _bag(self, names: Sequence[str]) -> Tokens:
+        """Many names, as the cards of a deck are: how many there are of each."""
+        found = [*self.inner("#", "#")[len(names)]]
+        if names:
+            found += self.inner("[]", "[last]")[names[-1]]
+        for each in Counter(names).items():
+            found.append(self._counts.get(each) or self._count(*each))
+        return tuple(found)
+
+    def _count(self, name: str, count: int) -> int:
+        each, side = f"{self.name}[]", self.side
+        token = side.vocabulary.token((f"{each}={name}", math.sqrt(count)))
+        self._counts[name, count] = side.note(self.inner("[]", "[]"), name, token)
+        return token
 
 
 def _is_square(value: object) -> bool:
@@ -208,6 +226,7 @@ class SeatEncoder:
     def __init__(self, layout: Layout, views: Vocabulary, moves: Vocabulary, seat: int) -> None:
         self._view, self._moves = _Side(layout, views, seat), _Side(layout, moves, seat)
         self._root = self._view.root(".")
+        self._extras = cache(lambda name: self._view.root("features").inner(f".{name}", f".{name}"))
         self._questions: dict[str, int] = {}
         self._known: dict[Event, _Move] = {}
         self._ranks: dict[str, list[int]] = {}
@@ -227,8 +246,8 @@ class SeatEncoder:
         """
         asked = self._questions.get(question) or self._question(question)
         facts = [asked, *self._root.fresh(view)]
-        if extras:
-            facts += self._view.root("features").fresh(extras)
+        for name, value in extras.items() if extras else ():
+            facts += self._extras(name).tokens(value)
         tokens: list[int] = []
         starts: list[int] = []
         present: set[int] | None = None

@@ -27,6 +27,9 @@ SHARPNESS = 4.0
 """In a game without secrets there is nothing to gain by being unpredictable, so it is surer."""
 NEGLIGIBLE = 0.05
 """With secrets it mixes as it learned, but for moves with under this share of the best one's odds."""
+TRIAL = 3000
+MOST_REMEMBERED = 150_000
+"""Decisions: to see whether remembering them pays, and in all."""
 
 
 class Situation(NamedTuple):
@@ -72,14 +75,17 @@ def candidates(
 def extra_facts(
     game: Game, uses_features: bool, rules: Any, view: Any, seat: int
 ) -> dict[str, float]:
-    """What the game says of a view: its `features`, and its `standings` if the view is whole."""
+    """What the game says of a view: its `features`, and its `standings` if a view has any."""
     found = (
         dict(game.features(rules, view, seat)) if uses_features and callable(game.features) else {}
     )
-    if game.standings and not game.has_secrets:
-        others = list(game.standings(rules, view))
-        own = others.pop(seat - 1)
-        found |= {"(standing)": own, "(lead)": own - max(others, default=own)}
+    if game.standings:
+        try:
+            others = list(game.standings(rules, view))
+            own = found["(standing)"] = others.pop(seat - 1)
+            found["(lead)"] = own - max(others) if others else 0
+        except Exception:  # They are written for whole states, and may need a secret.
+            pass
     return found
 
 
@@ -94,20 +100,51 @@ class Policy:
         self._moves = Embeddings(self.encoder.moves, network.move_keys, network.move_weights)
         self._adviser = game.bots.get(training.adviser)
         self._extras = partial(extra_facts, game, training.uses_features)
-        self._mixes = game.has_secrets and not training.cooperative
+        self.mixes = game.has_secrets and not training.cooperative
         self._zero = np.zeros(1, np.float32)
+        self._remembered: dict[object, list[float]] | None = {}
+        self._asked = 0
 
     def __call__(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
         moves, advised = candidates(rules, view, choice, rng, self._adviser)
         if len(moves) == 1:
             return moves[0]
+        if self._remembered is None:
+            bounds = self._bounds(rules, view, choice, moves, advised)
+        else:
+            bounds = self._recalled(self._remembered, rules, view, choice, moves, advised)
+        return moves[bisect(bounds, rng.random() * bounds[-1], 0, len(bounds) - 1)]
+
+    def _bounds(
+        self, rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
+    ) -> list[float]:
+        """The moves' odds, added up."""
         scores = self._weigh(rules, view, choice, moves, advised).scores
         best = max(scores)
-        if self._mixes:
+        if self.mixes:
             odds = [o if (o := math.exp(score - best)) > NEGLIGIBLE else 0.0 for score in scores]
         else:
             odds = [math.exp(SHARPNESS * (score - best)) for score in scores]
-        return moves[pick(odds, rng)]
+        return list(accumulate(odds))
+
+    def _recalled(
+        self, remembered: dict[object, list[float]], rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
+    ) -> list[float]:
+        """In a small game the same decisions come up again and again. In any other, it gives up
+        remembering them."""
+        key = rules, view, choice.seat, choice.question, advised, *moves
+        try:
+            found = remembered.get(key)
+        except TypeError:
+            found = self._remembered = None
+        self._asked += 1
+        if found is None:
+            found = self._bounds(rules, view, choice, moves, advised)
+            if len(remembered) > TRIAL and len(remembered) > 0.85 * self._asked:
+                self._remembered = None
+            elif self._remembered is not None and len(remembered) < MOST_REMEMBERED:
+                remembered[key] = found
+        return found
 
     def consider(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Situation | Event:
         """For training: all that it makes of a decision, or the move if there is only one."""
