@@ -56,6 +56,10 @@ def sync_file(handle: int) -> None:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content as UTF-8 without a byte-order mark. It may still hold bad bytes."""
+    return as_utf8(read_raw(path, limit))
+
+
+def read_raw(path: Path, limit: int) -> bytes:
     if (noted := _files_read.get()) is not None:
         noted.add(path)
     try:
@@ -64,10 +68,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
         size = path.stat().st_size
         if size > limit:
             raise Refused(f"{path} is {size:,} bytes; the limit for such a file is {limit:,}.")
-        raw = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
-    return as_utf8(raw)
 
 
 def as_utf8(raw: bytes) -> bytes:

@@ -18,9 +18,10 @@ import click
 import pytest
 
 from running import takeback
-from sitting import ALL, FIVE, ROOT, play_on, rows
+from sitting import FIVE, RELEASED, ROOT, play_on, rows
 from takeback import core as contract
 from takeback.analytics.db import archive, schema
+from takeback.core import kit
 from takeback.core.loading import library
 from takeback.tui import cli
 
@@ -49,7 +50,7 @@ def surface():
         yield from (
             f"sql {relation.name}.{column.name} {column.type}" for column in relation.columns
         )
-    for game in map(library.load, ALL):
+    for game in map(library.load, RELEASED):
         kinds = {
             "option": game.options,
             "preset": game.presets,
@@ -80,7 +81,14 @@ def test_the_manual_names_the_whole_public_surface():
     ] == []
 
 
-@pytest.mark.parametrize("game", ALL)
+def test_the_kits_page_names_all_that_the_kit_offers():
+    page = (ROOT / "docs/kit.md").read_text("utf-8")
+    classes = (kit.Tabletop, kit.Player, kit.Deck, kit.Card, kit.Sheet)
+    members = [n for cls in classes for n in dir(cls) if n[0] != "_" and not hasattr(str, n)]
+    assert [name for name in [*kit.__all__, *members] if not re.search(rf"\b{name}\b", page)] == []
+
+
+@pytest.mark.parametrize("game", RELEASED)
 def test_a_version_1_journal_opens_whole(folder, game):
     sample = SAMPLES / f"{game}.jsonl"
     records = len(sample.read_bytes().splitlines()) - 1
@@ -102,7 +110,7 @@ def test_a_version_1_data_folder_opens_whole(folder):
     shutil.copytree(SAMPLES / "runs", folder.runs)
     folder.database.write_bytes(gzip.decompress((SAMPLES / "playtests.duckdb.gz").read_bytes()))
     sessions = rows(folder, "SELECT session_id, count(*) FROM events GROUP BY 1")
-    assert len(sessions) == len(ALL) + 3
+    assert len(sessions) == len(RELEASED) + 3
     for session_id, events in sessions:
         assert len(archive.open_to_read(folder, session_id).tree.nodes) == events + 1
     (run,) = takeback("runs", "--json").json

@@ -64,7 +64,11 @@ def public() -> list[Relation]:
 def views() -> list[Relation]:
     tables = relations()
     own = {
-        name: Column(name, "VARCHAR", about)
+        name: Column(
+            name,
+            {"copies": "INTEGER", "cost": "DOUBLE", "data": "JSON"}.get(name, "VARCHAR"),
+            about,
+        )
         for name, about in re.findall(r"(\w+),? -- (.*)", _source("views.sql"))
     }
     sessions, events = tables["sessions"].columns, tables["events"].columns
@@ -74,13 +78,18 @@ def views() -> list[Relation]:
         "distinct_sessions": sessions,
         "distinct_offers": tables["offers"].columns,
         "session_events": (*events, *beside, own["continued_from"]),
+        "cards": (
+            *(c for c in sessions if c.name in ("game", "rules_hash")),
+            *(own[name] for name in ("sheet", "name", "copies", "cost", "data")),
+        ),
     }
     found = re.findall(r"-- (.*)\nCREATE OR REPLACE VIEW (\w+)", _source("views.sql"))
     return [Relation(name, comment, columns[name]) for comment, name in found]
 
 
 def has_views(db: "DuckDBPyConnection") -> bool:
-    return bool(db.execute("FROM duckdb_views() WHERE view_name = 'session_events'").fetchall())
+    newest = "FROM duckdb_views() WHERE view_name = $1"
+    return bool(db.execute(newest, [views()[-1].name]).fetchall())
 
 
 def add_views(db: "DuckDBPyConnection") -> None:

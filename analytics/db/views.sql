@@ -36,3 +36,19 @@ SELECT * FROM main.offers WHERE run_id IS NULL OR run_id IN (SELECT run_id FROM 
 CREATE OR REPLACE VIEW session_events AS
 SELECT e.*, s.* EXCLUDE (session_id, origin), s.origin AS continued_from -- The session that its session was continued from.
 FROM main.events e JOIN distinct_sessions s USING (session_id);
+
+
+
+-- One card of a sheet, under each rule set that has been played. Join it by rules_hash.
+CREATE OR REPLACE VIEW cards AS
+WITH cells AS (
+    SELECT game, rules_hash, cell.value, regexp_extract(cell.key, '^([^.]+)\.(.+)\.([^.]+)$', ['sheet', 'card', 'heading']) AS place
+    FROM (SELECT game, rules_hash, any_value(rules) AS rules FROM main.sessions GROUP BY ALL), json_each(rules) AS cell
+    WHERE contains(cell.key, '.'))
+SELECT game, rules_hash,
+       place.sheet AS sheet, -- The option that holds its sheet, usually cards.
+       place.card AS name, -- The card's name, as events have it.
+       any_value(value) FILTER (place.heading = 'copies')::INTEGER AS copies, -- How many there are of it.
+       TRY_CAST(any_value(value) FILTER (place.heading = 'cost') AS DOUBLE) AS cost, -- Its cost, if the sheet has such a column.
+       json_group_object(place.heading, value) AS data -- All its cells, as in data->>'effect'.
+FROM cells GROUP BY ALL;

@@ -16,21 +16,21 @@ from takeback.analytics.experiments.changes import (
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
-from takeback.core.contract.options import Value, changed, differences, show
+from takeback.core.contract.options import changed
+from takeback.core.contract.rule_changes import RuleChange, rule_changes
 from takeback.core.text.grammar import join_with_and
 from takeback.events.errors import Refused
 
 
 class OptionEffect(Struct, frozen=True):
-    option: str
-    before: Value
-    after: Value
+    switched: RuleChange
     effect: Change
     changes: list[Change]
     """What it does to every metric."""
 
     def json(self) -> dict[str, Any]:
-        switch = {"option": self.option, "from": self.before, "to": self.after}
+        switched = self.switched
+        switch = {"option": switched.subject, "from": switched.before, "to": switched.after}
         return switch | self.effect.json() | {"metrics": [each.json() for each in self.changes]}
 
 
@@ -43,17 +43,17 @@ class Blame(Struct, frozen=True):
 
     def blocks(self) -> Iterator[Block]:
         metric, effects = self.whole.metric, self.effects
-        yield Heading(f"Each option switched alone, and what it does to {metric}")
+        yield Heading(f"Each change made alone, and what it does to {metric}")
         yield from (Paragraph(warning, "warn") for warning in self.warnings)
         if not effects:
             yield Paragraph("There is no option to switch.")
             return
-        mattered = join_with_and(e.option for e in effects if e.effect.significant)
-        unclear = join_with_and(e.option for e in effects if not e.effect.significant)
+        mattered = join_with_and(e.switched.subject for e in effects if e.effect.significant)
+        unclear = join_with_and(e.switched.subject for e in effects if not e.effect.significant)
         said = f"What mattered, the most first: {mattered}." if mattered else ""
         said += f" No clear effect alone: {unclear}." if unclear else ""
         yield Paragraph(said.strip(), "lead")
-        labels = [f"{e.option} {show(e.before)} → {show(e.after)}" for e in effects]
+        labels = [e.switched.said for e in effects]
         bars = [
             replace(
                 estimate_bar(label, e.effect.difference.estimate, metric.is_rate),
@@ -77,9 +77,9 @@ class Blame(Struct, frozen=True):
 
 def blame_options(lab: Lab, a: Sample, b: Sample, whole: Change, games: int) -> Blame:
     warnings = []
-    tried: dict[str, tuple[stats.Difference, list[Change]]] = {}
-    for name, value in differences(a.job.rules, b.job.rules).items():
-        job = replace(a.job, rules={**a.job.rules, name: value})
+    tried: list[tuple[RuleChange, stats.Difference, list[Change]]] = []
+    for switched in rule_changes(a.job.rules, b.job.rules):
+        name, job = switched.subject, replace(a.job, rules=dict(switched.values))
         try:
             changed(job.load().rules(), job.rules)
         except Refused as error:
@@ -88,11 +88,11 @@ def blame_options(lab: Lab, a: Sample, b: Sample, whole: Change, games: int) -> 
         alone = b if job == b.job else Sample(job, lab.play(job, range(games)))
         warnings += alone.warnings(name)
         if difference := a.observe(whole.metric).change_to(alone.observe(whole.metric)):
-            tried[name] = difference, all_changes(a, alone)
-    tested = tested_together([(whole.metric, difference) for difference, _ in tried.values()])
+            tried.append((switched, difference, all_changes(a, alone)))
+    tested = tested_together([(whole.metric, difference) for _, difference, _ in tried])
     effects = [
-        OptionEffect(name, a.job.rules[name], b.job.rules[name], effect, changes)
-        for (name, (_, changes)), effect in zip(tried.items(), tested, strict=True)
+        OptionEffect(switched, effect, changes)
+        for (switched, _, changes), effect in zip(tried, tested, strict=True)
     ]
     effects.sort(key=lambda each: -abs(each.effect.difference.estimate.value))
     return Blame(whole, effects, warnings)

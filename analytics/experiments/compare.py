@@ -13,7 +13,7 @@ from takeback.analytics.simulation.results import JobResult
 from takeback.analytics.simulation.sample import Sample, resolve_metric
 from takeback.analytics.statistics import stats
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import differences, show
+from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.errors import Refused
@@ -43,6 +43,7 @@ class Comparison(JobResult, frozen=True):
             "seed": self.job.seed,
             "a": self.job.rules,
             "b": self.other.rules,
+            "differences": [each.said for each in rule_changes(self.job.rules, self.other.rules)],
             "metrics": [change.json() for change in self.changes],
             "endings": dict(zip("ab", self.endings, strict=True)),
         } | ({"blame": [each.json() for each in self.blame.effects]} if self.blame else {})
@@ -53,9 +54,11 @@ class Comparison(JobResult, frozen=True):
         blocks += [Paragraph(warning, "warn") for warning in self.warnings]
         if self.blame:
             blocks += self.blame.blocks()
-        elif differing := differences(a.rules, b.rules):
-            rows = [[name, show(a.rules[name]), show(value)] for name, value in differing.items()]
-            blocks += [Heading("What differs"), TableBlock(["option", "A", "B"], rows)]
+        elif differing := rule_changes(a.rules, b.rules):
+            blocks += [
+                Heading("What differs, from A to B"),
+                TableBlock([""], [[each.said] for each in differing]),
+            ]
         method = (
             f"{plural(self.games, 'game')} each on the same seeds; {a.description}. Intervals are "
             f"95%, each by itself; what counts as changed is Holm-corrected over all "
@@ -126,7 +129,7 @@ class Comparison(JobResult, frozen=True):
 def compare(
     lab: Lab, a: Job, b: Job, games: int, blame: bool = False, metric: str | None = None
 ) -> Comparison:
-    differing = differences(a.rules, b.rules)
+    differing = rule_changes(a.rules, b.rules)
     lab.plan(games * (2 + (len(differing) if blame and len(differing) > 1 else 0)))
     first, second = sides = [Sample(a), Sample(b)]
     # The sides take turns, so that a run that is stopped has pairs to compare.

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from takeback.analytics.simulation.jobs import Job
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import Value, read_number, setting
+from takeback.core.contract.options import Rules, Value, read_number, setting
 from takeback.core.loading.rule_sets import with_values
 from takeback.events.errors import Refused
 
@@ -13,10 +14,10 @@ MAX_POINTS = 400
 """For a sweep in all, and for one option of a tuning."""
 
 
-def read_ranges(game: Game, typed: Sequence[str]) -> dict[str, list[Value]]:
+def read_ranges(job: Job, typed: Sequence[str]) -> dict[str, list[Value]]:
     found: dict[str, list[Value]] = {}
     for text in typed:
-        name, values = _read_range(game, text)
+        name, values = _read_range(job.load(), job.typed_rules, text)
         if name in found:
             raise Refused(f"{name} is varied twice.")
         found[name] = values
@@ -25,9 +26,13 @@ def read_ranges(game: Game, typed: Sequence[str]) -> dict[str, list[Value]]:
     return found
 
 
-def _read_range(game: Game, text: str) -> tuple[str, list[Value]]:
+def _read_range(game: Game, rules: Rules, text: str) -> tuple[str, list[Value]]:
     key, _, values = text.partition("=")
-    found = setting(game.rules, key)
+    found = setting(rules, key)
+    if found.is_sheet:
+        raise Refused(
+            f"Vary one cell, as in {found.name}.CARD.COLUMN=1..5. To try another sheet, use compare."
+        )
     span = re.fullmatch(r"\s*(\S+?)\s*(?:\.\.|:| to )\s*([^\s:]+)\s*(?::\s*(\S+))?\s*", values)
     raws: Sequence[object] = [piece for piece in values.split(",") if piece.strip()]
     if found.type in (int, float) and (span or not raws):

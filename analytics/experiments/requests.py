@@ -21,7 +21,7 @@ from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.results import Result
 from takeback.core.bots.saved import read_label
-from takeback.core.contract.options import changed, values_of
+from takeback.core.contract.options import values_of
 from takeback.core.engine import luck
 from takeback.core.loading import trust
 from takeback.core.loading.rule_sets import choose_rules, read_spec
@@ -92,7 +92,7 @@ class Compare(BotGames, frozen=True, kw_only=True):
             raise Refused("Say what to compare: --a SPEC and --b SPEC.")
         job = self.job()
         game = job.load()
-        base = changed(game.rules(), job.rules)
+        base = job.typed_rules
         a, b = (
             replace(job, rules=values_of(read_spec(game, spec, base, self.sets)))
             for spec in (self.a, self.b)
@@ -115,7 +115,7 @@ class Sweep(BotGames, frozen=True, kw_only=True):
 
     def run(self, lab: Lab) -> Result:
         job = self.job()
-        return sweep(lab, job, read_ranges(job.load(), self.vary), self.games, self.metric)
+        return sweep(lab, job, read_ranges(job, self.vary), self.games, self.metric)
 
 
 class Tune(BotGames, frozen=True, kw_only=True):
@@ -126,7 +126,7 @@ class Tune(BotGames, frozen=True, kw_only=True):
 
     def run(self, lab: Lab) -> Result:
         job = self.job()
-        ranges, goals = read_ranges(job.load(), self.vary), list(map(Goal.read, self.goals))
+        ranges, goals = read_ranges(job, self.vary), list(map(Goal.read, self.goals))
         if not goals:
             raise Refused("Give a goal, as in 'median 10 rounds'.")
         output = Path(self.output) if self.output else lab.folder.path / f"tuned-{lab.run_id}.toml"

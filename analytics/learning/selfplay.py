@@ -20,7 +20,6 @@ from takeback.core.bots.learned.network import TrainedBot, Training
 from takeback.core.bots.learned.policy import Policy, Situation, candidates, extra_facts, pick
 from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
 from takeback.core.contract.hooks import Bot
-from takeback.core.contract.options import changed
 from takeback.core.contract.prompts import Choose, Event, Over
 from takeback.core.engine import luck
 from takeback.core.engine.payoffs import Payoffs
@@ -35,7 +34,7 @@ class Arena:
 
     def __init__(self, job: Job) -> None:
         self.job, self.game, self.players = job, job.load(), len(job.bots)
-        self.rules = changed(self.game.rules(), job.rules)
+        self.rules = job.typed_rules
         self.payoffs = Payoffs(self.game, self.rules, self.players)
 
     def play(
@@ -234,7 +233,9 @@ def gather(
     # Against itself alone it would meet few kinds of position. But with secrets, learning to
     # exploit random play would make it easier to exploit.
     own = list(game.bots.values()) or [uniform] * (not game.has_secrets)
-    rivals: list[tuple[Bot | None, float]] = [(bot, settings.AGAINST_GAMES_BOTS / len(own)) for bot in own]
+    rivals: list[tuple[Bot | None, float]] = [
+        (bot, settings.AGAINST_GAMES_BOTS / len(own)) for bot in own
+    ]
     rivals += [(old, settings.AGAINST_EARLIER)] * bool(old)
     rivals = [] if trained.training.cooperative else rivals
     rivals.append((None, 1 - sum(share for _, share in rivals)))

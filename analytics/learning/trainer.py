@@ -117,7 +117,14 @@ class Trainer:
         progress = min(1.0, self.elapsed / self.seconds)
         return [
             self.lab.submit(
-                selfplay.gather, self.job, bot, rival, self._new_seed(), decisions, seconds, progress
+                selfplay.gather,
+                self.job,
+                bot,
+                rival,
+                self._new_seed(),
+                decisions,
+                seconds,
+                progress,
             )
             for rival in rivals
         ]

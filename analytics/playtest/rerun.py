@@ -9,12 +9,11 @@ from takeback.core.contract.codec import TABLE_EVENTS
 from takeback.core.contract.defaults import flattened
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import show
-from takeback.core.contract.prompts import TABLE, Chance, Happen
+from takeback.core.contract.prompts import ALL_SEEING, TABLE, Chance, Happen
 from takeback.core.engine.position import Position
 from takeback.core.engine.stepping import MAX_EVENTS, Step, Stepper
 from takeback.core.session import narration
 from takeback.core.session.missing_game import MissingGame
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import words
 from takeback.events.errors import Refused, shorten

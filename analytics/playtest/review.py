@@ -27,12 +27,11 @@ from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.observations import Observations, Scale
 from takeback.core.contract.codec import HouseRule
-from takeback.core.contract.prompts import TABLE, Choose
+from takeback.core.contract.prompts import ALL_SEEING, TABLE, Choose
 from takeback.core.engine.payoffs import DRAW
 from takeback.core.session import narration
 from takeback.core.session.cursor import Cursor
 from takeback.core.session.missing_game import MissingGame
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused

@@ -9,7 +9,6 @@ from takeback.analytics.playtest.prospects import Evaluator, Interrupted, Start,
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.core.contract import codec
-from takeback.core.contract.options import changed
 from takeback.core.engine.position import Position
 from takeback.core.engine.stepping import Step, Stepper
 from takeback.core.session.session import Session
@@ -58,7 +57,7 @@ def _play(
     stopped: Callable[[], bool] = lambda: False,
 ) -> Trials:
     game, players = job.load(), len(job.bots)
-    stepper = Stepper(Position.start(game, changed(game.rules(), job.rules), players, 0))
+    stepper = Stepper(Position.start(game, job.typed_rules, players, 0))
     recorded = msgspec.msgpack.decode(line)[: step + moved]
     steps = [Step(codec.decode(game.events, kind, data), origin) for origin, kind, data in recorded]
     for each in steps[:step]:

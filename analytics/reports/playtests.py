@@ -5,11 +5,11 @@ from functools import cached_property, partial
 
 from takeback.analytics.db import rows
 from takeback.core.contract.game import Game
+from takeback.core.contract.prompts import ALL_SEEING
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.session import narration, opening
 from takeback.core.session.history import names_of
 from takeback.core.session.missing_game import MissingGame
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import words
 from takeback.events.folder import Folder

@@ -23,9 +23,9 @@ from takeback.analytics.simulation.lab import Lab
 from takeback.core.contract.codec import HouseRule
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import differences, show
+from takeback.core.contract.prompts import ALL_SEEING
 from takeback.core.session import narration
 from takeback.core.session.missing_game import MissingGame
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.records import HUMAN

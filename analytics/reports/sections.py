@@ -9,10 +9,9 @@ from takeback.analytics.documents.document import Block, Heading, Paragraph, Quo
 from takeback.analytics.reports.playtests import Playtest
 from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import move_name
-from takeback.core.contract.prompts import Choose
+from takeback.core.contract.prompts import ALL_SEEING, Choose
 from takeback.core.session import narration
 from takeback.core.session.history import names_of
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.text.grammar import plural
 from takeback.events.records import HUMAN, Mark
 from takeback.events.tree import Node, Tree

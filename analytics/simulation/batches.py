@@ -16,7 +16,6 @@ from takeback.analytics.simulation.uptake import Uptake
 from takeback.core.bots.names import make_bot
 from takeback.core.contract import codec
 from takeback.core.contract.errors import GAME_FAILURES, EndlessLoopError, located
-from takeback.core.contract.options import changed
 from takeback.core.contract.prompts import Chance, Choose, Event, Over
 from takeback.core.engine.figures import outcome_of, round_figures
 from takeback.core.engine.playout import Playout
@@ -38,7 +37,7 @@ def play_batch(
     """A game that is under way when `stopped()` is dropped; those before it are returned."""
     began = time.perf_counter()
     game = job.load()
-    rules, players, seatings = changed(game.rules(), job.rules), len(job.bots), job.seatings
+    rules, players, seatings = job.typed_rules, len(job.bots), job.seatings
     bots = {name: make_bot(game, players, name, stopped, job.trained) for name in job.bots}
     seated = cache(lambda turn: [bots[name] for name in seatings[turn]])
     batch, rows = Batch(), GameRows(game, job, destination) if destination else None

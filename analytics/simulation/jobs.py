@@ -72,7 +72,16 @@ class Job(Struct, frozen=True):
         if game.path is None:
             return replace(job, code=_installed_digest(game))
         _loaded[str(game.path), game.digest] = game
-        return replace(job, path=str(game.path), digest=game.digest, files=shipped_files(game.path))
+        return replace(
+            job,
+            path=str(game.path),
+            digest=game.digest,
+            files=shipped_files(game.path, game.sheet_files),
+        )
+
+    @property
+    def typed_rules(self) -> Rules:
+        return changed(self.load().rules(), self.rules)
 
     @property
     def rules_hash(self) -> str:
@@ -85,8 +94,7 @@ class Job(Struct, frozen=True):
 
     @property
     def teams(self) -> Teams:
-        game = self.load()
-        return game.teams(changed(game.rules(), self.rules), len(self.bots))
+        return self.load().teams(self.typed_rules, len(self.bots))
 
     @property
     def description(self) -> str:
@@ -115,7 +123,8 @@ class Job(Struct, frozen=True):
             return _loaded[key]
 
     def _place(self, path: Path) -> Path:
-        if path.exists() and shipped_files(path) == self.files:
+        there = [file for name in self.files if (file := path.parent / name).is_file()]
+        if path.exists() and shipped_files(path, there) == self.files:
             return path
         scratch = Path(tempfile.mkdtemp(prefix="takeback-"))
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)

@@ -1,12 +1,12 @@
 """Bots by name: `random`, a game's own, `search:200`, `learned`, and any of them with `:no-KIND`."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from random import Random
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from takeback.core.bots.denial import denying, read_denied
 from takeback.core.bots.saved import (
     LEARNED,
     full_name,
@@ -15,10 +15,8 @@ from takeback.core.bots.saved import (
     saved_bots,
     staleness,
 )
-from takeback.core.contract.codec import kind_of
 from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
-from takeback.core.contract.prompts import Choose, Event
 from takeback.core.engine.uniform import uniform
 from takeback.core.text.spelling import match, normalised
 from takeback.events.errors import Refused, shorten
@@ -64,7 +62,7 @@ def read_bot(game: Game, typed: str) -> BotName:
     name = BotName(match(base, dict.fromkeys([*plain_bots(game), SEARCH, LEARNED]), "bot"))
     for extra in map(normalised, extras):
         if extra.startswith("no-"):
-            kind = match(extra[3:], game.events, "kind of move")
+            kind = read_denied(game, extra[3:])
             name = replace(name, denied=(*name.denied, kind))
         elif name.is_trained and not name.label and not (name.base == SEARCH and extra.isdecimal()):
             name = replace(name, label=read_label(extra))
@@ -120,28 +118,13 @@ def make_bot(
         from takeback.core.bots.learned.policy import policy_from
 
         bot = policy_from(game, (trained or trained_files(game, players, [typed]))[name.label])
-    bot = _denying(bot, name.denied)
+    bot = denying(game, bot, name.denied)
     if name.base == SEARCH:
         from takeback.core.bots.search import Search
 
-        bot = _denying(
-            Search(game, players, name.iterations, bot, simple != "random", stopped), name.denied
+        bot = denying(
+            game,
+            Search(game, players, name.iterations, bot, simple != "random", stopped),
+            name.denied,
         )
     return bot
-
-
-def _denying(bot: Bot, kinds: Collection[str]) -> Bot:
-    """`bot`, never making a move of these kinds unless there is nothing else."""
-    if not kinds:
-        return bot
-
-    def denied(rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
-        moves = [move for move in choice.moves if kind_of(move) not in kinds]
-        if not moves:
-            return bot(rules, view, choice, rng)
-        forms = [form for form in choice.forms if kind_of(form.event) not in kinds]
-        narrowed = replace(choice, moves=moves, forms=forms)
-        move = bot(rules, view, narrowed, rng)
-        return uniform(rules, view, narrowed, rng) if kind_of(move) in kinds else move
-
-    return denied

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import differences, show
+from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.core.text.spelling import normalised
 from takeback.events.errors import Refused, shorten
@@ -88,11 +88,8 @@ def staleness(
     from takeback.core.bots.learned.policy import policy_from
 
     learned = policy_from(game, content).training
-    changes = [
-        f"{name} was {show(learned.rules.get(name, 'not there'))} and is now {show(value)}"
-        for name, value in differences(learned.rules, rules).items()
-    ]
-    changes[4:] = [f"{len(changes) - 4} more options differ"] * (len(changes) > 4)
+    changes = [change.said for change in rule_changes(learned.rules, rules)]
+    changes[4:] = [f"{len(changes) - 4} more changes"] * (len(changes) > 4)
     changes += [f"it had {plural(learned.layout.players, 'player')}"] * (
         learned.layout.players != players
     )

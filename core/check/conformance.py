@@ -120,7 +120,7 @@ class _Suite:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.found: dict[tuple[str, str], Finding] = {}
-        self.met: set[type[Event]] = set()
+        self.met: set[type[Event]] = set(game.spare_events)
         self.shortest: Finding | None = None
         self.stuck = False
         self.ended = self.capped = self.events = 0

@@ -116,7 +116,8 @@ def check_log_and_view(position: Position, event: Event, rng: Random) -> None:
                     f"{_differing(after_a, after_b)}.",
                     "view",
                 )
-            if not alike and after_a == after_b and any(x != y for x, y in views):
+            # The kit writes `seen` itself, so there a move without a public trace is no slip.
+            if not (alike or game.on_kit) and after_a == after_b and any(x != y for x, y in views):
                 raise Fault(
                     "leak",
                     f"view() hides the effect of '{phrase(a)}' from {_who(seat)}, but seen() "

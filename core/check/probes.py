@@ -10,7 +10,7 @@ from takeback.core.contract import codec
 from takeback.core.contract.defaults import phrase, value_text
 from takeback.core.contract.game import Game
 from takeback.core.contract.panel_checks import check_panels
-from takeback.core.contract.prompts import TABLE, Choose, Event, Over
+from takeback.core.contract.prompts import ALL_SEEING, TABLE, Choose, Event, Over
 from takeback.core.engine.position import Position
 from takeback.core.engine.stepping import Step
 from takeback.events.errors import Refused
@@ -29,8 +29,10 @@ def examine(position: Position, step: Step, rng: Random) -> set[type[Event]]:
     names = _names(position)
     viewer = rng.randrange(position.players + 1)
     seen = game.seen(rules, state, event, viewer)
-    for view, shown in [(state, event), (position.view(viewer), seen)][not game.has_secrets :]:
-        sentence = game.describe(rules, view, shown, names, step.seat)
+    for view, reader in [(state, ALL_SEEING), (position.view(viewer), viewer)][
+        not game.has_secrets :
+    ]:
+        sentence = game.sentence(rules, state, event, names, step.seat, reader)
         if sentence and not sentence.strip("; "):
             raise Fault("sentence", f"describe() says nothing of '{phrase(event)}'.")
         check_panels(game.panels(rules, view, viewer, names), strict=True)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from enum import Enum
 from typing import Any
@@ -24,6 +25,17 @@ def phrase(event: Event) -> str:
 def sentence(event: Event, names: Names, seat: int) -> str:
     text = phrase(event)
     return f"{text}." if seat == TABLE else f"{names[seat]} · {text}."
+
+
+def seat_mark(seat: int) -> str:
+    """Stands for a player's name where the names are not known, as in a question."""
+    return f"{{seat {seat}}}"
+
+
+def with_names(text: str, names: Names) -> str:
+    return re.sub(
+        r"\{seat (\d\d?)\}", lambda m: names[n] if (n := int(m[1])) < len(names) else m[0], text
+    )
 
 
 def fields_of(thing: object) -> dict[str, Any]:

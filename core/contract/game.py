@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 
 from takeback.core.contract import codec, defaults
 from takeback.core.contract.errors import GAME_FAILURES, GameError, located
-from takeback.core.contract.hooks import Bot, Figures, Hooks
-from takeback.core.contract.options import Rules, changed, settings
+from takeback.core.contract.hooks import Bot, Figures, Hooks, Supplied
+from takeback.core.contract.options import Rules, changed, settings, values_of
 from takeback.core.contract.panels import Panel
-from takeback.core.contract.prompts import Event, Label, Names, Prompt
+from takeback.core.contract.prompts import ALL_SEEING, Event, Label, Names, Prompt
 from takeback.core.contract.source_files import source_digest
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
@@ -55,11 +55,17 @@ class Game:
         """Where a designer's own game was loaded from; None for an installed one."""
         self.source = Path(getattr(module, "__file__", None) or "the game")
         self.home = self.source.parent if hasattr(module, "__path__") else self.source
-        self.digest = source_digest(path) if path else ""
+        kit = hooks if isinstance(hooks, Supplied) else None
+        self.on_kit = kit is not None
+        self.sheet_files = tuple(kit.files) if kit else ()
+        self.digest = source_digest(path, self.sheet_files) if path else ""
 
         missing = [n for n in ("setup", "prompt", "reduce") if not callable(given(n, None))]
         if missing:
-            raise GameError(f"{self.source} is not a game: it has no {' or '.join(missing)}().")
+            hint = " A kit game ends with `hooks = build(MyGame)`." * hasattr(module, "Tabletop")
+            raise GameError(
+                f"{self.source} is not a game: it has no {' or '.join(missing)}().{hint}"
+            )
         self.setup: Callable[[Any, int], Any] = given("setup", None)
         self.prompt: Callable[[Any, Any], Prompt] = given("prompt", None)
         self.reduce: Callable[[Any, Any, Any], Any] = given("reduce", None)
@@ -81,10 +87,18 @@ class Game:
         rules = _leaves(module, Rules)
         if len(rules) > 1:
             raise GameError(f"{self.source} has more than one subclass of Rules.")
-        self.rules: type[Rules] = rules[0] if rules else Rules
+        if rules and kit:
+            raise GameError(
+                f"{self.source}: a kit game declares its options with option(…), and not as Rules."
+            )
+        self.rules: type[Rules] = kit.rules if kit else rules[0] if rules else Rules
         self.options = settings(self.rules)
         self.presets: Mapping[str, Mapping[str, object]] = given("presets", {})
-        self.events = codec.by_kind(_leaves(module, Event))
+        self.spare_events = tuple(kit.events) if kit else ()
+        """Those that need never happen."""
+        self.events = codec.by_kind(
+            [*(kit.moves if kit else ()), *_leaves(module, Event), *self.spare_events]
+        )
 
         self.round_of: Callable[[Any, Any], int] | None = given("round_of", None)
         self.round_name: str = given("round_name", "Round")
@@ -92,7 +106,8 @@ class Game:
         self.may_not_end = hasattr(module, "max_rounds")
         self.phase: Callable[[Any, Any], str] = given("phase", lambda rules, view: "")
         self._describe = given("describe", None)
-        self._label = given("label", None)
+        self._narrate = kit.narrate if kit else None
+        self._labels = [given("label", None), kit.label if kit else None]
         self.panels: Callable[[Any, Any, int, Names], Sequence[Panel]] = given(
             "panels", defaults.panels
         )
@@ -113,6 +128,7 @@ class Game:
         self.features = given("features", None)
         self._teams = given("teams", None)
         self.invariants = given("invariants", None)
+        self._prices = given("prices", None)
 
         self.bots: Mapping[str, Bot] = given("bots", {})
         self.default_bot: str = given(
@@ -156,8 +172,34 @@ class Game:
         text = self._describe(rules, view, event, names) if self._describe else None
         return defaults.sentence(event, names, seat) if text is None else str(text)
 
+    def sentence(
+        self, rules: Rules, state: Any, event: Event, names: Names, seat: int, viewer: int
+    ) -> str:
+        """The same from the whole state, as `viewer` may know it."""
+        view, seen = state, event
+        if viewer != ALL_SEEING:
+            view, seen = self.view(rules, state, viewer), self.seen(rules, state, event, viewer)
+        if self._narrate and (
+            not self._describe or self._describe(rules, view, seen, names) is None
+        ):
+            return self._narrate(rules, state, event, names, viewer)
+        return self.describe(rules, view, seen, names, seat)
+
+    def prices(self, rules: Rules) -> dict[str, str]:
+        """By a move's name, the option that holds its price. Anything else of that name is ignored."""
+        try:
+            given = self._prices(rules) if callable(self._prices) else self._prices
+            values = values_of(rules)
+            return {
+                move: name for move, name in given.items() if type(values.get(name)) in (int, float)
+            }
+        except Exception:
+            return {}
+
     def label(self, rules: Rules, view: Any, move: Event, names: Names) -> Label:
-        label = self._label(rules, view, move, names) if self._label else None
+        label = next(
+            filter(None, (each(rules, view, move, names) for each in self._labels if each)), None
+        )
         return label if isinstance(label, Label) else Label(label or defaults.phrase(move))
 
     def teams(self, rules: Rules, players: int) -> tuple[tuple[int, ...], ...]:

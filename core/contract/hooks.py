@@ -1,11 +1,13 @@
 """The types of a game's functions, generic in its rules `R` and its state `S`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from random import Random
-from typing import Generic, TypeAlias
+from typing import Any, Generic, TypeAlias
 
 from msgspec import Struct
 
+from takeback.core.contract.options import Rules
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import Choose, E, Event, Label, Names, Prompt, R, S
 
@@ -42,3 +44,18 @@ class Hooks(Struct, Generic[R, S, E], frozen=True):
     features: Callable[[R, S, int], Mapping[str, float]] | None = None
     teams: Callable[[R, int], Sequence[Sequence[int]]] | None = None
     invariants: Callable[[R, S], Mapping[str, bool]] | None = None
+    prices: Callable[[R], Mapping[str, str]] | None = None
+
+
+class Supplied(Hooks, frozen=True):
+    """What the kit gives a game besides its functions."""
+
+    rules: type[Rules] = Rules
+    moves: Sequence[type[Event]] = ()
+    events: Sequence[type[Event]] = ()
+    """The kit's own, of which a game may need only some."""
+    files: Sequence[Path] = ()
+    """The sheets. They are part of the rules, and not of the code."""
+    narrate: Callable[[Any, Any, Any, Names, int], str] | None = None
+    """`(rules, state, event, names, viewer)`: the log's sentence, from the whole state."""
+    low_score_wins: bool = False

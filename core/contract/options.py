@@ -2,6 +2,7 @@
 
 import math
 import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 MAX_NUMBER = 1_000_000
 MAX_TEXT = 100_000
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods")
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
@@ -33,6 +35,25 @@ class Rules(Struct, frozen=True):
 
     To refuse a combination of values, raise `Refused` in `__post_init__`.
     """
+
+
+class Cells(ABC):
+    """An option that is a whole table, such as a sheet of cards. Each cell is an option too, named
+    `cards.Thug.cost`, and the option `cards` itself lists the rows, one to a line."""
+
+    @property
+    @abstractmethod
+    def values(self) -> Mapping[str, Value]: ...
+
+    @abstractmethod
+    def setting(self, typed: str) -> "Setting": ...
+
+    @abstractmethod
+    def from_file(self, path: Path) -> Mapping[str, Value]:
+        """The values that would make this the sheet in that file."""
+
+    @abstractmethod
+    def changed(self, changes: Mapping[str, object]) -> "Cells": ...
 
 
 class Option(Struct, frozen=True):
@@ -57,9 +78,12 @@ class Setting(Struct, frozen=True):
     default: Value
     choices: tuple[str, ...]
     option: Option
+    is_sheet: bool = False
 
     @property
     def allowed(self) -> str:
+        if self.is_sheet:
+            return "a CSV, TSV, XLSX or ODS file"
         if self.choices:
             return " or ".join(self.choices)
         if self.type is bool:
@@ -140,6 +164,13 @@ def settings(rules: type[Rules]) -> Mapping[str, Setting]:
         if get_origin(hint) is Annotated:
             hint, *extras = get_args(hint)
             option = next((extra for extra in extras if isinstance(extra, Option)), option)
+        if isinstance(field.default, Cells):
+            rows, option = (
+                field.default.values[field.name],
+                msgspec.structs.replace(option, file=str),
+            )
+            found[field.name] = Setting(field.name, str, rows, (), option, is_sheet=True)
+            continue
         choices = get_args(hint) if get_origin(hint) is Literal else ()
         if choices and all(isinstance(choice, str) for choice in choices):
             hint = str
@@ -154,22 +185,45 @@ def settings(rules: type[Rules]) -> Mapping[str, Setting]:
     return found
 
 
-def setting(rules: type[Rules], typed: str) -> Setting:
-    known = settings(rules)
+def sheets_of(rules: Rules) -> dict[str, Cells]:
+    return {
+        name: getattr(rules, name)
+        for name, found in settings(type(rules)).items()
+        if found.is_sheet
+    }
+
+
+def setting(rules: Rules, typed: str) -> Setting:
+    """The option of that name, or the cell of one of these rules' sheets."""
+    known, sheets = settings(type(rules)), sheets_of(rules)
+    if sheets and "." in typed:
+        return sheets[match(typed.partition(".")[0], sheets, "sheet")].setting(typed)
     return known[match(typed, known, "option")]
 
 
 def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:
     """`rules` with these options set, each checked, and then the whole."""
-    values = values_of(rules)
+    values, sheets = msgspec.structs.asdict(rules), sheets_of(rules)
+    cells: dict[str, dict[str, object]] = {}
     for name, raw in changes.items():
-        found = setting(type(rules), name)
-        values[found.name] = found.read(raw)
+        if sheets and "." in name:  # Its row may only come with these changes.
+            if not isinstance(raw, Value):
+                raise Refused(f"{shorten(name)} takes one value.")
+            cells.setdefault(match(name.partition(".")[0], sheets, "sheet"), {})[name] = raw
+        elif (found := setting(rules, name)).is_sheet:
+            cells.setdefault(found.name, {})[found.name] = found.read(raw)
+        else:
+            values[found.name] = found.read(raw)
+    values |= {name: sheets[name].changed(given) for name, given in cells.items()}
     return _called(type(rules), **values)
 
 
 def values_of(rules: Rules) -> dict[str, Any]:
-    return msgspec.structs.asdict(rules)
+    """Every option and every cell, as logs hold them."""
+    values = msgspec.structs.asdict(rules)
+    for sheet in sheets_of(rules).values():
+        values |= sheet.values
+    return values
 
 
 def from_log(rules: type[Rules], logged: Mapping[str, object]) -> Rules:

@@ -82,7 +82,7 @@ class Cell(Struct, frozen=True):
 
 
 class Grid(Struct, frozen=True):
-    """A board. A game's first grid is where moves with a `Label.cell` are picked.
+    """A board. Moves with a `Label.cell` are picked on it.
 
     With `edges` given, even empty, lines are drawn between the squares and each marker, one
     character wide, lies on its line.
@@ -94,6 +94,11 @@ class Grid(Struct, frozen=True):
     column_names: Sequence[str] = ()
     row_names: Sequence[str] = ()
     extra: bool = False
+    shape: str = "squares"
+    """With `hexes`, the second row, the fourth and so on lie half a cell to the right. With
+    `places`, empty cells are left out and the `roads` are drawn between the others."""
+    roads: Mapping[Edge, str] | None = None
+    """For any two cells, a short text to put on the road between them, or an empty one."""
 
 
 Panel: TypeAlias = Text | Gauges | Table | Cards | Grid

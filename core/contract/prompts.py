@@ -23,6 +23,9 @@ E = TypeVar("E", bound="Event", default=Any)
 TABLE = 0
 """As the seat of a decision: the whole table. As a viewer: somebody who knows no secret."""
 
+ALL_SEEING = -1
+"""As a viewer: somebody from whom nothing is secret. It is never a default."""
+
 KIND_FIELD = "_kind"
 _SETS = (set, frozenset)
 
@@ -107,6 +110,9 @@ class Choose(Struct, frozen=True):
     secret: bool = False
     """The others must not watch, as in a ballot."""
     clock: Clock | None = None
+    at_once: Sequence["Choose"] = ()
+    """Other seats' decisions that are open at the same time. Any of them may be answered first, so
+    each move must name its seat. At one keyboard they are asked one after the other."""
 
 
 class Chance(Struct, frozen=True):
@@ -156,6 +162,8 @@ class Label(Struct, frozen=True):
     """Drawn over the board while the move is highlighted. An empty text only tints a square."""
     confirm: str = ""
     """A question that a person must answer with yes first."""
+    board: str = ""
+    """The title of the grid that `cell` is on, if that is not the first."""
 
 
 def offer(

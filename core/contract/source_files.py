@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 MAX_DATA = 8 << 20
@@ -39,14 +40,14 @@ def rule_files(path: Path) -> list[Path]:
     return [f for f in files if f.suffix.lower() not in _NOT_RULES and f.name != "claims.toml"]
 
 
-def source_digest(path: Path) -> str:
-    """Tells a designer's drafts apart, since few raise `version` at each save."""
-    content = b"".join(file.read_bytes() for file in rule_files(path))
+def source_digest(path: Path, sheets: Collection[Path] = ()) -> str:
+    """Tells a designer's drafts apart, since few raise `version` at each save. Logs carry the
+    cells of the `sheets` themselves."""
+    content = b"".join(file.read_bytes() for file in rule_files(path) if file not in sheets)
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:12]
 
 
-def shipped_files(path: Path) -> dict[str, bytes]:
+def shipped_files(path: Path, sheets: Collection[Path] = ()) -> dict[str, bytes]:
     """For a worker, by their names from the folder that holds the game."""
-    return {
-        file.relative_to(path.parent).as_posix(): file.read_bytes() for file in game_files(path)
-    }
+    files = [*game_files(path), *sheets]
+    return {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in files}

@@ -124,6 +124,15 @@ class Position(Struct, frozen=True):
             event = luck.event_at(prompt, luck.possible(prompt)[0])
             return self.game.seen(self.rules, self.state, event, TABLE) != event
 
+    def is_blind_draw(self) -> bool:
+        """Whether a kit game moves a card here that not even the one who draws it gets to see."""
+        prompt = self.prompt
+        if not (isinstance(prompt, Chance) and self.game.on_kit):
+            return False
+        with self.game.errors_located():
+            event = luck.event_at(prompt, 0)
+            return self.game.seen(self.rules, self.state, event, prompt.seat) != event
+
     def is_clock_event(self, event: Event) -> bool:
         """Whether `event` is the running clock's, for some time that is still on it."""
         clock = self.prompt.clock if isinstance(self.prompt, Choose) else None
@@ -157,6 +166,7 @@ class Position(Struct, frozen=True):
         return f"it is for {_whose(prompt.seat)} to decide"
 
     def _move_objection(self, choice: Choose, move: Event, seat: int) -> str | None:
+        choice = choice_of(choice, seat)
         if seat == choice.seat and move in choice.moves:
             return None
         for form in self.forms(seat):
@@ -171,12 +181,18 @@ class Position(Struct, frozen=True):
         if isinstance(event, FreshLuck):
             return None if 0 <= event.seed <= luck.MAX_SEED else "that is no seed"
         try:
-            if setting(self.game.rules, event.option).option.setup_only:
+            if setting(self.rules, event.option).option.setup_only:
                 return f"{event.option} only makes sense at set-up"
             changed(self.rules, {event.option: event.value})
         except Refused as error:
             return str(error).rstrip(".")
         return None
+
+
+def choice_of(choice: Choose, seat: int) -> Choose:
+    """The seat's own, where several choose at once."""
+    others = choice.at_once if seat != choice.seat else ()
+    return next((other for other in others if other.seat == seat), choice)
 
 
 def seat_of(prompt: Prompt, event: Event, players: int) -> int:

@@ -1,12 +1,23 @@
 """What people type to choose rules: presets, rule files and `key=value`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import Rules, changed, differences, show, values_of
+from takeback.core.contract.options import (
+    SHEET_SUFFIXES,
+    Rules,
+    changed,
+    differences,
+    setting,
+    sheets_of,
+    show,
+    values_of,
+)
+from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.loading.tomlfile import read_toml, spelled, table
+from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import find, normalised
 from takeback.events.errors import Refused, shorten
 from takeback.events.textfile import read_text, typed_path
@@ -29,7 +40,7 @@ def choose_rules(
 def read_spec(
     game: Game, spec: str, base: Rules | None = None, sets: Iterable[str] = (), here: Path = Path()
 ) -> Rules:
-    """A preset, a rule file or `key=value,…`; or one of the first two followed by the third.
+    """A preset, a rule file, a sheet or `key=value,…`; or one of the first followed by the last.
 
     A preset takes the place of `base`. `sets` come after it or the file, and before the pairs.
     """
@@ -38,7 +49,9 @@ def read_spec(
     if pieces and ("=" not in pieces[0] or _is_file(here / pieces[0])):
         first = pieces.pop(0)
         is_file = _is_file(here / first) or first.lower().endswith(".toml")
-        if find(first, game.presets) or not is_file:
+        if first.lower().endswith(SHEET_SUFFIXES) and sheets_of(rules):
+            rules = with_values(game, rules, [(next(iter(sheets_of(rules))), first)], here)
+        elif find(first, game.presets) or not is_file:
             rules = game.preset(
                 find(first, game.presets) if normalised(first) == "default" else first
             )
@@ -59,16 +72,23 @@ def split_pair(pair: str) -> tuple[str, str]:
 
 def with_values(game: Game, rules: Rules, pairs: Iterable[tuple[str, Any]], here: Path) -> Rules:
     """Set options as typed. One that holds a file's text takes a path from `here`, or the text."""
-    values = spelled(pairs, game.options, "option")
-    for name, value in values.items():
+    sheets, given = sheets_of(rules), list(pairs)
+    cells = [(key, value) for key, value in given if sheets and "." in key]
+    values = spelled((pair for pair in given if pair not in cells), game.options, "option")
+    for name, value in list(values.items()):
         if game.options[name].option.file and isinstance(value, str) and "\n" not in value:
             path = here / typed_path(value)
+            if name in sheets:
+                values |= sheets[name].from_file(path)
+                continue
             text = read_text(path)
             try:
                 values[name] = game.options[name].read(text)
             except Refused as error:
                 raise Refused(f"{path}: {error}") from None
-    return changed(rules, values)
+    rules = changed(rules, values)
+    named = [(setting(rules, key).name, value) for key, value in cells]
+    return changed(rules, spelled(named, dict(named), "cell")) if cells else rules
 
 
 def with_file(game: Game, rules: Rules, path: Path) -> Rules:
@@ -86,9 +106,18 @@ def with_file(game: Game, rules: Rules, path: Path) -> Rules:
                 pairs.append((key, value))
             elif normalised(str(value)) != game.id:
                 raise Refused(f"these are rules for '{shorten(str(value))}', not for {game.id}.")
-        return with_values(game, rules, pairs, path.parent)
+        return with_values(game, rules, _dotted(pairs) if sheets_of(rules) else pairs, path.parent)
     except Refused as error:
         raise Refused(f"{path}: {error}") from None
+
+
+def _dotted(pairs: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """TOML reads `cards.Thug.cost = 7` as tables within tables."""
+    for key, value in pairs:
+        if isinstance(value, dict):
+            yield from _dotted((f"{key}.{inner}", each) for inner, each in value.items())
+        else:
+            yield key, value
 
 
 def rule_file(game: Game, rules: Rules) -> bytes:
@@ -105,6 +134,14 @@ def name_rules(game: Game, values: Mapping[str, Any]) -> str:
     gaps = {name: differences(values_of(rules), values) for name, rules in presets.items()}
     nearest = min(gaps, key=lambda name: len(gaps[name]))
     pairs = [f"{key}={show(value)}" for key, value in gaps[nearest].items()]
+    sheets = sheets_of(presets[nearest])
+    if sheets and (len(pairs) > 4 or sheets.keys() & gaps[nearest].keys()):
+        changes = rule_changes(values_of(presets[nearest]), values)
+        pairs = (
+            [change.said for change in changes]
+            if len(changes) <= 2
+            else [plural(len(changes), "change")]
+        )
     return ",".join(pairs if pairs and nearest == "default" else [nearest, *pairs])
 
 

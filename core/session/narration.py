@@ -8,7 +8,7 @@ from takeback.core.contract.defaults import phrase
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import show
-from takeback.core.contract.prompts import TABLE, Event, Label, Names
+from takeback.core.contract.prompts import ALL_SEEING, TABLE, Event, Label, Names
 from takeback.core.engine.position import Position
 from takeback.core.session.history import History
 from takeback.core.text.grammar import join_with_and, words
@@ -18,9 +18,6 @@ from takeback.events.tree import Node
 
 Perspective: TypeAlias = int
 """Whose knowledge a text is written from: a seat, TABLE for an onlooker, or ALL_SEEING."""
-
-ALL_SEEING = -1
-"""The perspective from which nothing is secret. It is never a default."""
 
 CONTINUES = "; "
 
@@ -48,10 +45,10 @@ def sentence(history: History, node: Node, perspective: Perspective) -> str:
     before, game = history.at(node.parent), history.game
     try:
         with game.errors_located():
-            if perspective != ALL_SEEING:
-                event = game.seen(before.rules, before.state, event, perspective)
-            view, seat = known(before, perspective), node.entry.seat or TABLE
-            return game.describe(before.rules, view, event, history.names, seat)
+            seat = node.entry.seat or TABLE
+            return game.sentence(
+                before.rules, before.state, event, history.names, seat, perspective
+            )
     except GameError as error:
         return str(error)
 

@@ -11,7 +11,7 @@ from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import TABLE, Choose, Over
 from takeback.core.engine.figures import outcome_of, round_figures
-from takeback.core.engine.position import Position
+from takeback.core.engine.position import Position, choice_of
 from takeback.core.engine.stepping import Step
 from takeback.core.session.history import Moment
 from takeback.core.text.grammar import words
@@ -52,7 +52,7 @@ def make_entry(parent: int, count: int, before: Position, step: Step, after: Pos
             step.typed,
         )
         if step.origin == "player" and isinstance(prompt, Choose):
-            move, offered = codec.taken_and_offered(prompt, step.event)
+            move, offered = codec.taken_and_offered(choice_of(prompt, step.seat), step.event)
             entry = replace(entry, move=move, offered=offered)
     return with_figures(entry, before, after)
 

@@ -142,7 +142,7 @@ class Session(History):
         self.extend([Step(codec.FreshLuck(luck.new_seed()), "rule")])
 
     def house_rule(self, option: str, value: object) -> None:
-        found = setting(self.game.rules, option)
+        found = setting(self.position.rules, option)
         self.extend([Step(codec.HouseRule(found.name, found.read(value)), "rule")])
 
     def advance(self) -> None:

@@ -10,10 +10,9 @@ from takeback.core.contract.game import Game
 from takeback.core.contract.options import values_of
 from takeback.core.contract.panel_checks import check_panels
 from takeback.core.contract.panels import Panel, Text
-from takeback.core.contract.prompts import Choose, Names
+from takeback.core.contract.prompts import ALL_SEEING, Choose, Names
 from takeback.core.engine.position import Position
 from takeback.core.session import narration
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.session.session import Session
 from takeback.core.session.storage import Mode
 from takeback.core.table.commands import Command

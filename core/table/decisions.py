@@ -5,11 +5,19 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from takeback.core.contract.defaults import phrase
+from takeback.core.contract.defaults import phrase, with_names
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.prompts import TABLE, Chance, Choose, Event, Label, Names, Over
+from takeback.core.contract.prompts import (
+    ALL_SEEING,
+    TABLE,
+    Chance,
+    Choose,
+    Event,
+    Label,
+    Names,
+    Over,
+)
 from takeback.core.session import narration
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.table import commands
 from takeback.core.table.typed_luck import outcomes_to_offer
 from takeback.core.table.viewers import Viewer
@@ -44,7 +52,7 @@ def _move(viewer: Viewer, choice: Choose, names: Names, bots_move: bool) -> Deci
     session, position = viewer.session, viewer.cursor.position
     decider, by_bot = session.decider(choice.seat), bool(session.bot_of(choice.seat))
     who = names[decider] if choice.seat else f"The table ({names[decider]})"
-    title = f"{who}: {choice.question}" if choice.question else f"{who} to move"
+    title = f"{who}: {with_names(choice.question, names)}" if choice.question else f"{who} to move"
     forms = _forms(viewer, choice, names, bots_move)
     if (by_bot and bots_move) or not viewer.may_see_moves:
         asking = Asking.BOT_THINKING if by_bot and bots_move else Asking.SECRET_MOVE

@@ -116,8 +116,8 @@ class LiveGame:
                 self.host.take_keyboard()
                 return
             case commands.MakeHouseRule(option=option, value=value):
-                found = setting(session.game.rules, option)
-                if found.read(value) == getattr(session.position.rules, found.name):
+                found = setting(session.position.rules, option)
+                if found.read(value) == values_of(session.position.rules)[found.name]:
                     raise Refused("That is the rule already.")
                 session.house_rule(option, value)
             case commands.TryFreshLuck():

@@ -36,7 +36,9 @@ class Sources(Struct):
         stamps: list[object] = []
         with suppress(OSError):  # An editor is just replacing one.
             own = rule_files(session.game.path) if session.game.path else []
-            for file in sorted({*own, *self.files, *filter(None, [self.rule_file])}):
+            for file in sorted(
+                {*own, *session.game.sheet_files, *self.files, *filter(None, [self.rule_file])}
+            ):
                 stamps.append((file, file.stat().st_mtime_ns, file.stat().st_size))
         return stamps
 

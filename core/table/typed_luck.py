@@ -37,7 +37,8 @@ def outcomes_to_offer(position: Position, chance: Chance) -> list[tuple[Any, Eve
 
 
 def _outcomes(chance: Chance) -> list[tuple[Any, Event]]:
-    return [(chance.outcomes[i], luck.event_at(chance, i)) for i in luck.possible(chance)]
+    faces = {luck.event_at(chance, i): chance.outcomes[i] for i in luck.possible(chance)}
+    return [(face, event) for event, face in faces.items()]
 
 
 def _natural(face: object) -> str:

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 
-from takeback.core.contract.prompts import TABLE, Chance, Choose
+from takeback.core.contract.prompts import ALL_SEEING, TABLE, Chance, Choose
 from takeback.core.session.cursor import Cursor
-from takeback.core.session.narration import ALL_SEEING, Perspective
+from takeback.core.session.narration import Perspective
 from takeback.core.session.session import Session
 from takeback.events.errors import Refused
 from takeback.events.records import new_id

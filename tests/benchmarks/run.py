@@ -12,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
 import engine
 import growth
+import kit
 import learning
 import screen
 import searching
@@ -21,6 +22,7 @@ import storage
 PARTS = {
     "screen": screen.run,
     "engine": engine.run,
+    "kit": kit.run,
     "storage": storage.run,
     "speed": speed.run,
     "search": searching.run,

@@ -9,9 +9,9 @@ from running import takeback
 from sitting import ALL, FIVE, ROOT, play_on, sit, write_game
 from takeback.analytics.db import archive
 from takeback.core.check import conformance
+from takeback.core.contract.prompts import ALL_SEEING
 from takeback.core.loading import library
 from takeback.core.session import narration
-from takeback.core.session.narration import ALL_SEEING
 
 CARDS = """
     from takeback.core import *

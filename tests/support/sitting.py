@@ -15,7 +15,8 @@ from takeback.core.session.session import Session
 
 ROOT = Path(__file__).parents[2]
 FIVE = ["dark-winter", "mad", "no-mask", "survivalist", "weather-or-not"]
-ALL = [*FIVE, "pig", "tic-tac-toe"]
+RELEASED = [*FIVE, "pig", "tic-tac-toe"]
+ALL = [*RELEASED, "deck-builder", "draft", "hex-race"]
 AWKWARD = ["[/]", "[red", "O'Brien", "=1+1", "<b>", "李雷", "\x1b[31mred", ":smile:", "x" * 10_000]
 
 COUNTER = """

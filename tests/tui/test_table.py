@@ -6,10 +6,10 @@ from running import drive, takeback
 from sitting import AWKWARD, FIVE, ROOT, events, moves, play_on, rows, sit
 from takeback.analytics.db import archive
 from takeback.core import Refused
+from takeback.core.contract.prompts import ALL_SEEING
 from takeback.core.examples.pig import Rolled
 from takeback.core.loading import library
 from takeback.core.session import narration
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.table.live import LiveGame
 from takeback.core.table.stopwatch import Stopwatch
 from takeback.events import marks

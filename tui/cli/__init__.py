@@ -20,6 +20,7 @@ _MODULES = {
     "runs": ("runs", "prune"),
     "playtest": ("review", "retest", "report"),
     "own_games": ("new", "check", "completion"),
+    "sheets": ("sheet",),
 }
 _HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
 

@@ -9,6 +9,7 @@ from takeback.core.bots.names import SEARCH, plain_bots
 from takeback.core.bots.saved import full_name, saved_bots
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import differences, show, values_of
+from takeback.core.contract.rule_changes import sheet_table
 from takeback.core.loading import library
 from takeback.core.text.grammar import join_with_and
 
@@ -82,13 +83,22 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
             [
                 [
                     o.name,
-                    show(o.default),
+                    join_with_and(file.name for file in game.sheet_files)
+                    if o.is_sheet
+                    else show(o.default),
                     o.allowed,
                     o.option.help + " (set-up only)" * o.option.setup_only,
                 ]
                 for o in options
             ],
         ),
+        **{
+            f"{o.name.capitalize()}: set any cell, as in {o.name}.NAME.COLUMN=VALUE": TableBlock(
+                *sheet_table(default, o.name)
+            )
+            for o in options
+            if o.is_sheet
+        },
         "Presets": TableBlock(
             ["", ""], [[name, text or "the default"] for name, text in changes.items()]
         ),
@@ -104,7 +114,7 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
         blocks += [Heading(title), table] if table.rows else []
     blocks.append(
         Paragraph(
-            f"Any bot can be denied a kind of move, as in random:no-KIND. "
+            f"Any bot can be denied a kind of move or a card, as in random:no-KIND. "
             f"The kinds of event: {', '.join(game.events)}.",
             "aside",
         )

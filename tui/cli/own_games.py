@@ -1,10 +1,8 @@
 """Commands for a designer's own game, and for the shell."""
 
-import re
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
-from importlib.resources import files
 from itertools import count as counting
 from pathlib import Path
 
@@ -16,36 +14,30 @@ from takeback.core.contract.game import Game
 from takeback.core.contract.options import values_of
 from takeback.core.loading import library
 from takeback.core.loading.rule_sets import choose_rules, name_rules
+from takeback.core.loading.starters import write_starter
 from takeback.core.session.session import Session
-from takeback.core.text.grammar import plural, words
+from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import find
-from takeback.events.errors import Refused, shorten
+from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.records import Seat
-from takeback.events.textfile import write_whole
 from takeback.tui.cli import shared
 from takeback.tui.cli.progress import progress_bar
 from takeback.tui.cli.shared import data_option, examples
 
 
-@click.command(epilog=examples("new sky-race"))
+@click.command(epilog=examples("new sky-race", "new my-cards --from deck-builder"))
 @click.argument("name")
+@click.option("--from", "example", metavar="EXAMPLE", help="Start from a copy of this example.")
 @data_option
-def new(name: str, folder: Folder) -> None:
-    """Write a small, working game to start from, as NAME.py."""
-    given = Path(name.removesuffix(".py"))
-    if not re.fullmatch(r"\w[\w -]{0,60}", given.name):
-        raise Refused(f"'{shorten(name)}' cannot name a game: use letters, digits, - and _.")
-    path = given.with_name(given.name.replace(" ", "-") + ".py")
-    if path.exists():
-        raise Refused(f"{path} exists already, and is left as it is.")
-    starter = files("takeback.core.loading").joinpath("starter.txt").read_text(encoding="utf-8")
-    text = starter.replace("$TITLE", words(given.name).title()).replace("$FILE", path.name)
-    write_whole(path, text.encode())
+def new(name: str, example: str | None, folder: Folder) -> None:
+    """Write a small, working game to start from: NAME.py, or a folder NAME if it has a sheet."""
+    path = write_starter(name, example)
     shared.say(f"Wrote {path}. Next:\n")
+    shown = f"./{path}" if path.is_dir() and find(str(path), library.catalogue()) else path
     for command in ("play {} --watch", "check {}", "simulate {} -n 1000"):
-        shared.say(f"  takeback {command.format(path)}")
-    if find(path.stem, library.catalogue()):
+        shared.say(f"  takeback {command.format(shown)}")
+    if path.is_file() and find(path.stem, library.catalogue()):
         shared.say(f"\nKeep the .py when you name it: '{path.stem}' alone is an installed game.")
 
 

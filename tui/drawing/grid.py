@@ -11,6 +11,9 @@ from takeback.core.contract.panel_checks import WIDEST_CELL
 from takeback.core.contract.panels import Cell, Grid, Line, Span, Square
 from takeback.tui.drawing.colours import Colours, fitted, joined, plain
 from takeback.tui.drawing.panels import draw_line
+from takeback.tui.drawing.roads import Roads
+
+Pair = tuple[int, int]
 
 
 class Board:
@@ -23,27 +26,56 @@ class Board:
         self.grid, self.colours = grid, colours
         self.before = before if isinstance(before, Grid) else grid
         self.cells = _cells(grid)
-        self.gap = int(grid.edges is not None)
+        self.ruled = grid.edges is not None and grid.shape == "squares"
         self.columns = max(map(len, self.cells), default=0)
         self.margin = max((len(str(name)) + 1 for name in grid.row_names), default=0)
         texts = {_frozen(cell.text) for row in self.cells for cell in row}
-        widest = max((draw_line(text, colours).cell_len for text in texts), default=1)
-        self.cell = max(min(widest, WIDEST_CELL), 3 * self.gap, 1), 1
-        wide, _ = self.cell
-        for larger in ((wide + 2, 1), (wide + 4, 3)) if self.gap else ():
-            if all(need <= has for need, has in zip(self._size(larger), room, strict=True)):
-                self.cell = larger
-        self.width, self.height = self._size(self.cell)
+        widest = min(
+            WIDEST_CELL, max((draw_line(text, colours).cell_len for text in texts), default=1)
+        )
+        sizes = self._sizes(widest)
+        fitting = (
+            s for s in sizes if all(n <= has for n, has in zip(self._size(*s), room, strict=True))
+        )
+        self.cell, self.gap = [sizes[0], *fitting][-1]
+        self.width, self.height = self._size(self.cell, self.gap)
 
-    def _size(self, cell: tuple[int, int]) -> tuple[int, int]:
-        width = self.margin + self.columns * (cell[0] + self.gap) - self.gap
-        return width, bool(self.grid.column_names) + len(self.cells) * (
-            cell[1] + self.gap
-        ) - self.gap
+    def _sizes(self, widest: int) -> list[tuple[Pair, Pair]]:
+        """The sizes that a cell and the gap after it may have, the smallest first."""
+        if self.grid.shape == "places":
+            return [((widest, 1), gap) for gap in ((3, 1), (5, 2), (7, 3))]
+        if self.grid.shape == "hexes":
+            wide = max(widest, 3) | 1
+            return [
+                ((wide, 1), (1, 0)),
+                ((wide, 1), (1, 1)),
+                ((wide + 2, 1), (1, 1)),
+                ((wide + 4, 3), (1, 1)),
+            ]
+        if self.ruled:
+            wide = max(widest, 3)
+            return [
+                (cell, (1, 1)) for cell in ((wide, 1), (wide + 2, 1), (wide + 4, 3), (wide + 8, 5))
+            ]
+        wide = max(widest, 1)
+        return [(cell, (0, 0)) for cell in ((wide, 1), (wide + 1, 1), (wide + 2, 2), (wide + 4, 3))]
+
+    def _size(self, cell: Pair, gap: Pair) -> Pair:
+        across, down = cell[0] + gap[0], cell[1] + gap[1]
+        width = (
+            self.margin
+            + self.columns * across
+            - gap[0]
+            + across // 2 * (self.grid.shape == "hexes")
+        )
+        return width, bool(self.grid.column_names) + len(self.cells) * down - gap[1]
+
+    def _shift(self, row: int) -> int:
+        return (self.cell[0] + self.gap[0]) // 2 * (row % 2) if self.grid.shape == "hexes" else 0
 
     def square_at(self, x: int, y: int) -> Square | None:
-        row = (y - bool(self.grid.column_names)) // (self.cell[1] + self.gap)
-        column = (x - self.margin) // (self.cell[0] + self.gap)
+        row = (y - bool(self.grid.column_names)) // (self.cell[1] + self.gap[1])
+        column = (x - self.margin - self._shift(row)) // (self.cell[0] + self.gap[0])
         inside = 0 <= row < len(self.cells) and 0 <= column < len(self.cells[row])
         return (row, column) if inside else None
 
@@ -57,11 +89,16 @@ class Board:
         (wide, tall), preview, olds = self.cell, preview or {}, _cells(self.before)
         dim, margin, found = self.colours.tone("dim"), Text(" " * self.margin), []
         cross = Text("┼", self.colours.tone("rule"))
+        roads = Roads(self.grid.roads or {}, self._centre, self.colours)
+        centred = int(self.ruled or self.grid.shape != "squares" or tall > 1)
         if self.grid.column_names:
             names = (fitted(plain(str(n).center(wide), dim), wide) for n in self.grid.column_names)
-            found.append(joined([margin, joined(names, " " * self.gap)]))
+            found.append(joined([margin, joined(names, " " * self.gap[0])]))
         for r, row in enumerate(self.cells):
-            if r and self.gap:
+            if r and not self.ruled:
+                top = len(found)
+                found += [roads.piece(top + y, 0, self.width) for y in range(self.gap[1])]
+            elif r:
                 edges = (
                     self._edge((r - 1, c), (r, c), "─" * wide, preview) for c in range(len(row))
                 )
@@ -69,12 +106,18 @@ class Board:
             for y in range(tall):
                 middle = y == tall // 2
                 name = self.grid.row_names[r] if middle and r < len(self.grid.row_names) else ""
-                parts = [fitted(plain(name, dim), self.margin)]
+                parts = [fitted(plain(name, dim), self.margin + self._shift(r))]
                 for c, cell in enumerate(row):
-                    if c and self.gap:
+                    x = self.margin + c * (wide + self.gap[0])
+                    if c and not self.ruled and self.gap[0]:
+                        parts.append(roads.piece(len(found), x - self.gap[0], self.gap[0]))
+                    elif c and self.ruled:
                         parts.append(
                             self._edge((r, c - 1), (r, c), "│", preview if middle else None)
                         )
+                    if self.grid.shape == "places" and not cell.text:
+                        parts.append(roads.piece(len(found), x, wide))
+                        continue
                     over = preview.get((r, c))
                     old = olds[r][c] if r < len(olds) and c < len(olds[r]) else cell
                     if (r, c) == aim or (r, c) in lit:
@@ -83,18 +126,27 @@ class Board:
                         style = self.colours.fill(over.tone or "accent", 0.3)
                     else:
                         style = (
-                            self.colours.fill(cell.fill)
+                            self.colours.fill(cell.fill or self._ground)
                             if old.text == cell.text
                             else self.colours.changed
                         )
                     shown = over if over and over.text else cell.text
                     parts.append(
                         _square(
-                            _frozen(shown) if middle else "", style, wide, self.gap, self.colours
+                            _frozen(shown) if middle else "", style, wide, centred, self.colours
                         )
                     )
                 found.append(joined(parts))
         return found
+
+    @property
+    def _ground(self) -> str:
+        """Without lines round them, hexes and places are told apart by a tint."""
+        return "" if self.grid.shape == "squares" else "dim"
+
+    def _centre(self, square: Square) -> Pair:
+        x = self.margin + square[1] * (self.cell[0] + self.gap[0]) + self.cell[0] // 2
+        return x, bool(self.grid.column_names) + square[0] * (self.cell[1] + self.gap[1])
 
     def _edge(self, a: Square, b: Square, bare: str, preview: Mapping[Any, Span] | None) -> Text:
         """With no `preview`, not even an empty one, it is a stretch that never has a marker."""

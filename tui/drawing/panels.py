@@ -116,7 +116,9 @@ def content(
         ]
         if roomy and 0 < len(faces) <= 8:
             return Hand(faces, colours)
-        return Rows(list(map(list, faces)) or [[plain("none", colours.tone("dim"))]], 1 + roomy)
+        return Rows(
+            list(map(list, faces)) or [[plain("none", colours.tone("dim"))]], 1 + roomy, flows=True
+        )
     rows, olds = _cells(panel), _cells(before) if type(before) is type(panel) else None
     drawn = [
         [

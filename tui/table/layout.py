@@ -26,6 +26,7 @@ class TableLayout:
         self.log = LogView(view.log, client.log)
         self.lines = LineList()
         self.widgets = [self.title, self.moves, self.board, self.panels, self.log, self.lines]
+        self.main_board = 0
         self._placed: dict[str, Region] = {}
         self._tallest: dict[tuple[int, int], int] = {}
 
@@ -34,9 +35,10 @@ class TableLayout:
         roomy = geometry.is_roomy(width, height)
         now, before = view.panels, view.earlier_panels
 
-        grid, old_grid = (
-            next((p for p in ps if isinstance(p, kinds.Grid)), None) for ps in (now, before)
-        )
+        grids, old_grids = ([p for p in ps if isinstance(p, kinds.Grid)] for ps in (now, before))
+        self.moves.boards = [each.title for each in grids]
+        self.main_board = self.moves.board
+        grid, old_grid = (next(iter(gs[self.main_board :]), None) for gs in (grids, old_grids))
         board = Board(grid, old_grid, colours, geometry.board_room(width, height)) if grid else None
         is_framed = bool(
             board and roomy and board.height + 12 <= height and board.width < width // 2

@@ -56,6 +56,8 @@ class MoveList(Canvas, can_focus=True):
         self.square: Square | None = None
         """If set, only the moves of this square are listed."""
         self.index = self._top = 0
+        self.boards: Sequence[str] = ()
+        """The titles of the game's boards."""
         self._owners: list[int | None] = []
 
     @property
@@ -69,7 +71,21 @@ class MoveList(Canvas, can_focus=True):
 
     @property
     def squares(self) -> set[Square]:
-        return {i.label.cell for i in self.question.items if i.request and i.label.cell}
+        return {i.label.cell for i in self._on_board if i.label.cell}
+
+    @property
+    def board(self) -> int:
+        """Which board moves are picked on: that of the highlighted move, or else of the first."""
+        aimed = (i for i in (self.current, *self.question.items) if i and i.label.cell)
+        return self._board_of(item) if (item := next(aimed, None)) else 0
+
+    def _board_of(self, item: Item) -> int:
+        return self.boards.index(item.label.board) if item.label.board in self.boards else 0
+
+    @property
+    def _on_board(self) -> list[Item]:
+        board = self.board
+        return [i for i in self.question.items if i.request and self._board_of(i) == board]
 
     def ask(self, question: Question, anew: bool) -> None:
         self.question = question
@@ -101,14 +117,13 @@ class MoveList(Canvas, can_focus=True):
             self.aim_at(min(ways)[1])
 
     def aim_at(self, square: Square) -> None:
+        item = next(i for i in self._on_board if i.label.cell == square)
         self.square = None
-        self._highlight(
-            next(n for n, i in enumerate(self.items) if i.request and i.label.cell == square)
-        )
+        self._highlight(self.items.index(item))
 
     def pick_square(self, square: Square) -> Item | None:
         """The square's move. If it has several, they are listed instead."""
-        if sum(bool(i.request) and i.label.cell == square for i in self.question.items) == 1:
+        if sum(item.label.cell == square for item in self._on_board) == 1:
             self.aim_at(square)
             return self.current
         self.narrow(square)

@@ -195,6 +195,8 @@ class TableScreen(Screen[None]):
 
     def on_move_list_aimed(self) -> None:
         self._attend()
+        if self.parts.moves.board != self.parts.main_board:
+            self.parts.draw(self.view, self.context.colours, self.app.size)
         self.parts.board.redraw()
 
     def on_bot_finished(self, message: BotFinished) -> None:

@@ -11,6 +11,8 @@ from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import show, values_of
+from takeback.core.contract.rule_changes import sheet_table
+from takeback.core.text.grammar import words
 from takeback.core.text.printable import printable
 from takeback.tui.drawing.documents import table
 from takeback.tui.widgets.base import Page
@@ -53,9 +55,16 @@ class HelpScreen(Page):
                 )
             if self.game and self.game.options:
                 values = self.rules or values_of(self.game.preset())
-                rows = [[n, show(values[n]), o.option.help] for n, o in self.game.options.items()]
+                rows = [
+                    [n, show(values[n]), o.option.help]
+                    for n, o in self.game.options.items()
+                    if not o.is_sheet
+                ]
                 with TabPane("Options in force"), VerticalScroll(classes="page"):
                     yield Static(table(["", "", ""], rows))
+                for sheet in (name for name, found in self.game.options.items() if found.is_sheet):
+                    with TabPane(words(sheet).capitalize()), VerticalScroll(classes="page"):
+                        yield Static(table(*sheet_table(values, sheet)))
 
     def on_mount(self) -> None:
         self.query(VerticalScroll).first().focus()

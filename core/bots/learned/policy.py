@@ -128,7 +128,13 @@ class Policy:
         return list(accumulate(odds))
 
     def _recalled(
-        self, remembered: dict[object, list[float]], rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
+        self,
+        remembered: dict[object, list[float]],
+        rules: Any,
+        view: Any,
+        choice: Choose,
+        moves: Sequence[Event],
+        advised: int,
     ) -> list[float]:
         """In a small game the same decisions come up again and again. In any other, it gives up
         remembering them."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import dedent
 from typing import TypeAlias
 
-from takeback.core import Refused
+from takeback.core import Refused, kit
 
 Tile: TypeAlias = tuple[int, int]
 """A row and a column, from 1 at the top left, as an editor counts them in the map's file."""
@@ -190,11 +190,5 @@ def _exits(tiles: Iterable[Tile]) -> dict[Tile, tuple[Tile, ...]]:
 
 
 def _flood(exits: Mapping[Tile, tuple[Tile, ...]], starts: Iterable[Tile]) -> dict[Tile, int]:
-    steps = dict.fromkeys(starts, 0)
-    queue = list(steps)
-    for tile in queue:
-        for near in exits.get(tile, ()):
-            if near not in steps:
-                steps[near] = steps[tile] + 1
-                queue.append(near)
-    return steps
+    found = kit.distances(starts, lambda tile: [(near, 1) for near in exits.get(tile, ())])
+    return {tile: int(steps) for tile, steps in found.items()}

@@ -13,8 +13,8 @@ from textual.widgets import OptionList, Static
 from takeback.analytics.playtest.prospects import Evaluator, judging_bot
 from takeback.analytics.playtest.review import Review
 from takeback.analytics.statistics import stats
+from takeback.core.contract.prompts import ALL_SEEING
 from takeback.core.session import narration
-from takeback.core.session.narration import ALL_SEEING
 from takeback.core.table import commands
 from takeback.events.errors import shorten
 from takeback.tui.drawing.colours import fitted, plain
