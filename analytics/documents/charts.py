@@ -6,7 +6,7 @@ import threading
 import warnings
 from typing import Any
 
-from takeback.analytics.documents.document import Bars, Curve, HeatMap
+from takeback.analytics.documents.document import Bars, Curve, HeatMap, Scatter
 from takeback.core.text.printable import printable
 from takeback.events.errors import shorten
 
@@ -31,7 +31,7 @@ def _label(text: str) -> str:
     return shorten(printable(text), 40)
 
 
-def svg(chart: Bars | Curve | HeatMap) -> bytes:
+def svg(chart: Bars | Curve | HeatMap | Scatter) -> bytes:
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -44,6 +44,8 @@ def svg(chart: Bars | Curve | HeatMap) -> bytes:
             _bars(axes, chart)
         elif isinstance(chart, Curve):
             _curve(axes, chart)
+        elif isinstance(chart, Scatter):
+            _scatter(axes, chart)
         else:
             _heat(axes, chart)
         out = io.BytesIO()
@@ -73,15 +75,46 @@ def _curve(axes: Any, chart: Curve) -> None:
         colour = COLOURS[n % len(COLOURS)]
         axes.fill_between(series.xs, series.lows, series.highs, color=colour, alpha=0.15, lw=0)
         drawn += axes.plot(series.xs, series.ys, color=colour, marker="oD^s"[n % 4], markersize=2.5)
-    for n, (x, label) in enumerate(chart.flags):
+    left, right = axes.get_xlim()
+    ends: list[float] = []
+    for x, label in sorted(chart.flags):
+        # Each label goes on the lowest row where it is clear of the one before.
+        half = (right - left) * 0.007 * (len(label) + 1)
+        row = next((n for n, end in enumerate(ends) if end < x - half), len(ends))
+        ends[row : row + 1] = [x + half]
         axes.axvline(x, color="#999999", linewidth=0.7, linestyle=":")
-        axes.text(x, 1.01 + n % 2 * 0.05, label, ha="center", transform=axes.get_xaxis_transform())
+        axes.text(x, 1.01 + row * 0.06, label, ha="center", transform=axes.get_xaxis_transform())
     if chart.ticks:
         axes.set_xticks([x for x, _ in chart.ticks], [_label(text) for _, text in chart.ticks])
     axes.set(xlabel=_label(chart.x_name), ylabel=_label(chart.y_name))
     axes.grid(axis="y", color="#e6e6e6")
     if len(drawn) > 1:
         axes.legend(drawn, [_label(series.name) for series in chart.series], frameon=False)
+
+
+def _scatter(axes: Any, chart: Scatter) -> None:
+    axes.plot(*chart.line, color="#999999", linewidth=1, linestyle="--")
+    for p in chart.points:
+        reach = [[p.y - p.low], [p.high - p.y]]
+        axes.errorbar(
+            p.x, p.y, reach, fmt="o", markersize=4, linewidth=0.7, color=COLOURS[p.stands_out]
+        )
+    bottom, top = axes.get_ylim()
+    last: dict[float, float] = {}
+    for p in sorted(chart.points, key=lambda point: point.y):
+        # Names of one price are stacked, so that none is printed over another.
+        y = last[p.x] = max(p.y, last.get(p.x, -math.inf) + (top - bottom) / 20)
+        weight = "bold" if p.stands_out else "normal"
+        axes.annotate(
+            _label(p.label),
+            (p.x, y),
+            (6, -3),
+            textcoords="offset points",
+            fontsize=8,
+            weight=weight,
+        )
+    axes.margins(x=0.12)
+    axes.set(xlabel=_label(chart.x_name), ylabel=_label(chart.y_name))
 
 
 def _heat(axes: Any, chart: HeatMap) -> None:
@@ -120,3 +153,32 @@ def text_curve(chart: Curve, width: int, height: int = 14) -> str:
     key = "  ".join(f"{MARKERS[n % len(MARKERS)]} {_label(s.name)}" for n, s in enumerate(shown))
     lines = [_label(chart.y_name), *drawing.splitlines(), _label(chart.x_name).center(width)]
     return "\n".join(line.rstrip() for line in [*lines, *[key] * (len(shown) > 1)])
+
+
+def text_scatter(chart: Scatter, width: int, height: int = 10) -> str:
+    """The points that stand out have a letter, and a key underneath."""
+    (left, right), _ = chart.line
+    ys = [*(point.y for point in chart.points), *chart.line[1]]
+    bottom, span, across = min(ys), max(ys) - min(ys) or 1, min(width, 72) - 9
+    rows = [[" "] * across for _ in range(height)]
+
+    def column(x: float) -> int:
+        return round((x - left) / (right - left or 1) * (across - 3))
+
+    def put(x: float, y: float, sign: str) -> None:
+        rows[round((1 - (y - bottom) / span) * (height - 1))][column(x)] = sign
+
+    for x in (left + (right - left) * n / 30 for n in range(31)):
+        put(x, chart.intercept + chart.slope * x, "·")
+    named = dict(zip("ABCDEFGH", (p for p in chart.points if p.stands_out), strict=False))
+    for sign, point in [*(("●", p) for p in chart.points), *named.items()]:
+        put(point.x, point.y, sign)
+    axis = [" "] * (across + 6)
+    for x in sorted({point.x for point in chart.points}):
+        if not "".join(axis[max(0, column(x) - 1) :]).strip():
+            axis[column(x) : column(x) + len(f"{x:g}")] = f"{x:g}"
+    marks = (f"{bottom + span * (1 - n / (height - 1)):+.1f}" * (n % 3 == 0) for n in range(height))
+    lines = [f"{mark:>6} ┤ " + "".join(row) for mark, row in zip(marks, rows, strict=True)]
+    key = "  ".join(f"{sign} {_label(point.label)}" for sign, point in named.items())
+    under = [" " * 9 + text for text in ("".join(axis), f"{_label(chart.x_name)}    {key}")]
+    return "\n".join(line.rstrip() for line in [_label(chart.y_name), *lines, *under])

@@ -64,6 +64,36 @@ class HeatMap(_Block, frozen=True, tag="heat-map"):
     texts: Sequence[Sequence[str]]
 
 
+class Point(Struct, frozen=True):
+    label: str
+    x: float
+    y: float
+    low: float
+    high: float
+    stands_out: bool = False
+
+
+class Scatter(_Block, frozen=True, tag="scatter"):
+    """Named points, about a straight line."""
+
+    x_name: str
+    y_name: str
+    points: Sequence[Point]
+    intercept: float
+    slope: float
+
+    @property
+    def line(self) -> tuple[list[float], list[float]]:
+        ends = [pick(point.x for point in self.points) for pick in (min, max)]
+        return ends, [self.intercept + self.slope * x for x in ends]
+
+
+class Prose(_Block, frozen=True, tag="prose"):
+    """A page of Markdown, such as a game's rules. HTML in it stays text."""
+
+    markdown: str
+
+
 class Quote(_Block, frozen=True, tag="quote"):
     """Somebody's words, with the lines of the log that led up to them."""
 
@@ -72,7 +102,9 @@ class Quote(_Block, frozen=True, tag="quote"):
     context: Sequence[str] = ()
 
 
-Block: TypeAlias = Heading | Paragraph | TableBlock | Bars | Curve | HeatMap | Quote
+Block: TypeAlias = (
+    Heading | Paragraph | TableBlock | Bars | Curve | HeatMap | Scatter | Prose | Quote
+)
 
 
 class Document(Struct, frozen=True):

@@ -15,7 +15,9 @@ from takeback.analytics.documents.document import (
     Heading,
     HeatMap,
     Paragraph,
+    Prose,
     Quote,
+    Scatter,
     TableBlock,
 )
 from takeback.core.text.printable import printable
@@ -33,17 +35,39 @@ def as_html(document: Document) -> str:
     import jinja2
 
     environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, finalize=lambda value: printable(value, lines=True)
+        autoescape=True,
+        trim_blocks=True,
+        finalize=lambda value: (
+            value if hasattr(value, "__html__") else printable(value, lines=True)
+        ),
     )
     source = files(__package__).joinpath("page.html.jinja").read_text(encoding="utf-8")
     return environment.from_string(source).render(
         document=document,
         picture=lambda chart: base64.b64encode(charts.svg(chart)).decode(),
         caption=_caption,
+        prose=_prose,
     )
 
 
-def _caption(chart: Bars | Curve | HeatMap) -> str:
+def _demoted(markdown: str) -> str:
+    """Without its title, and with its headings below those of the document."""
+    text = re.sub(r"\A\s*# .*\n", "", printable(markdown, lines=True))
+    return re.sub(r"(?m)^(#{1,5}) ", r"\1# ", text).strip()
+
+
+def _prose(markdown: str) -> str:
+    from markdown_it import MarkdownIt
+
+    reader = (
+        MarkdownIt("commonmark", {"html": False})
+        .enable("table")
+        .disable(["image", "link", "autolink"])
+    )
+    return str(reader.render(_demoted(markdown)))
+
+
+def _caption(chart: Bars | Curve | HeatMap | Scatter) -> str:
     if isinstance(chart, Bars):
         return f"{chart.unit}: " + "; ".join(f"{bar.label} {bar.text}" for bar in chart.bars)
     return f"{chart.y_name} by {chart.x_name}"
@@ -82,6 +106,10 @@ def _markdown(block: Block) -> str:
             return _table([f"{block.y_name} by {block.x_name}", *block.columns], rows)
         case Curve():
             return "\n".join(f"    {line}" for line in charts.text_curve(block, 76).splitlines())
+        case Scatter():
+            return "\n".join(f"    {line}" for line in charts.text_scatter(block, 76).splitlines())
+        case Prose():
+            return _demoted(block.markdown).replace("<", "&lt;")
         case Quote():
             lines = [*(f"*{_text(line)}*" for line in block.context), _text(block.text)]
             return "\n>\n".join(f"> {line}" for line in [*lines, f"— {_text(block.source)}"])

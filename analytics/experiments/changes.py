@@ -38,9 +38,11 @@ class Change(Struct, frozen=True):
         }
 
 
-def tested_together(found: Sequence[tuple[Metric, stats.Difference]]) -> list[Change]:
+def tested_together(
+    found: Sequence[tuple[Metric, stats.Difference]], alpha: float = stats.ALPHA
+) -> list[Change]:
     """Holm-corrected, as one family."""
-    tested = stats.holm([difference.p for _, difference in found])
+    tested = stats.holm([difference.p for _, difference in found], alpha)
     # With few pairs a rate's interval is more cautious than its test, and then it has the say.
     stands = [sure and not d.estimate.holds(0) for sure, (_, d) in zip(tested, found, strict=True)]
     return [
@@ -49,14 +51,16 @@ def tested_together(found: Sequence[tuple[Metric, stats.Difference]]) -> list[Ch
     ]
 
 
-def all_changes(a: Sample, b: Sample, asked: Metric | None = None) -> list[Change]:
+def all_changes(
+    a: Sample, b: Sample, asked: Metric | None = None, alpha: float = stats.ALPHA
+) -> list[Change]:
     """Every metric that varies, each once: a score that only repeats a measure is left out."""
     metrics = worth_showing([*a.metrics, *b.metrics], a.any_shared_win or b.any_shared_win)
     measured = {}
     for metric in dict.fromkeys([*metrics, *([asked] if asked else [])]):
         ours, theirs = a.observe(metric), b.observe(metric)
         varies = len({*ours.values.values(), *theirs.values.values()}) > 1
-        if (varies or metric in (ROUNDS, asked)) and (difference := ours.change_to(theirs)):
+        if (varies or metric in (ROUNDS, asked)) and (difference := ours.change_to(theirs, alpha)):
             measured[metric] = difference
     others = [d for metric, d in measured.items() if metric.kind is not Kind.SCORE]
     return tested_together(
@@ -64,5 +68,6 @@ def all_changes(a: Sample, b: Sample, asked: Metric | None = None) -> list[Chang
             (m, d)
             for m, d in measured.items()
             if m.kind is not Kind.SCORE or m == asked or d not in others
-        ]
+        ],
+        alpha,
     )

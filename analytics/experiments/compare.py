@@ -5,7 +5,9 @@ from typing import Any, ClassVar
 
 from takeback.analytics.documents.document import Block, Document, Heading, Paragraph, TableBlock
 from takeback.analytics.experiments.blame import Blame, blame_options
-from takeback.analytics.experiments.changes import Change, all_changes
+from takeback.analytics.experiments.changes import Change, all_changes, tested_together
+from takeback.analytics.experiments.ladder import Rung, survival
+from takeback.analytics.experiments.sequential import Sequential
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.metrics import ROUNDS, Metric, headline
@@ -18,7 +20,7 @@ from takeback.core.loading.rule_sets import name_rules
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.errors import Refused
 
-MOST_ROWS = 20
+MOST_ROWS = 10
 TURN = 200
 
 
@@ -36,6 +38,15 @@ class Comparison(JobResult, frozen=True):
     blame: Blame | None
     warnings: list[str]
     example_pair: list[str]
+    sequential: Sequential | None = None
+    rungs: Sequence[Rung] = ()
+    everything: bool = False
+
+    @property
+    def is_negligible(self) -> bool:
+        return bool(
+            self.sequential and self.sequential.is_negligible(self.lead.difference.estimate)
+        )
 
     def json(self) -> dict[str, Any]:
         return {
@@ -45,6 +56,12 @@ class Comparison(JobResult, frozen=True):
             "b": self.other.rules,
             "differences": [each.said for each in rule_changes(self.job.rules, self.other.rules)],
             "metrics": [change.json() for change in self.changes],
+            "verdict": "negligible"
+            if self.is_negligible
+            else "changed"
+            if self.lead.significant
+            else "unclear",
+            "ladder": [rung.json() for rung in self.rungs],
             "endings": dict(zip("ab", self.endings, strict=True)),
         } | ({"blame": [each.json() for each in self.blame.effects]} if self.blame else {})
 
@@ -52,6 +69,12 @@ class Comparison(JobResult, frozen=True):
         a, b = self.job, self.other
         blocks: list[Block] = [Paragraph(self._verdict(), "lead")]
         blocks += [Paragraph(warning, "warn") for warning in self.warnings]
+        if self.rungs:
+            rows = [
+                [rung.bot, rung.change.size if rung.change else "no figure"] for rung in self.rungs
+            ]
+            table = TableBlock(["played by", f"change in {self.lead.metric}"], rows)
+            blocks += [Paragraph(survival(self.lead, self.rungs), "lead"), table]
         if self.blame:
             blocks += self.blame.blocks()
         elif differing := rule_changes(a.rules, b.rules):
@@ -64,6 +87,10 @@ class Comparison(JobResult, frozen=True):
             f"95%, each by itself; what counts as changed is Holm-corrected over all "
             f"{len(self.changes)} metrics. Open a pair: {join_with_and(self.example_pair)}."
         )
+        if self.sequential:
+            method += (
+                " It stopped as soon as it knew, and the intervals are widened to allow for that."
+            )
         title = f"{self.game.title}: {self._side(a)} (A) against {self._side(b)} (B)"
         return Document(title, [*blocks, *self._tables(), Paragraph(method, "aside")])
 
@@ -78,6 +105,11 @@ class Comparison(JobResult, frozen=True):
         levels = f"from {stats.number(d.a, metric.is_rate)} to {stats.number(d.b, metric.is_rate)}"
         others = sum(change.significant for change in self.changes if change is not lead)
         rest = f"{others or 'None'} of the other {len(self.changes) - 1} metrics changed."
+        if self.is_negligible and self.sequential and self.sequential.within:
+            bound = stats.number(self.sequential.within, metric.is_rate)
+            return (
+                f"There is no difference in {metric} larger than {bound}: it is {lead.size}. {rest}"
+            )
         if lead.significant:
             way = "raises" if d.estimate.value > 0 else "lowers"
             return f"B {way} {metric} {levels}: a change of {lead.size}. {rest}"
@@ -108,8 +140,8 @@ class Comparison(JobResult, frozen=True):
             key=lambda c: (bool(c.metric.seat) and not c.metric.is_rate, c.difference.p),
         )
         for sure, title, most in (
-            (True, "What changed", MOST_ROWS),
-            (False, "Cannot tell", MOST_ROWS // 2),
+            (True, "What changed", len(ranked) if self.everything else MOST_ROWS),
+            (False, "Cannot tell", len(ranked) if self.everything else MOST_ROWS // 2),
         ):
             group = [change for change in ranked if change.significant == sure]
             columns = [
@@ -123,41 +155,65 @@ class Comparison(JobResult, frozen=True):
             if group:
                 yield from (Heading(title), TableBlock(columns, list(map(row, group[:most]))))
             if len(group) > most:
-                yield Paragraph(f"{len(group) - most} more are in --json.", "aside")
+                yield Paragraph(f"{len(group) - most} more are shown with --all.", "aside")
 
 
 def compare(
-    lab: Lab, a: Job, b: Job, games: int, blame: bool = False, metric: str | None = None
+    lab: Lab,
+    a: Job,
+    b: Job,
+    games: int,
+    blame: bool = False,
+    metric: str | None = None,
+    sequential: Sequential | None = None,
 ) -> Comparison:
+    """With `sequential`, `games` is the most that it may play."""
     differing = rule_changes(a.rules, b.rules)
-    lab.plan(games * (2 + (len(differing) if blame and len(differing) > 1 else 0)))
     first, second = sides = [Sample(a), Sample(b)]
-    # The sides take turns, so that a run that is stopped has pairs to compare.
-    for start in range(0, games, turn := max(TURN, games // 20)):
-        for name, side in zip("ab", sides, strict=True):
-            side.extend(
-                lab.play(side.job, range(start, min(start + turn, games)), lab.destination(name))
-            )
+    played, asked, decisive = 0, None, None
+    for size, alpha in sequential.looks(games) if sequential else [(games, stats.ALPHA)]:
+        _play_pairs(lab, sides, range(played, size))
+        if not all(sides):
+            raise Stopped("Stopped before any pair of games had finished.")
+        played, asked = size, resolve_metric(metric, sides) if metric else None
+        if sequential:
+            asked = asked or headline(a.load(), first.metrics)
+            gap = first.observe(asked).change_to(second.observe(asked), alpha)
+            decisive = tested_together([(asked, gap)], alpha)[0] if gap else None
+            if lab.stop.is_set() or (
+                decisive
+                and (decisive.significant or sequential.is_negligible(decisive.difference.estimate))
+            ):
+                break
     if a == b:
         lab.warnings.append("A and B are the same rules with the same bots.")
-    if not all(sides):
-        raise Stopped("Stopped before any pair of games had finished.")
-    asked = resolve_metric(metric, sides) if metric else None
-    changes = all_changes(first, second, asked)
+    changes = all_changes(first, second, asked, alpha)
     if not changes:
         raise Refused(" ".join(["There is nothing to compare.", *first.warnings("A")]))
+    changes = [decisive if decisive and each.metric == asked else each for each in changes]
     lead = _lead(a.load(), changes, asked)
+    lab.plan(played * len(differing) * (blame and len(differing) > 1))
     return Comparison(
         a,
         b,
-        games,
+        played,
         lead,
         changes,
         [dict(sorted(side.census.endings.items())) for side in sides],
-        blame_options(lab, first, second, lead, games) if blame else None,
+        blame_options(lab, first, second, lead, played) if blame else None,
         [*first.warnings("A"), *second.warnings("B")],
         [lab.destination(name).session_id(0) for name in "ab"],
+        sequential,
     )
+
+
+def _play_pairs(lab: Lab, sides: Sequence[Sample], indices: range) -> None:
+    """The sides take turns, so that a run that is stopped has pairs to compare."""
+    lab.plan(2 * len(indices))
+    turn = max(TURN, len(indices) // 20)
+    for start in range(0, len(indices), turn):
+        for name, side in zip("ab", sides, strict=True):
+            side.extend(lab.play(side.job, indices[start : start + turn], lab.destination(name)))
 
 
 def _lead(game: Game, changes: Sequence[Change], asked: Metric | None) -> Change:

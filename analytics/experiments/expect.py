@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from takeback.analytics.db import query
 from takeback.analytics.db.spool import write_spool
 from takeback.analytics.experiments.expectations import Expectation, Quantity
+from takeback.analytics.experiments.ladder import played_by, rungs_of
 from takeback.analytics.experiments.verdicts import UNCLEAR, Trial, Verdicts
 from takeback.analytics.simulation.jobs import Batch, Destination, Job
 from takeback.analytics.simulation.lab import Lab, Stopped
@@ -25,7 +26,47 @@ from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 
 
-def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Verdicts:
+def expect(
+    lab: Lab, expectations: Sequence[Expectation], title: str, ladder: bool = False
+) -> Verdicts:
+    trials = _weighed(lab, expectations, title)
+    for number, trial in enumerate(trials, 1):
+        key, job = trial.typical(), trial.expectation.quantity.job
+        if job and not isinstance(key, str):
+            destination, index = lab.destination(f"e{number}"), key or 0
+            list(lab.play(job, range(index, index + 1), destination))
+            key = destination.session_id(index)
+        trial.example = key if isinstance(key, str) else None
+    if ladder:
+        _climb(lab, trials, title)
+    return Verdicts(title, trials)
+
+
+def _climb(lab: Lab, trials: Sequence[Trial], title: str) -> None:
+    """Again with each rung in every seat. An expectation that sets bots against each other stays."""
+
+    def with_bot(quantity: Quantity | None, bot: str) -> Any:
+        return quantity and quantity.job and replace(quantity, job=played_by(quantity.job, bot))
+
+    again = []
+    for trial in trials:
+        e = trial.expectation
+        jobs = [each.job for each in (e.quantity, e.versus) if each]
+        if all(jobs) and len({bot for job in jobs if job for bot in job.bots}) == 1 and jobs[0]:
+            again += [
+                (
+                    trial,
+                    bot,
+                    replace(e, quantity=with_bot(e.quantity, bot), versus=with_bot(e.versus, bot)),
+                )
+                for bot in rungs_of(jobs[0].load())
+            ]
+    repeated = _weighed(lab, [each for _, _, each in again], title)
+    for (trial, bot, _), found in zip(again, repeated, strict=True):
+        trial.ladder[bot] = found.verdict
+
+
+def _weighed(lab: Lab, expectations: Sequence[Expectation], title: str) -> list[Trial]:
     with ExitStack() as scratch:
         source = _Source(lab, expectations, scratch)
         trials = []
@@ -52,15 +93,7 @@ def expect(lab: Lab, expectations: Sequence[Expectation], title: str) -> Verdict
             trial.weigh(stats.ALPHA / len(undecided))
         left = [trial for trial in undecided if trial.verdict == UNCLEAR]
         undecided = left if len(left) < len(undecided) else []
-    for number, trial in enumerate(trials, 1):
-        key, job = trial.typical(), trial.expectation.quantity.job
-        if job and not isinstance(key, str):
-            destination, index = lab.destination(f"e{number}"), key or 0
-            list(lab.play(job, range(index, index + 1), destination))
-            key = destination.session_id(index)
-        trial.example = key if isinstance(key, str) else None
-
-    return Verdicts(title, trials)
+    return trials
 
 
 def _key(job: Job, games: int) -> bytes:

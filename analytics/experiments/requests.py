@@ -13,13 +13,16 @@ from msgspec.structs import replace
 from takeback.analytics.experiments.compare import compare
 from takeback.analytics.experiments.expectations import claims_file, read_expectations
 from takeback.analytics.experiments.goals import Goal
+from takeback.analytics.experiments.ladder import climb
 from takeback.analytics.experiments.ranges import read_ranges
+from takeback.analytics.experiments.sequential import Sequential
 from takeback.analytics.experiments.simulate import simulate
 from takeback.analytics.experiments.sweep import sweep
 from takeback.analytics.experiments.tune import tune
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.results import Result
+from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.bots.saved import read_label
 from takeback.core.contract.options import values_of
 from takeback.core.engine import luck
@@ -38,7 +41,10 @@ class Experiment(Struct, frozen=True, kw_only=True, tag=str.lower):
         raise NotImplementedError
 
     def command(self) -> str:
-        parts = ["takeback", str(self.__struct_config__.tag), self.target]
+        return command_line(["takeback", *self.arguments()])
+
+    def arguments(self) -> list[str]:
+        parts = [str(self.__struct_config__.tag), self.target]
         for field in msgspec.structs.fields(self)[1:]:
             value = getattr(self, field.name)
             flag = _FLAGS.get(field.name, field.name.replace("_", "-"))
@@ -46,10 +52,10 @@ class Experiment(Struct, frozen=True, kw_only=True, tag=str.lower):
                 parts.append(f"--{flag}" if value else f"--no-{flag}")
             elif value != field.default:
                 parts += [f"--{flag}={v}" for v in (value if isinstance(value, tuple) else [value])]
-        return command_line(parts)
+        return parts
 
 
-_FLAGS = {"rule_file": "rules", "sets": "set", "goals": "goal"}
+_FLAGS = {"rule_file": "rules", "sets": "set", "goals": "goal", "everything": "all"}
 
 
 class BotGames(Experiment, frozen=True, kw_only=True):
@@ -71,12 +77,20 @@ class BotGames(Experiment, frozen=True, kw_only=True):
         bots = self.bots.split(",") if self.bots else []
         return Job.of(game, rules, self.players, bots, self.seed, self.max_rounds, self.rotate)
 
+    def lineup(self) -> tuple[Job, list[str]]:
+        """For an experiment that seats the bots itself: a job that any of them can play in."""
+        job = replace(self, bots="random").job()
+        game, typed = job.load(), self.bots.split(",") if self.bots else []
+        bots = list(dict.fromkeys(str(read_bot(game, name)) for name in typed))
+        return replace(job, trained=trained_files(game, len(job.bots), bots)), bots
+
 
 class Simulate(BotGames, frozen=True, kw_only=True):
     store: bool = True
+    everything: bool = False
 
     def run(self, lab: Lab) -> Result:
-        return simulate(lab, self.job(), self.games, self.store)
+        return simulate(lab, self.job(), self.games, self.store, self.everything)
 
 
 class Compare(BotGames, frozen=True, kw_only=True):
@@ -86,6 +100,10 @@ class Compare(BotGames, frozen=True, kw_only=True):
     blame: bool = False
     retrain: float | None = None
     metric: str | None = None
+    everything: bool = False
+    ladder: bool = False
+    until_sure: bool = False
+    within: str | None = None
 
     def run(self, lab: Lab) -> Result:
         if not (self.a or self.b or self.bots_b):
@@ -106,7 +124,12 @@ class Compare(BotGames, frozen=True, kw_only=True):
             if not (a.trained or b.trained):
                 raise Refused("--retrain needs a trained bot, as in --bots learned.")
             a, b = retrained(lab, a, self.retrain), retrained(lab, b, self.retrain)
-        return compare(lab, a, b, self.games, self.blame, self.metric)
+        if self.ladder and self.bots_b:
+            raise Refused("--ladder changes the bots itself, so it cannot go with --bots-b.")
+        sequential = Sequential.read(self.within) if self.until_sure or self.within else None
+        found = compare(lab, a, b, self.games, self.blame, self.metric, sequential)
+        rungs = climb(lab, found.job, found.other, found.lead, found.games) if self.ladder else []
+        return replace(found, rungs=rungs, everything=self.everything)
 
 
 class Sweep(BotGames, frozen=True, kw_only=True):
@@ -147,11 +170,45 @@ class Train(BotGames, frozen=True, kw_only=True):
         )
 
 
+class Balance(BotGames, frozen=True, kw_only=True):
+    games: int = 0
+    minutes: float = 10.0
+
+    def run(self, lab: Lab) -> Result:
+        from takeback.analytics.balance.audit import audit
+
+        job, bots = self.lineup()
+        about = Simulate(
+            target=self.target,
+            games=0,
+            players=self.players,
+            max_rounds=self.max_rounds,
+            preset=self.preset,
+            rule_file=self.rule_file,
+            sets=self.sets,
+        )
+        flags = [
+            part for part in about.arguments()[1:] if not part.startswith(("--games", "--seed"))
+        ]
+        return audit(lab, job, self.minutes, bots, flags)
+
+
+class Tournament(BotGames, frozen=True, kw_only=True):
+    def run(self, lab: Lab) -> Result:
+        from takeback.analytics.experiments.tournament import tournament
+
+        return tournament(lab, *self.lineup(), self.games)
+
+
 class Expect(Experiment, frozen=True, kw_only=True):
+    ladder: bool = False
+
     def run(self, lab: Lab) -> Result:
         from takeback.analytics.experiments.expect import expect
 
-        return expect(lab, read_expectations(claims_file(self.target), self.games), self.target)
+        return expect(
+            lab, read_expectations(claims_file(self.target), self.games), self.target, self.ladder
+        )
 
 
-AnyExperiment: TypeAlias = Simulate | Compare | Sweep | Tune | Train | Expect
+AnyExperiment: TypeAlias = Simulate | Compare | Sweep | Tune | Train | Balance | Tournament | Expect

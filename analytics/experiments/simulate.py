@@ -33,11 +33,11 @@ from takeback.analytics.simulation.tally import Tally
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.loading.rule_sets import name_rules
-from takeback.core.text.grammar import plural
+from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.records import CRASHED
 
 MOST_BARS = 14
-MOST_MOVES = 40
+MOST_ROWS = 6
 
 
 class Simulation(JobResult, frozen=True):
@@ -58,6 +58,7 @@ class Simulation(JobResult, frozen=True):
     warnings: list[str]
     examples: dict[str, str]
     """By ending, the id of a stored game."""
+    everything: bool
 
     @property
     def games(self) -> int:
@@ -88,43 +89,69 @@ class Simulation(JobResult, frozen=True):
         }
 
     def document(self) -> Document:
-        rules = name_rules(self.game, self.job.rules)
-        endings = [estimate_bar(m.name, e) for m, e in self._of(Kind.ENDING).items()]
         blocks: list[Block] = [
-            Paragraph(
-                f"Rules: {rules}; {self.job.description}. Brackets hold 95% intervals.", "aside"
-            ),
+            Paragraph(self._answer(), "lead"),
             *(Paragraph(warning, "warn") for warning in self.warnings),
-            *self._length(),
-            Heading(f"Endings of {plural(self.games, 'game')}"),
-            Bars("% of games", endings),
             *self._wins(),
+            *self._endings(),
+            *self._length(),
             *self._measures(),
             *self._moves(),
         ]
+        about = f"Rules: {name_rules(self.game, self.job.rules)}; {self.job.description}. Brackets hold 95% intervals."
         if self.examples:
             ids = ", ".join(f"{name} ({ending})" for ending, name in self.examples.items())
-            blocks.append(Paragraph(f"Any game opens with `takeback open`: {ids}.", "aside"))
-        return Document(f"{self.game.title}: {plural(self.games, 'simulated game')}", blocks)
+            about += f" Any game opens with `takeback open`: {ids}."
+        return Document(
+            f"{self.game.title}: {plural(self.games, 'simulated game')}",
+            [*blocks, Paragraph(about, "aside")],
+        )
+
+    def _answer(self) -> str:
+        game, estimates = self.game, self.estimates
+        if ROUNDS not in estimates:
+            return "No game came to an end."
+        said = []
+        if (score := headline(game, estimates)) != ROUNDS:
+            said.append(
+                f"The result is {stats.with_interval(estimates[score])} {game.score_unit} on average."
+            )
+        wins = self._of(Kind.WIN)
+        rivals = {m: e for m, e in wins.items() if m.name} or wins
+        if any(rate.value for rate in rivals.values()):
+            best, *others = sorted(rivals, key=lambda metric: -rivals[metric].value)
+            is_clear = all((rivals[best].low or 0) > (rivals[other].high or 1) for other in others)
+            rate = stats.with_interval(rivals[best], True)
+            who = f"The bot {best.name}" if best.name else f"Seat {best.seat}"
+            said.append(
+                f"{who} wins most often: {rate} of its games."
+                if is_clear
+                else f"No {'bot' if best.name else 'seat'} is clearly ahead."
+            )
+        unit, median = game.round_name.lower(), stats.median(self.lengths).value
+        said.append(
+            f"A game ends in {unit} {stats.with_interval(estimates[ROUNDS])} on average; the median is {median:g}."
+        )
+        return " ".join(said)
 
     def _of(self, *kinds: Kind) -> dict[Metric, Estimate]:
         return {metric: e for metric, e in self.estimates.items() if metric.kind in kinds}
 
+    def _endings(self) -> Iterator[Block]:
+        bars = [estimate_bar(m.name, e) for m, e in self._of(Kind.ENDING).items()]
+        if len(bars) > 1:
+            yield from (
+                Heading(f"Endings of {plural(self.games, 'game')}"),
+                Bars("% of games", bars),
+            )
+
     def _length(self) -> Iterator[Block]:
-        if not self.lengths:
+        if len(self.lengths) < 2:
             return
-        lengths, mean, unit = (
-            Counter(self.lengths),
-            self.estimates[ROUNDS],
-            self.game.round_name.lower(),
-        )
-        yield Heading(f"Length of {plural(mean.count, 'finished game')}")
-        yield Paragraph(
-            f"A game ends in {unit} {stats.with_interval(mean)} on average; the median is "
-            f"{stats.median(lengths).value:g}."
-        )
+        lengths, unit = Counter(self.lengths), self.game.round_name.lower()
+        yield Heading(f"Length of {plural(lengths.total(), 'finished game')}, in {unit}s")
         least, most = int(min(lengths)), int(max(lengths))
-        width = -(-(most - least + 1) // MOST_BARS)
+        width = -(-(most - least + 1) // (MOST_BARS if self.everything else MOST_BARS // 2))
         bars = []
         for start in range(least, most + 1, width):
             games = sum(lengths[n] for n in range(start, start + width))
@@ -134,6 +161,11 @@ class Simulation(JobResult, frozen=True):
 
     def _wins(self) -> Iterator[Block]:
         wins, estimates = self._of(Kind.WIN), self.estimates
+        for team in self.job.teams:  # One row stands for a whole team.
+            if (first := Metric(Kind.WIN, seat=team[0])) in wins and team[1:]:
+                rate = wins.pop(first)
+                wins = {m: e for m, e in wins.items() if m.seat not in team}
+                wins[replace(first, name=f"seats {join_with_and(map(str, team))}")] = rate
         if any(rate.value for rate in wins.values()):
             yield Heading(f"Wins in {plural(estimates[ROUNDS].count, 'finished game')}")
             yield from self._shared_wins(wins) if TIE in estimates else [_win_bars(wins)]
@@ -147,8 +179,13 @@ class Simulation(JobResult, frozen=True):
 
     def _shared_wins(self, wins: Mapping[Metric, Estimate]) -> Iterator[Block]:
         def cell(metric: Metric, kind: Kind) -> str:
-            return stats.with_interval(self.estimates[replace(metric, kind=kind)], True)
+            return stats.with_interval(
+                self.estimates[Metric(kind, "" if metric.seat else metric.name, metric.seat)], True
+            )
 
+        if self.estimates[TIE].value == 1:  # As where the teams are secret, and differ each game.
+            yield from (Paragraph("Every game has several winners."), _win_bars(wins))
+            return
         yield Paragraph(f"Rivals share the win in {cell(TIE, Kind.TIE)} of them.")
         rows = [[_whose(m), cell(m, Kind.SOLE_WIN), cell(m, Kind.SHARED_WIN)] for m in wins]
         yield TableBlock(["", "wins alone", "shares the win"], rows)
@@ -157,19 +194,43 @@ class Simulation(JobResult, frozen=True):
         kinds = [Kind.MEASURE]
         kinds += [Kind.LEAD_CHANGES] * (COMEBACK not in self.estimates)
         kinds += [Kind.SCORE] * (headline(self.game, self.estimates) == ROUNDS)
-        rows = [
-            [str(metric), stats.number(e.value), stats.interval(e), f"{e.count:,}"]
-            for metric, e in self._of(*kinds).items()
+        found = self._of(*kinds)
+        shared = [
+            [str(m), stats.number(e.value), stats.interval(e), f"{e.count:,}"]
+            for m, e in found.items()
+            if not m.seat
         ]
-        if rows:
+        seats = range(1, len(self.job.bots) + 1)
+        figure = stats.with_interval if self.everything else lambda e: stats.number(e.value)
+        by_seat = [
+            [
+                m.name or m.kind.value,
+                *(
+                    figure(found[own]) if (own := replace(m, seat=seat)) in found else "–"
+                    for seat in seats
+                ),
+            ]
+            for m in dict.fromkeys(replace(m, seat=None) for m in found if m.seat)
+        ]
+        most = None if self.everything else MOST_ROWS
+        if found:
             yield Heading("Measures")
-            yield TableBlock(["measure", "mean", "95% interval", "games"], rows)
+        if shared:
+            yield TableBlock(["measure", "mean", "95% interval", "games"], shared[:most])
+        if by_seat:
+            yield TableBlock(["mean for", *(f"seat {seat}" for seat in seats)], by_seat[:most])
+        if rest := len(shared + by_seat) - len(shared[:most] + by_seat[:most]):
+            yield Paragraph(
+                f"--all shows {plural(rest, 'more measure')}, and every interval.", "aside"
+            )
 
     def _moves(self) -> Iterator[Block]:
         if self.endings.get(CRASHED) == self.games:
             yield Paragraph("Every game crashed, so nothing can be said of the moves.", "warn")
             return
-        common = sorted(self.uptake, key=lambda key: -self.uptake[key].count)[:MOST_MOVES]
+        common = sorted(self.uptake, key=lambda key: -self.uptake[key].count)[
+            : None if self.everything else MOST_ROWS
+        ]
         several = len(set(self.job.bots)) > 1
         rows = [
             [*[bot] * several, move, stats.with_interval(rate, True), f"{rate.count:,}"]
@@ -179,15 +240,14 @@ class Simulation(JobResult, frozen=True):
         yield Heading("Moves, and how often each is taken when offered")
         yield TableBlock([*["bot"] * several, "move", "taken", "offered"], rows)
         if rest := len(self.uptake) - len(rows):
-            yield Paragraph(f"{rest} rarer ones are in --json and in the table `offers`.", "aside")
+            yield Paragraph(
+                f"--all shows {rest} more. `takeback balance` tells what each is worth.", "aside"
+            )
         never = {
             "Offered but never chosen": self.never_chosen,
             "Never happened": self.never_happened,
         }
-        yield Heading("What never happened")
         yield from (Paragraph(f"{what}: {', '.join(it)}.") for what, it in never.items() if it)
-        if not any(never.values()):
-            yield Paragraph("Nothing: every move was made, and every kind of event occurred.")
 
 
 def _whose(metric: Metric) -> str:
@@ -208,7 +268,9 @@ def play(lab: Lab, job: Job, games: int, store: bool) -> Tally:
     return tally
 
 
-def simulate(lab: Lab, job: Job, games: int, store: bool = True) -> Simulation:
+def simulate(
+    lab: Lab, job: Job, games: int, store: bool = True, everything: bool = False
+) -> Simulation:
     tally = play(lab, job, games, store)
     census = tally.census
     if not census.endings:
@@ -226,8 +288,13 @@ def simulate(lab: Lab, job: Job, games: int, store: bool = True) -> Simulation:
         dict(tally.values.get(ROUNDS, {})),
         uptake,
         sorted(offered - {move for (_, move), rate in uptake.items() if rate.value}),
-        [kind for kind in job.load().events if kind not in kinds],
+        [
+            kind
+            for kind, event in job.load().events.items()
+            if kind not in kinds and event not in job.load().spare_events
+        ],
         census.crashes,
         census.warnings(),
         examples if store else {},
+        everything,
     )

@@ -32,6 +32,12 @@ class Trial(Struct):
     estimate: stats.Estimate | None = None
     levels: tuple[float, float] | None = None
     example: str | None = None
+    ladder: dict[str, str] = {}
+    """The verdict with each bot in every seat, the weakest first."""
+
+    @property
+    def survives(self) -> bool:
+        return all(verdict == self.verdict for verdict in self.ladder.values())
 
     def weigh(self, alpha: float) -> None:
         """It holds if its whole interval is within the bounds, and fails if none of it is."""
@@ -116,6 +122,8 @@ class Verdicts(Result, frozen=True):
     def document(self) -> Document:
         counts = self.counts
         lead = f"{counts[HOLDS]} hold, {counts[FAILS]} fail and {counts[UNCLEAR]} are unclear."
+        if shaky := sum(not trial.survives for trial in self.trials):
+            lead += f" {shaky} of these verdicts did not survive at every level of skill."
         method = (
             "Intervals are widened by Holm's method: the chance that any of them misleads is 5%."
         )
@@ -171,6 +179,10 @@ def _blocks(trial: Trial) -> Iterator[Block]:
     ending = e.quantity.metric.name if e.quantity.metric.kind is Kind.ENDING else ""
     if ending not in ("", CAPPED, CRASHED) and not any(trial.observed.values.values()):
         yield Paragraph(f"No game ended in '{ending}'. Is that its name?", "warn")
+    if trial.ladder:
+        each = ", ".join(f"{verdict} with {bot}" for bot, verdict in trial.ladder.items())
+        said = "It is the same at every level of skill" if trial.survives else "It depends on skill"
+        yield Paragraph(f"{said}: {each}.", "" if trial.survives else "warn")
     if e.note:
         yield Paragraph(" ".join(e.note.split()))
     against = (
@@ -185,4 +197,10 @@ def _json(trial: Trial) -> dict[str, Any]:
     figures = msgspec.to_builtins(trial.estimate) if trial.estimate else {}
     unended = sum((sample.census.endings for sample in trial.samples.values()), Counter[str]())
     figures |= {ending: unended[ending] for ending in (CAPPED, CRASHED)}
-    return {**verdict, **figures, "bounds": trial.expectation.bounds, "levels": trial.levels}
+    return {
+        **verdict,
+        **figures,
+        "bounds": trial.expectation.bounds,
+        "levels": trial.levels,
+        "ladder": trial.ladder,
+    }

@@ -19,6 +19,7 @@ from takeback.core.bots.learned.layout import Survey
 from takeback.core.bots.learned.network import TrainedBot, Training
 from takeback.core.bots.learned.policy import Policy, Situation, candidates, extra_facts, pick
 from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
+from takeback.core.bots.names import make_bot
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Choose, Event, Over
 from takeback.core.engine import luck
@@ -219,17 +220,21 @@ def _sparse(vocabulary: Vocabulary, rows: Iterable[list[int]], starts: Integers)
 def gather(
     job: Job,
     trained: TrainedBot,
-    earlier: TrainedBot | None,
+    earlier: TrainedBot | str | None,
     seed: int,
     decisions: int,
     seconds: float,
     progress: float,
     stopped: Callable[[], bool] = lambda: False,
 ) -> Experience:
-    """Play until there are so many decisions to learn from."""
+    """Play until there are so many decisions to learn from. If `earlier` names a bot, that is
+    its only opponent."""
     arena, rng, deadline = Arena(job), Random(seed), time.monotonic() + seconds
     game, sides = arena.game, range(len(arena.payoffs.sides))
-    learner, old = _Recorder(Policy(game, trained)), Policy(game, earlier) if earlier else None
+    learner, old = (
+        _Recorder(Policy(game, trained)),
+        Policy(game, earlier) if isinstance(earlier, TrainedBot) else None,
+    )
     # Against itself alone it would meet few kinds of position. But with secrets, learning to
     # exploit random play would make it easier to exploit.
     own = list(game.bots.values()) or [uniform] * (not game.has_secrets)
@@ -239,6 +244,8 @@ def gather(
     rivals += [(old, settings.AGAINST_EARLIER)] * bool(old)
     rivals = [] if trained.training.cooperative else rivals
     rivals.append((None, 1 - sum(share for _, share in rivals)))
+    if isinstance(earlier, str):
+        rivals = [(make_bot(game, arena.players, earlier, stopped, job.trained), 1)]
     # Short games against one bot must not be drowned by long ones against another.
     made, games = [rng.random() for _ in rivals], 0
     while not games or (

@@ -14,7 +14,7 @@ from takeback.analytics.statistics.observations import Scale, estimate
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.bots.learned.network import TrainedBot
 from takeback.core.bots.learned.policy import Policy
-from takeback.core.bots.names import plain_bots
+from takeback.core.bots.names import make_bot
 from takeback.core.contract.game import Game
 from takeback.core.engine import luck
 
@@ -54,7 +54,11 @@ def play_match(
     arena, deadline, match = Arena(job), time.monotonic() + seconds, Match()
     game, sides = arena.game, arena.payoffs.sides
     ours = Policy(game, trained)
-    theirs = plain_bots(game)[rival] if isinstance(rival, str) else Policy(game, rival)
+    theirs = (
+        make_bot(game, arena.players, rival, stopped, job.trained)
+        if isinstance(rival, str)
+        else Policy(game, rival)
+    )
     alone = trained.training.cooperative
     for index in range(MOST_GAMES):
         side = index % len(sides)

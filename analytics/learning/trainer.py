@@ -30,8 +30,12 @@ class Checkpoint(Struct, frozen=True):
 
 
 class Trainer:
-    def __init__(self, lab: Lab, job: Job, seconds: float, start: TrainedBot | None = None) -> None:
-        self.lab, self.job, self.seconds = lab, replace(job, trained={}), seconds
+    def __init__(
+        self, lab: Lab, job: Job, seconds: float, start: TrainedBot | None = None, field: str = ""
+    ) -> None:
+        """With a `field`, it learns only to beat that bot."""
+        self.lab, self.job, self.seconds = lab, job if field else replace(job, trained={}), seconds
+        self.field = field
         self.game = job.load()
         self.best = start
         self.curve: list[Checkpoint] = []
@@ -52,10 +56,14 @@ class Trainer:
     def yardstick(self) -> str:
         """The bot that its strength is measured against."""
         return (
-            self.best
-            and self.best.training.adviser in self.game.bots
-            and self.best.training.adviser
-        ) or "random"
+            self.field
+            or (
+                self.best
+                and self.best.training.adviser in self.game.bots
+                and self.best.training.adviser
+            )
+            or "random"
+        )
 
     def run(self) -> Iterator[None]:
         """Yields after each update. If the lab is stopped, `best` is the best so far."""
@@ -110,7 +118,8 @@ class Trainer:
     def _play(self, bot: TrainedBot) -> list[Future[Experience]]:
         size, seconds = self.lab.size, min(settings.LONGEST_TASK, self.seconds / 40)
         rivals = [
-            self._earlier[self._rng.integers(len(self._earlier))] if self._earlier else None
+            self.field
+            or (self._earlier[self._rng.integers(len(self._earlier))] if self._earlier else None)
             for _ in range(size)
         ]
         decisions = max(settings.DECISIONS // size, settings.MINIBATCH)
@@ -135,7 +144,7 @@ class Trainer:
         seconds = self.seconds * settings.CHECK_SHARE / settings.CHECKS
         # Beating `random` more says little. And with secrets, the bot that does best against one
         # opponent is not the soundest. In both cases it must hold its own against the best so far.
-        duel = not bot.training.cooperative and (
+        duel = not (bot.training.cooperative or self.field) and (
             self.game.has_secrets or self.yardstick == "random"
         )
         match = self.measure(bot, self.yardstick, seconds / (1 + duel))

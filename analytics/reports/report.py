@@ -22,8 +22,9 @@ from takeback.analytics.reports.playtests import Playtest, rules_of
 from takeback.analytics.simulation.lab import Lab
 from takeback.core.contract.codec import HouseRule
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.options import differences, show
+from takeback.core.contract.options import show
 from takeback.core.contract.prompts import ALL_SEEING
+from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.session import narration
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.session import Session
@@ -80,6 +81,14 @@ def session_report(
 def history_report(
     lab: Lab, playtests: Sequence[Playtest], games: int, bot: str | None
 ) -> Document:
+    """For a game whose code is not at hand."""
+    blocks = history_blocks(lab, playtests, games, bot)
+    return Document(f"{playtests[-1].game.title}: playtest history", blocks)
+
+
+def history_blocks(
+    lab: Lab, playtests: Sequence[Playtest], games: int, bot: str | None
+) -> list[Block]:
     """`playtests` are one game's played sessions, the oldest first."""
     game = playtests[-1].game
     versions = {rows.hash_of(each.tree.header): each for each in playtests}
@@ -106,7 +115,8 @@ def history_report(
         )
     ]
     earlier = len(playtests) - len(listed)
-    blocks: list[Block] = [
+    return [
+        Heading("Playtests"),
         Paragraph(
             f"{plural(len(playtests), 'playtest')} under {plural(len(versions), 'rule set')}.",
             "lead",
@@ -116,7 +126,6 @@ def history_report(
             for each in playtests[-MOST_REPLAYED:]
             if each.session.notices
         ),
-        Heading("Playtests"),
         TableBlock(["", "date", "title", "rules", "players", unit, "minutes", "result"], listed),
         *[
             Paragraph(
@@ -130,7 +139,6 @@ def history_report(
         TableBlock(["", "rules", "changed from the one before"], changes),
         *_shared_sections(lab, playtests, games, bot),
     ]
-    return Document(f"{game.title}: playtest history", blocks)
 
 
 def _shared_sections(
@@ -151,10 +159,7 @@ def _shared_sections(
 
 def _changed(a: Playtest, b: Playtest) -> str:
     old, new = a.tree.header, b.tree.header
-    text = [
-        f"{k} {show(old.rules.get(k, '–'))} → {show(v)}"
-        for k, v in differences(old.rules, new.rules).items()
-    ]
+    text = [change.said for change in rule_changes(old.rules, new.rules)]
     recoded = (old.version, old.digest) != (new.version, new.digest)
     return "; ".join([*text, *["the game's code"] * recoded]) or "options were removed"
 

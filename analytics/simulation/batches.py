@@ -123,7 +123,11 @@ def _race(playout: Playout, outcome: Outcome) -> tuple[int | None, bool | None]:
     tables = [list(standings(playout.rules, state)) for n, state in _round_ends(playout) if n]
     if not tables or not tables[0]:
         return None, None
-    leaders = [table.index(max(table)) for table in tables if table.count(max(table)) == 1]
+    teams = playout.game.teams(playout.rules, playout.players)
+    sides = (
+        [[max(t[seat - 1] for seat in team) for team in teams] for t in tables] if teams else tables
+    )
+    leaders = [table.index(max(table)) for table in sides if table.count(max(table)) == 1]
     half = tables[(len(tables) - 1) // 2]
     behind = all(half[seat - 1] < max(half) for seat in outcome.winners)
     return sum(a != b for a, b in pairwise(leaders)), behind if outcome.winners else None

@@ -1,12 +1,13 @@
-"""Bots by name: `random`, a game's own, `search:200`, `learned`, and any of them with `:no-KIND`."""
+"""Bots by name: `random`, a game's own, `search:200`, `learned`, and any of them with habits."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takeback.core.bots.denial import denying, read_denied
+from takeback.core.bots.habits import careless, narrowed, read_moves
 from takeback.core.bots.saved import (
     LEARNED,
     full_name,
@@ -35,10 +36,14 @@ class BotName(Struct, frozen=True):
     denied: tuple[str, ...] = ()
     label: str = ""
     """Which trained bot plays, or plays out for `search`."""
+    always: tuple[str, ...] = ()
+    careless: int = 0
 
     def __str__(self) -> str:
         search = [str(self.iterations), self.playouts] if self.base == SEARCH else []
         parts = [self.base, *search, self.label, *(f"no-{kind}" for kind in self.denied)]
+        parts += [f"always-{kind}" for kind in self.always]
+        parts += [f"careless-{self.careless}"] * bool(self.careless)
         return ":".join(filter(None, parts))
 
     @property
@@ -62,12 +67,20 @@ def read_bot(game: Game, typed: str) -> BotName:
     name = BotName(match(base, dict.fromkeys([*plain_bots(game), SEARCH, LEARNED]), "bot"))
     for extra in map(normalised, extras):
         if extra.startswith("no-"):
-            kind = read_denied(game, extra[3:])
+            kind = read_moves(game, extra[3:])
             name = replace(name, denied=(*name.denied, kind))
+        elif extra.startswith("always-"):
+            name = replace(name, always=(*name.always, read_moves(game, extra[7:])))
+        elif extra.startswith("careless-"):
+            if not re.fullmatch("[0-9][0-9]?|100", extra[9:]):
+                raise Refused("careless takes a percentage of moves, as in careless-25.")
+            name = replace(name, careless=int(extra[9:]))
         elif name.is_trained and not name.label and not (name.base == SEARCH and extra.isdecimal()):
             name = replace(name, label=read_label(extra))
         elif name.base != SEARCH:
-            raise Refused(f"The bot {name.base} takes only ':no-KIND', not ':{shorten(extra)}'.")
+            raise Refused(
+                f"The bot {name.base} takes only no-KIND, always-KIND or careless-25, not ':{shorten(extra)}'."
+            )
         elif extra.isdecimal():
             if len(extra) > 7 or not 1 <= int(extra) <= MAX_ITERATIONS:
                 raise Refused(f"search takes 1 to {MAX_ITERATIONS:,} iterations.")
@@ -118,13 +131,18 @@ def make_bot(
         from takeback.core.bots.learned.policy import policy_from
 
         bot = policy_from(game, (trained or trained_files(game, players, [typed]))[name.label])
-    bot = denying(game, bot, name.denied)
+    bot = _with_habits(game, bot, name)
     if name.base == SEARCH:
         from takeback.core.bots.search import Search
 
-        bot = denying(
-            game,
-            Search(game, players, name.iterations, bot, simple != "random", stopped),
-            name.denied,
-        )
-    return bot
+        search = Search(game, players, name.iterations, bot, simple != "random", stopped)
+        bot = _with_habits(game, search, name)
+    return careless(bot, name.careless)
+
+
+def _with_habits(game: Game, bot: Bot, name: BotName) -> Bot:
+    return narrowed(game, narrowed(game, bot, name.always, always=True), name.denied)
+
+
+def with_carelessness(name: str, percent: int) -> str:
+    return name if name == "random" else f"{name}:careless-{percent}"

@@ -34,12 +34,12 @@ def read_label(typed: str) -> str:
     label = normalised(typed)
     if (
         not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", label)
-        or label.startswith("no-")
+        or label.startswith(("no-", "always-", "careless-"))
         or label == LEARNED
     ):
         raise Refused(
             f"'{shorten(typed)}' cannot name a bot. Use up to 40 letters, digits and hyphens, and "
-            "do not start with 'no-'."
+            "do not start with no-, always- or careless-."
         )
     return label
 

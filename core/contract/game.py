@@ -62,7 +62,9 @@ class Game:
 
         missing = [n for n in ("setup", "prompt", "reduce") if not callable(given(n, None))]
         if missing:
-            hint = " A kit game ends with `hooks = build(MyGame)`." * hasattr(module, "Tabletop")
+            hint = " A kit game ends with `hooks = build(MyGame)`." * bool(
+                {"Tabletop", "kit"} & {*vars(module)}
+            )
             raise GameError(
                 f"{self.source} is not a game: it has no {' or '.join(missing)}().{hint}"
             )
@@ -205,6 +207,8 @@ class Game:
     def teams(self, rules: Rules, players: int) -> tuple[tuple[int, ...], ...]:
         """The seats that win together, in groups. A `teams` that does not give each seat one team
         is taken for something else of that name, and the game has none."""
+        if not self._teams:
+            return ()
         try:
             teams = tuple(
                 map(tuple, self._teams(rules, players) if callable(self._teams) else self._teams)

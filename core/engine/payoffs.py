@@ -47,17 +47,18 @@ class Payoffs:
                 0.0 if game.score_unit else 1 / (len(self.sides) + 1) * (len(self.sides) > 1)
             ] * self.players
         if game.score_unit:
-            return self._standings(state)
+            return self.standings(state)
         # As rough chances to win: between 0 and 1, and higher with a larger lead.
         return [0.5 + 0.45 * math.tanh(lead) for lead in self.leads(state)]
 
     def leads(self, state: Any) -> list[float]:
         """How far each seat is ahead of the mean, as a share of a usual standing."""
-        standings = self._standings(state)
+        standings = self.standings(state)
         mean, scale = fmean(standings), 1 + fmean(map(abs, standings))
         return [(standing - mean) / scale for standing in standings]
 
-    def _standings(self, state: Any) -> list[float]:
+    def standings(self, state: Any) -> list[float]:
+        """The game's own, with an infinite one just beyond the others."""
         assert self.game.standings is not None
         given = self.game.standings(self.rules, state)
         finite = [value for value in given if math.isfinite(value)] or [0.0]

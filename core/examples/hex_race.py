@@ -55,7 +55,8 @@ class SledgeRun(kit.Tabletop[Driver]):
 
     def rolled(self, me: Driver, steps: int) -> None:
         reach = ICE.within(me.sledge, steps, avoiding=[other.sledge for other in me.others])
-        me.ask(f"Where to, with a {steps}?", self.drive, may_pass="Stay", reach=reach[::-1])
+        reach.sort(key=lambda place: -self.score(me, place))
+        me.ask(f"Where to, with a {steps}?", self.drive, may_pass="Stay", reach=reach)
 
     @kit.move(to=lambda reach: reach)
     def drive(self, me: Driver, to: Square) -> None:

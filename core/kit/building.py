@@ -49,7 +49,7 @@ def build(game: type[Tabletop[Any]]) -> Hooks:
             for name, rate in blueprint.bots.items()
             if (kind := name.replace("_", "-"))
         },
-        teams=partial(_teams, blueprint),
+        teams=partial(_teams, blueprint) if game.teams is not Tabletop.teams else None,
         invariants=partial(_invariants, blueprint),
         rules=blueprint.rules,
         moves=tuple(blueprint.move_of),

@@ -47,6 +47,7 @@ _WAIT, _PROCEED = Wait(), Happen(Proceed())
 _pass, _by_names = cache(Pass), cache(by_names)
 
 
+_NEXT_ROUND = Call("play_round")
 _CODE = (Call, Turn)
 
 
@@ -71,6 +72,11 @@ class Flow:
 
     def setup(self, rules: Any, players: int) -> Any:
         draft = self.blueprint.take(rules, self.blueprint.first_state(players))
+        teams = draft.table.teams()
+        if teams and sorted(seat for team in teams for seat in team) != [*range(1, players + 1)]:
+            raise GameError(
+                f"teams() gave {teams}, but each of the {players} seats needs one team. Seats count from 1."
+            )
         draft.setting_up = True
         draft.table.setup()
         draft.setting_up = False
@@ -294,14 +300,14 @@ class Flow:
                 if _can_look(draft, task):  # type: ignore[arg-type]
                     break
                 todo.pop()
-            elif task is not None and kind is not Call and kind is not Turn:
+            elif task is None:
+                values[ROUND] += 1
+                todo.append(_NEXT_ROUND)
+            elif kind is not Call and kind is not Turn:
                 break
             elif secret:
                 todo.append(_WAIT)
                 break
-            elif task is None:
-                values[ROUND] += 1
-                table.play_round()
             elif type(task := todo.pop()) is Call:
                 getattr(table, task.method)(*map(draft.revived, task.arguments))
             elif not values[OUT][task.seat - 1]:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -25,7 +26,7 @@ _FIELD = str | int | bool | tuple[int, int] | None
 
 
 def move(
-    *,
+    *bare: object,
     unless: Callable[..., object] | None = None,
     pays: str = "",
     price: int | str | Callable[..., int] = "cost",
@@ -34,6 +35,10 @@ def move(
     **choices: str | Callable[..., Iterable[Any]] | Iterable[Any],
 ) -> Callable[[F], F]:
     """Mark a method as a move. Each other keyword says what one of its parameters can be."""
+    if bare:
+        raise TypeError(
+            "write @move() with its brackets, and give it only keywords, as in card='hand'."
+        )
 
     def marked(method: F) -> F:
         setattr(method, ROLE, Move(method, choices, unless, pays, price, secret, on))
@@ -52,6 +57,13 @@ def bot(method: F) -> F:
     """Mark a method as a bot. It gets its player and a move, and rates that move with a number."""
     setattr(method, ROLE, "bot")
     return method
+
+
+def amount(count: int, tokens: str, signed: bool = False) -> str:
+    """'3 coins', '1 coin'."""
+    noun = words(tokens)
+    noun = noun[:-1] if abs(count) == 1 and noun.endswith("s") and not noun.endswith("ss") else noun
+    return f"{count:{'+' * signed}} {noun}"
 
 
 def by_names(function: Callable[..., Any], skip: int = 0) -> Callable[..., Any]:
@@ -114,7 +126,7 @@ class Move:
         self.parameters = tuple(choices)
         self.seats = {name for name in choices if _is_player(method, parameters[name].annotation)}
         self.call = by_names(method, skip=2)
-        self._choices = [_source(each) for each in choices.values()]
+        self._choices = [_source(method, each) for each in choices.values()]
         self._unless = by_names(unless) if unless else None
         self._price = by_names(price) if callable(price) else None
         fields: list[Any] = [("seat", int), *((name, _FIELD) for name in choices)]
@@ -149,10 +161,10 @@ class Move:
         me = scope["me"]
         why = self._unless(scope) if self._unless else ""
         if not why and self.pays and (price := self.price_in(scope)) > getattr(me, self.pays):
-            why = f"it costs {price} {words(self.pays)}, and you have {getattr(me, self.pays)}"
+            why = f"it costs {amount(price, self.pays)}, and you have {getattr(me, self.pays)}"
         yield (
             self._make(me.seat, *chosen),
-            "it is not allowed now" if why is True else str(why or ""),
+            "not allowed now" if why is True else str(why or ""),
         )
 
     def _each(
@@ -161,10 +173,13 @@ class Move:
         name = self.parameters[len(chosen)]
         for value in dict.fromkeys(values):
             if isinstance(value, Player) != (name in self.seats):
-                raise GameError(
-                    f"{_where(self.method)}: a choice among players, and only that, is marked with "
-                    f"their class, as in `{name}: Player`."
+                marked = f"`{name}: {type(scope['me']).__name__}`"
+                advice = (
+                    f"is not a player, so do not write {marked}"
+                    if name in self.seats
+                    else f"is a player, so write the parameter as {marked}"
                 )
+                raise GameError(f"{_where(self.method)}: {name} {advice}.")
             stored = (
                 value.seat
                 if name in self.seats
@@ -201,7 +216,7 @@ def _is_player(method: Callable[..., Any], hint: object) -> bool:
     return isinstance(hint, type) and issubclass(hint, Player)
 
 
-def _source(choice: Any) -> Callable[[Scope], Any]:
+def _source(method: Callable[..., Any], choice: Any) -> Callable[[Scope], Any]:
     """A lambda; a fixed list; or the name of something that the player, or else the table, has."""
     if callable(choice):
         return by_names(choice)
@@ -211,6 +226,17 @@ def _source(choice: Any) -> Callable[[Scope], Any]:
 
     def named(scope: Scope) -> Any:
         found = getattr(scope["me"], choice, None)
-        return getattr(scope["table"], choice) if found is None else found
+        found = getattr(scope["table"], choice, None) if found is None else found
+        if found is None:
+            known = [
+                name for each in ("me", "table") for name in dir(scope[each]) if name[0] != "_"
+            ]
+            near = "".join(
+                f" Did you mean '{name}'?" for name in get_close_matches(choice, known, 1)
+            )
+            raise GameError(
+                f"{_where(method)} chooses from '{choice}', which neither a player nor the table has.{near}"
+            )
+        return found
 
     return named

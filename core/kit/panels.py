@@ -27,9 +27,7 @@ def panels(blueprint: Blueprint, rules: Any, view: Any, seat: int, names: Names)
         rows = (each.name for each in shared if isinstance(each.thing, Row))
         found += [_cards(words(name).capitalize(), getattr(table, name)) for name in rows]
         facts = [
-            [words(each.name), _cell(table, each, names)]
-            for each in shared
-            if not isinstance(each.thing, Row | Marks)
+            [words(each.name), _cell(table, each, names)] for each in shared if _is_counted(each)
         ]
         found += [Table("Table", (), facts)] * bool(facts)
         found.append(_players(blueprint, draft, names))
@@ -47,10 +45,15 @@ def panels(blueprint: Blueprint, rules: Any, view: Any, seat: int, names: Names)
         return found + [Text("Terrain", legend) for legend in legends if legend]
 
 
+def _is_counted(each: Declared) -> bool:
+    return not isinstance(each.thing, Row | Marks) and not getattr(each.thing, "_quiet", False)
+
+
 def _cards(title: str, zone: Zone[Card]) -> Cards:
-    return Cards(
-        title, [drawn.Card(str(card), card.face(), count=n) for card, n in Counter(zone).items()]
-    )
+    """A hand is shown in the order of the sheet."""
+    held = Counter(zone)
+    order = held if zone._is_open else [card for card in zone._draft.cards.values() if card in held]
+    return Cards(title, [drawn.Card(str(card), card.face(), count=held[card]) for card in order])
 
 
 def _sign(seat: int) -> Span:
@@ -58,7 +61,7 @@ def _sign(seat: int) -> Span:
 
 
 def _players(blueprint: Blueprint, draft: Draft, names: Names) -> Table:
-    own = [f for f in blueprint.fields if f.per_seat and not isinstance(f.thing, Row | Marks)]
+    own = [f for f in blueprint.fields if f.per_seat and _is_counted(f)]
     scores = _scores(blueprint, draft)
     rows: list[list[Line]] = []
     for player in draft.players:

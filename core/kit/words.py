@@ -13,7 +13,7 @@ from takeback.core.kit.draft import Draft
 from takeback.core.kit.fields import Pawn
 from takeback.core.kit.flow import scope_of
 from takeback.core.kit.maps import Map
-from takeback.core.kit.moves import Move
+from takeback.core.kit.moves import Move, amount
 from takeback.core.kit.secrets import Secrets
 from takeback.core.kit.sheets.cards import Card
 from takeback.core.kit.sheets.effects import filled
@@ -48,7 +48,7 @@ class Words:
             scope = scope_of(draft, _question(view), event.seat) | chosen
             details = [value.face() for value in chosen.values() if isinstance(value, Card)]
             if move.pays and not any(f"{move.price} " in detail for detail in details):
-                details.insert(0, f"costs {move.price_in(scope)} {words(move.pays)}")
+                details.insert(0, f"costs {amount(move.price_in(scope), move.pays)}")
             details += (inspect.getdoc(move.method) or "").split("\n")[1:]
             text = self._wording(move, scope)
             spots = [
@@ -107,7 +107,7 @@ class Words:
             case Proceed():
                 return ""
             case Sealed():
-                return f"{who} has chosen"
+                return f"{who} has chosen" if not state.sealed else f"; so has {who}"
             case Rolled():
                 return f"{who} rolls {event.total}"
             case Looked() if isinstance(task, Look):
@@ -133,14 +133,14 @@ class Words:
         return f"{seat_mark(event.seat)} {_third_person(self._order(draft, event, task))}"
 
     def _consequences(
-        self, draft: Draft, news: Sequence[Any], actor: int, viewer: int, told: list[str]
+        self, draft: Draft, news: Sequence[Any], actor: int, viewer: int, told: list[Any]
     ) -> Iterator[str]:
         changes = Counter[tuple[str, int]]()
         for kind, *what in _gathered(news):
             if kind == "tokens":
                 changes[what[0], what[1]] += what[2]
             elif kind == "made":
-                yield from _changes(changes, actor)
+                yield from _changes(changes, actor, of_seats_only=True)
                 event, task = what
                 move, actor = self.blueprint.move_of.get(type(event)), event.seat
                 if move and move.secret and viewer not in (ALL_SEEING, actor):
@@ -149,8 +149,10 @@ class Words:
                 yield self._deed(draft, event, task)
             elif kind == "cards":
                 cards, source, target, watchers = what
-                if len(cards) == 1 and cards[0] in told:
-                    told.remove(cards[0])
+                if len(cards) == 1 and (cards[0] in told or None in told):
+                    told.remove(cards[0] if cards[0] in told else None)
+                elif target._quiet:
+                    continue
                 elif isinstance(source, Hand) and source._seat and target._is_open:
                     verb = "discards" if isinstance(target, Pile) else "lays"
                     yield f"{seat_mark(source._seat)} {verb} {counted(cards)}"
@@ -160,21 +162,25 @@ class Words:
                     yield f"{_cards(cards, watchers, viewer)} {verb} to {_zone(target, actor)}"
             elif kind == "shown":
                 cards, zone, watchers = what
-                if not (len(cards) == 1 and cards[0] in told and watchers == draft.everybody):
-                    to = [
-                        seat_mark(s) for s in range(1, len(draft.players) + 1) if watchers >> s & 1
-                    ]
-                    whom = (
-                        "everybody" if watchers == draft.everybody else join_with_and(to, "nobody")
-                    )
-                    yield f"{_zone(zone, actor)} shows {_cards(cards, watchers | zone._watchers, viewer)} to {whom}"
+                is_known = viewer == ALL_SEEING or (watchers | zone._watchers) >> viewer & 1
+                if is_known and not (
+                    len(cards) == 1 and cards[0] in told and watchers == draft.everybody
+                ):
+                    others = range(1, len(draft.players) + 1)
+                    to = [seat_mark(s) for s in others if (watchers & ~zone._watchers) >> s & 1]
+                    whom = "everybody" if watchers == draft.everybody else join_with_and(to)
+                    who = seat_mark(zone._seat) if zone._seat else _zone(zone, actor)
+                    yield f"{who} shows {counted(cards) or 'no card'} to {whom}" * bool(whom)
             elif kind == "shuffled":
                 yield f"{_zone(what[0], actor)} is shuffled anew"
             elif kind == "value":
                 field, seat, value = what
                 whose = f"{seat_mark(seat)}'s" if seat else "the"
                 if not isinstance(field, Pawn):
-                    yield f"{whose} {words(field.name)} is {value_text(draft.revived(value))}"
+                    if value not in (None, ()):
+                        yield f"{whose} {words(field.name)}: {value_text(draft.revived(value))}".removeprefix(
+                            "the "
+                        )
                 elif value not in told:
                     where = "off the map" if value is None else f"to {field.on.name(value)}"
                     yield f"{whose} {words(field.name)} goes {where}"
@@ -192,14 +198,15 @@ def _named(event: Event) -> list[Any]:
 
 
 def _gathered(news: Sequence[Any]) -> list[Any]:
-    """Cards that go the same way one after the other, as one piece of news."""
+    """Cards that go to one zone one after the other, as one piece of news."""
     found: list[Any] = []
     for each in news:
         last = next((n for n in reversed(range(len(found))) if found[n][0] != "tokens"), None)
         if (
             last is not None
             and each[0] == found[last][0] == "cards"
-            and each[2:] == found[last][2:]
+            and each[3:] == found[last][3:]
+            and (each[2] is found[last][2] or (each[2]._is_open and found[last][2]._is_open))
         ):
             found[last] = ("cards", found[last][1] + each[1], *each[2:])
         else:
@@ -207,13 +214,18 @@ def _gathered(news: Sequence[Any]) -> list[Any]:
     return found
 
 
-def _changes(changes: Counter[tuple[str, int]], actor: int) -> Iterator[str]:
-    for seat in dict.fromkeys(seat for (_, seat), by in changes.items() if by):
-        amounts = (f"{by:+} {words(name)}" for (name, s), by in changes.items() if by and s == seat)
+def _changes(
+    changes: Counter[tuple[str, int]], actor: int, of_seats_only: bool = False
+) -> Iterator[str]:
+    """What the table's own counts come to is told once, at the end."""
+    seats = dict.fromkeys(s for (_, s), by in changes.items() if by and (s or not of_seats_only))
+    for seat in seats:
+        amounts = (amount(by, name, True) for (name, s), by in changes.items() if by and s == seat)
         yield f"{seat_mark(seat)} " * (seat not in (actor, TABLE)) + ", ".join(amounts).replace(
             "-", "−"
         )
-    changes.clear()
+    for key in [key for key in changes if key[1] in seats]:
+        del changes[key]
 
 
 def _drawn(draft: Draft, task: Draw, event: Any) -> str:

@@ -19,6 +19,7 @@ from takeback.core.kit.state import (
     Where,
     ZoneAt,
 )
+from takeback.core.text.grammar import plural
 
 C = TypeVar("C", bound=Card, default=Any)
 
@@ -28,6 +29,10 @@ class Zone(Part, Generic[C]):
 
     _seen_by = "everybody"
     _refill = ""
+
+    def __init__(self, quiet: bool = False) -> None:
+        """With `quiet`, the log does not mention cards that come here, nor the screen its size."""
+        self._quiet = quiet
 
     def _bind(self, draft: Draft, name: str, field: int, seat: int) -> None:
         self._draft, self._name, self._field, self._seat = draft, name, field, seat
@@ -60,7 +65,13 @@ class Zone(Part, Generic[C]):
         return card in self._names()
 
     def __getitem__(self, index: int) -> C:
-        return self._draft.cards[self._names()[index]]  # type: ignore[return-value]
+        names = self._names()
+        if isinstance(index, int) and not -len(names) <= index < len(names):
+            raise IndexError(
+                f"'{self._name}' has only {plural(len(names), 'card')} now. Draws, questions and turns "
+                "happen after the running method: go on with self.then(self.method), without brackets."
+            )
+        return self._draft.cards[names[index]]  # type: ignore[return-value]
 
     def count(self, card: str) -> int:
         return self._names().count(card)
@@ -122,7 +133,8 @@ class Zone(Part, Generic[C]):
         self._draft.incoming.append(self._where)
 
     def show(self, card: str | None = None, to: Any = None) -> None:
-        """Show one of its cards, or all, to some players or to everybody. They remember it."""
+        """Show one of its cards, or all, to some players or to everybody. They remember it, and
+        the others do not learn that it was shown."""
         draft, names = self._draft, self._names()
         if card is not None and card not in names:
             raise ValueError(f"'{card}' cannot be shown, since it is not in '{self._name}'.")
@@ -249,8 +261,9 @@ class Deck(Zone[C]):
 
     _seen_by = "nobody"
 
-    def __init__(self, refill: str = "") -> None:
+    def __init__(self, refill: str = "", quiet: bool = False) -> None:
         """When it has run out, the zone named `refill` is shuffled to make it anew."""
+        super().__init__(quiet)
         self._refill = refill
 
     def look(self, player: Any, count: int = 1) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
+import balance
 import engine
 import growth
 import kit
@@ -28,6 +29,7 @@ PARTS = {
     "search": searching.run,
     "growth": growth.run,
     "questions": storage.questions,
+    "balance": balance.run,
 }
 ON_REQUEST = {"learning": learning.run}
 

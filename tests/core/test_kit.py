@@ -80,6 +80,15 @@ def test_a_seat_remembers_a_hand_that_it_passed_on():
     assert position.view(1).hand[2].known == ("A", "B")
 
 
+def test_only_those_who_are_shown_a_card_learn_that_it_was_shown():
+    position = spies("AAB", "CCD", "EEF")
+    move = next(m for m in position.prompt.moves if move_name(m) == "flash" and m.to == 2)
+    said = [
+        position.game.sentence(position.rules, position.state, move, NAMES, 1, n) for n in (2, 3)
+    ]
+    assert said == ["Ann flashes Bob; Ann shows A ×2, B to Bob", "Ann flashes Bob"]
+
+
 def test_a_card_put_on_top_is_known_to_one_seat_and_drawn_next():
     position = make(spies("AAB", "CCD", "EEF"), "put-back B")
     assert [position.view(seat).tops[0].card for seat in (0, 1, 2)] == ["?", "B", "?"]
@@ -196,8 +205,14 @@ def test_maps_know_their_neighbours_distances_and_paths():
         ("me.hand.move(card, self.bin)", "self.bin.add([card])", "only in setup"),
         ("me.hand.move(card, self.bin)", "me.shown.move('Z', self.bin)", "not in 'shown'"),
         ('self.then(self.finish, "done")', "self.then(lambda: 1)", "must be a method"),
-        ("victim: Spy", "victim", "victim: Player"),
+        ("victim: Spy", "victim", "victim: Spy"),
         ("@move()\n    def peek", "def peek", "needs @move"),
+        ('@move(to="others")', '@move(to="otters")', "Did you mean 'others'"),
+        (
+            "    def score(",
+            "    def teams(self):\n        return [(0, 2), (1,)]\n\n    def score(",
+            "count from 1",
+        ),
     ],
 )
 def test_a_slip_is_explained(old, new, message):

@@ -16,7 +16,16 @@ from takeback.tui.cli.shared import data_folder, examples, launch
 _MODULES = {
     "sessions": ("games", "play", "open", "sessions", "export", "import"),
     "sql": ("sql",),
-    "experiments": ("simulate", "compare", "sweep", "tune", "expect", "train"),
+    "experiments": (
+        "simulate",
+        "compare",
+        "sweep",
+        "tune",
+        "expect",
+        "train",
+        "balance",
+        "tournament",
+    ),
     "runs": ("runs", "prune"),
     "playtest": ("review", "retest", "report"),
     "own_games": ("new", "check", "completion"),

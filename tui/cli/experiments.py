@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from takeback.analytics.experiments import requests
 from takeback.analytics.simulation.jobs import MAX_GAMES
@@ -14,6 +15,7 @@ from takeback.tui.cli.progress import present, running, worker_options
 from takeback.tui.cli.shared import data_option, examples, json_option
 
 GAMES = click.IntRange(1, MAX_GAMES)
+MOST_UNTIL_SURE = 51_200
 MINUTES = click.FloatRange(0.01, 100_000)
 max_rounds_option = click.option(
     "--max-rounds", type=click.IntRange(1, 1_000_000), metavar="R", help="Cut a game off here."
@@ -23,6 +25,12 @@ vary_option = click.option(
     multiple=True,
     metavar="KEY=RANGE",
     help="An option and its values: 1..5, 0..100:10 or a,b. Bare, its whole range.",
+)
+all_option = click.option(
+    "--all", "everything", is_flag=True, help="Show every figure, and not only the main ones."
+)
+ladder_option = click.option(
+    "--ladder", is_flag=True, help="Repeat it from random play up to the strongest bot."
 )
 metric_option = click.option("--metric", metavar="NAME", help="The metric to speak of first.")
 
@@ -61,6 +69,7 @@ def run_experiment(
     jobs: int | None,
     cluster: str | None,
     as_json: bool,
+    page: Path | None = None,
     **flags: Any,
 ) -> None:
     if game := flags.pop("game", None):
@@ -69,21 +78,31 @@ def run_experiment(
         name: str(v) if isinstance(v, Path) else v for name, v in flags.items() if v is not None
     }
     experiment = kind(**given)
+    if page:
+        from takeback.analytics.db import exporting
+        from takeback.analytics.documents import pages
+
+        write = pages.writer_for(page)
+        exporting.check_output(folder, page)
     with running(
         folder,
         jobs,
         cluster,
         getattr(experiment, "seed", None),
-        "Seconds" if kind is requests.Train else "Playing",
+        "Seconds" if hasattr(experiment, "minutes") else "Playing",
     ) as lab:
         result = experiment.run(lab)
         run = lab.finish(result)
+    if page:
+        exporting.write_output(folder, page, write(run.with_command()).encode())
+        shared.warn([f"It is also in {page}."])
     present(run, as_json, 2 if lab.failure else result.exit_code)
 
 
 @click.command(epilog=examples("simulate pig -n 10000", "simulate pig --bots search:200,random"))
 @bot_game_options(1000, "to play")
 @click.option("--store/--no-store", default=True, help="Whether the games go into the database.")
+@all_option
 def simulate(**flags: Any) -> None:
     """Have bots play many games, and sum them up."""
     run_experiment(requests.Simulate, **flags)
@@ -109,8 +128,23 @@ def simulate(**flags: Any) -> None:
 )
 @click.option("--blame", is_flag=True, help="Also switch each differing option alone.")
 @metric_option
+@click.option(
+    "--until-sure",
+    is_flag=True,
+    help=f"Play until the metric's change is clear, or -n is reached. [default then: {MOST_UNTIL_SURE}]",
+)
+@click.option(
+    "--within", metavar="X", help="The same, or until no change as large as X is left possible."
+)
+@ladder_option
+@all_option
 def compare(**flags: Any) -> None:
     """Play two rule sets on the same seeds, and say what changed."""
+    is_default = (
+        click.get_current_context().get_parameter_source("games") is ParameterSource.DEFAULT
+    )
+    if is_default and (flags["until_sure"] or flags["within"]):
+        flags["games"] = MOST_UNTIL_SURE
     run_experiment(requests.Compare, **flags)
 
 
@@ -157,6 +191,7 @@ def tune(**flags: Any) -> None:
 @click.option(
     "-n", "--games", type=GAMES, metavar="N", help="Games for each, whatever the file says."
 )
+@ladder_option
 @worker_options
 @json_option
 @data_option
@@ -186,3 +221,33 @@ def train(**flags: Any) -> None:
     Ctrl-C keeps the best bot so far, and the same command goes on from there.
     """
     run_experiment(requests.Train, **flags)
+
+
+@click.command(
+    epilog=examples("balance deck-builder", "balance my_game.py --minutes 2 -o audit.html")
+)
+@shared.game_argument()
+@click.option(
+    "--minutes", type=MINUTES, default=10.0, metavar="M", help="At most so long. [default: 10]"
+)
+@click.option("--bots", metavar="B", help="Go by this bot's play, and train none.")
+@click.option(
+    "-o", "--output", "page", type=Path, metavar="FILE", help="Also write it as .html or .md."
+)
+@shared.players_option
+@click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games.")
+@max_rounds_option
+@shared.rule_options
+@worker_options
+@json_option
+@data_option
+def balance(**flags: Any) -> None:
+    """Find what is wrong with a game: seats, cards, strategies, luck and its arc."""
+    run_experiment(requests.Balance, **flags)
+
+
+@click.command(epilog=examples("tournament pig --bots random,hold-at-20,search:20 -n 100"))
+@bot_game_options(200, "for each line-up")
+def tournament(**flags: Any) -> None:
+    """Have any number of bots play each other in all seatings, and rate them."""
+    run_experiment(requests.Tournament, **flags)

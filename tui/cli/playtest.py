@@ -29,7 +29,7 @@ bot_option = click.option(
 
 
 @click.command(epilog=examples("review latest", "review 3fa2 --line 2 --playouts 200"))
-@click.argument("session", required=False)
+@click.argument("session")
 @click.option("--line", type=click.IntRange(1), metavar="N", help="Another line than the main one.")
 @click.option("--playouts", type=click.IntRange(2, 100_000), default=60, help="For each point.")
 @bot_option
@@ -134,7 +134,7 @@ def retest(
         "report run-1a2b3c4d -o result.md",
     )
 )
-@click.argument("target", required=False, metavar="[SESSION, GAME or RUN]")
+@click.argument("target", metavar="[SESSION, GAME or RUN]")
 @click.option(
     "-o", "--output", type=Path, required=True, metavar="FILE", help="An .html or .md file."
 )
@@ -167,9 +167,10 @@ def report(
     game: Game | None,
     folder: Folder,
 ) -> None:
-    """Write up a session (the latest by default), a game's whole history, or a run."""
+    """Write up a session (the latest by default), a run, or a whole game for a publisher."""
     from takeback.analytics.db import exporting
     from takeback.analytics.documents import pages
+    from takeback.analytics.reports.dossier import game_report
     from takeback.analytics.reports.playtests import playtests_of
     from takeback.analytics.reports.report import history_report, session_report
 
@@ -181,10 +182,9 @@ def report(
         if run:
             document = run.with_command()
         elif named := _named_game(target):
-            document = history_report(
-                lab, playtests_of(folder, _played(folder, named.id), named), games, bot
-            )
-        elif trees := _played(folder, normalised(target), required=False):
+            playtests = playtests_of(folder, _played(folder, named.id), named)
+            document = game_report(lab, named, playtests, games, bot)
+        elif trees := _played(folder, normalised(target)):
             document = history_report(lab, playtests_of(folder, trees, game), games, bot)
         else:
             session = archive.open_to_read(folder, target, game)
@@ -202,17 +202,12 @@ def _named_game(target: str) -> Game | None:
     return shared.load_game(target) if is_path or find(target, library.catalogue()) else None
 
 
-def _played(folder: Folder, game_id: str, required: bool = True) -> list[Tree]:
+def _played(folder: Folder, game_id: str) -> list[Tree]:
     """The game's played sessions, the oldest first."""
     with uncollected():
         trees, warnings = archive.played_trees(folder, game_id)
         gc.freeze()  # They are kept to the end, and sweeping them would take longer than the work.
     shared.warn(warnings)
-    if required and not trees:
-        raise Refused(
-            f"No session of {game_id} has been played. For simulated games, name their run: "
-            "`takeback runs` lists them."
-        )
     return trees
 
 

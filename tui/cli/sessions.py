@@ -93,16 +93,24 @@ def play(
 
 @click.command("open", epilog=examples("open", "open 3fa2", "open from-a-friend.jsonl"))
 @click.argument("session", required=False)
+@click.option(
+    "--at", type=click.IntRange(0), metavar="N", help="Go to the moment after so many events."
+)
 @shared.own_game_option
 @watch_option
 @data_option
-def open_session(session: str | None, game: Game | None, watch: bool, folder: Folder) -> None:
+def open_session(
+    session: str | None, at: int | None, game: Game | None, watch: bool, folder: Folder
+) -> None:
     """Resume a session, by its id, the start of its id, or a file. The latest by default."""
     archive.tree_of(folder, session)
     shared.need_terminal()
     from takeback.tui.table.screen import TableScreen
 
     opened = archive.open_session(folder, session, game)
+    if at is not None:
+        line = opened.tree.main.path()
+        opened.go(line[min(at, len(line) - 1)])
     shared.launch(folder, lambda: TableScreen(LiveGame(opened, Sources(watch))))
 
 

@@ -18,7 +18,9 @@ from takeback.analytics.documents.document import (
     Heading,
     HeatMap,
     Paragraph,
+    Prose,
     Quote,
+    Scatter,
     TableBlock,
 )
 from takeback.tui.drawing.colours import plain
@@ -75,6 +77,10 @@ def _block(block: Block, width: int) -> RenderableType:
             return _bars(block, width)
         case Curve():
             return Text(charts.text_curve(block, width), no_wrap=True)
+        case Scatter():
+            return Text(charts.text_scatter(block, width), no_wrap=True)
+        case Prose():
+            return plain(block.markdown, lines=True)
         case HeatMap():
             return _heat(block)
         case Quote():

@@ -10,6 +10,7 @@ from takeback.tui.drawing.colours import Colours, fitted, joined, plain, wrapped
 
 LONGEST_BAR = 10
 CARD_WIDTH = 18
+NARROWEST_CARD = 17
 
 
 def pieces(line: Line) -> Sequence[str | Span | Gauge]:
@@ -89,7 +90,10 @@ class Hand:
         self.width = len(faces) * (CARD_WIDTH + 2)
 
     def lines(self, width: int) -> list[Styled]:
-        across, edge = max(1, width // (CARD_WIDTH + 2)), self.colours.tone("dim")
+        across, edge = (
+            max(1, min(len(self.faces), width // NARROWEST_CARD)),
+            self.colours.tone("dim"),
+        )
         inner = max(4, min(CARD_WIDTH + 6, width // across - 2))
         found = []
         for start in range(0, len(self.faces), across):

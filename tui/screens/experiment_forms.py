@@ -5,7 +5,7 @@ from typing import Any
 
 from takeback.analytics.experiments import requests
 from takeback.analytics.experiments.requests import Experiment
-from takeback.core.bots.names import bot_names
+from takeback.core.bots.names import bot_names, plain_bots
 from takeback.core.contract.game import Game
 from takeback.core.contract.prompts import Field
 from takeback.core.loading import library
@@ -18,6 +18,8 @@ KINDS: dict[type[Experiment], str] = {
     requests.Tune: "Search options toward a goal",
     requests.Train: "Have a bot learn a game",
     requests.Expect: "Test a file of intentions, or a game's claims",
+    requests.Balance: "Find what is wrong with a game",
+    requests.Tournament: "Rate any number of bots",
 }
 
 
@@ -56,6 +58,16 @@ def fields_for(kind: type[Experiment], game: Game) -> list[Field]:
     }
     preset = Field("preset", "preset", "", [("the default", ""), *choices(game.presets)])
     players = Field("players", "players", game.default_players, choices(game.players))
+    if kind is requests.Balance:
+        return [
+            Field(
+                "minutes", "minutes", 10, low=1, help="s stops it sooner, with what it has found."
+            ),
+            players,
+            *[preset] * bool(game.presets),
+            *own[requests.Simulate],
+            Field("bots", "bot", help=f"Empty: it trains one. Or: {', '.join(bot_names(game))}"),
+        ]
     if kind is requests.Train:
         return [
             Field(
@@ -74,7 +86,7 @@ def fields_for(kind: type[Experiment], game: Game) -> list[Field]:
             ),
         ]
     return [
-        *own[kind],
+        *own.get(kind, ()),
         *[preset] * (kind is not requests.Compare and bool(game.presets)),
         Field(
             "games", "games", 1000 if kind in (requests.Simulate, requests.Compare) else 300, low=1
@@ -83,7 +95,7 @@ def fields_for(kind: type[Experiment], game: Game) -> list[Field]:
         Field(
             "bots",
             "bots",
-            game.default_bot,
+            ",".join(plain_bots(game)) if kind is requests.Tournament else game.default_bot,
             help=f"One, or one a seat: {', '.join(bot_names(game))}",
         ),
     ]

@@ -89,7 +89,7 @@ class LabScreen(Page):
             self.notify("An experiment is running. Wait for it, or stop it with s.")
             return
         kinds = [
-            (plain(f"{kind.__name__.lower():<10}{what}"), partial(self._pick_game, kind))
+            (plain(f"{kind.__name__.lower():<12}{what}"), partial(self._pick_game, kind))
             for kind, what in KINDS.items()
         ]
         self.app.push_screen(PickDialog("New experiment", kinds))
@@ -130,7 +130,10 @@ class LabScreen(Page):
             self.query_one("#result", Static).update(Drawn(report.standing))
         full = 20 * done // (planned or 1)
         bar = self.query_one("#progress", Static).add_class("running")
-        bar.update(plain(f"{'■' * full}{'□' * (20 - full)} {done:,} of {planned:,} · {command}"))
+        unit = "seconds" if command.startswith(("train", "balance")) else "games"
+        bar.update(
+            plain(f"{'■' * full}{'□' * (20 - full)} {done:,} of {planned:,} {unit} · {command}")
+        )
 
     def _finished(self, complaint: str) -> None:
         self.process = None

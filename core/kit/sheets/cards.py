@@ -29,11 +29,13 @@ class Card(str):
     copies: int
 
     def face(self) -> str:
-        """What is printed under its name: by default, every cell that is not at its default."""
-        said = []
+        """What is printed under its name: by default, every cell that is not at its default, or in
+        the name already."""
+        said, pattern = [], getattr(type(self), "name", "")
         for column, value in vars(self).items():
             if (
                 column in ("name", "copies")
+                or f"{{{column}}}" in pattern
                 or not value
                 or value == getattr(type(self), column, None)
             ):

@@ -1,4 +1,7 @@
-"""A bot that never makes some moves: a kind (`buy`), one move (`buy Thug`), or any with a card."""
+"""Any bot with a habit: it never makes some moves, it always does, or it is careless.
+
+Moves are named by a kind (`buy`), as one move (`buy Thug`), or by a card that they name.
+"""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -21,8 +24,8 @@ from takeback.core.text.spelling import find, match, normalised
 SAMPLE_GAMES = 20
 
 
-def read_denied(game: Game, typed: str) -> str:
-    """What follows `no-`, spelled right."""
+def read_moves(game: Game, typed: str) -> str:
+    """What follows `no-` or `always-`, spelled right."""
     if kind := find(typed, game.events):
         return kind
     cards = _cards(game)
@@ -57,20 +60,29 @@ def _cards(game: Game) -> list[str]:
     ]
 
 
-def denying(game: Game, bot: Bot, denied: Collection[str]) -> Bot:
-    """`bot`, never making such a move unless there is nothing else."""
-    if not denied:
-        return bot
-    is_denied = _matching(denied, _cards(game))
+def careless(bot: Bot, percent: int) -> Bot:
+    """`bot`, but so many of its moves are made at random."""
 
     def play(rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
-        moves = [move for move in choice.moves if not is_denied(move)]
+        return (uniform if rng.random() * 100 < percent else bot)(rules, view, choice, rng)
+
+    return play if percent else bot
+
+
+def narrowed(game: Game, bot: Bot, names: Collection[str], always: bool = False) -> Bot:
+    """`bot`, never making such a move, or with `always` no other; unless it has nothing else."""
+    if not names:
+        return bot
+    matches = _matching(names, _cards(game))
+
+    def play(rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
+        moves = [move for move in choice.moves if matches(move) == always]
         if not moves:
             return bot(rules, view, choice, rng)
-        forms = [form for form in choice.forms if kind_of(form.event) not in denied]
-        narrowed = replace(choice, moves=moves, forms=forms)
-        move = bot(rules, view, narrowed, rng)
-        return uniform(rules, view, narrowed, rng) if is_denied(move) else move
+        forms = [form for form in choice.forms if (kind_of(form.event) in names) == always]
+        rest = replace(choice, moves=moves, forms=forms)
+        move = bot(rules, view, rest, rng)
+        return move if matches(move) == always else uniform(rules, view, rest, rng)
 
     return play
 

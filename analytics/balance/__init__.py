@@ -1,0 +1,1 @@
+"""`takeback balance`: what is wrong with a game, found by bots."""

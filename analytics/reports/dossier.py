@@ -1,0 +1,110 @@
+"""`report GAME`: the document for a publisher. The rules, the cards, the audit and the playtests."""
+
+from collections.abc import Iterator, Sequence
+
+from takeback.analytics.db import runs
+from takeback.analytics.documents.document import (
+    Block,
+    Document,
+    Heading,
+    Paragraph,
+    Prose,
+    TableBlock,
+)
+from takeback.analytics.reports.playtests import Playtest
+from takeback.analytics.reports.report import history_blocks
+from takeback.analytics.simulation.lab import Lab
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import sheets_of, values_of
+from takeback.core.contract.rule_changes import rule_changes, sheet_table
+from takeback.core.text.grammar import join_with_and, plural, words
+
+MOST_COMPARISONS = 8
+
+
+def game_report(
+    lab: Lab, game: Game, playtests: Sequence[Playtest], games: int, bot: str | None
+) -> Document:
+    past = [run for run in runs.past(lab.folder) if run.game == game.id and run.is_finished]
+    credit = f" Designed by {game.designer}." * bool(game.designer)
+    tested = [plural(len(playtests), "playtest")] * bool(playtests)
+    tested += [plural(sum(run.games for run in past), "game") + " played by bots"] * bool(past)
+    blocks: list[Block] = [
+        Paragraph(game.summary or game.title, "lead"),
+        Paragraph(
+            f"For {game.player_range} players.{credit} So far it has had {join_with_and(tested, 'no playtest')}."
+        ),
+        *[Paragraph(f"Content note: {game.content_note}", "aside")] * bool(game.content_note),
+        Heading("The rules"),
+        Prose(game.manual),
+    ]
+    for sheet, cells in sheets_of(game.preset()).items():
+        blocks += [Heading(f"The {words(sheet)}"), TableBlock(*sheet_table(cells.values, sheet))]
+    blocks += [*_audit(game, past), *_comparisons(past)]
+    if playtests:
+        blocks += history_blocks(lab, playtests, games, bot)
+    return Document(game.title, blocks)
+
+
+def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
+    audits = [run for run in past if run.kind == "balance"]
+    yield Heading("Balance")
+    if not audits:
+        yield Paragraph(
+            f"The game has had no audit yet. `takeback balance {game.id}` makes one.", "aside"
+        )
+        return
+    latest = audits[0]
+    yield Paragraph(
+        f"This is the latest audit, of {latest.started_at.astimezone():%Y-%m-%d}. Bots played its games.",
+        "aside",
+    )
+    if changes := rule_changes(values_of(game.preset()), latest.data.get("rules", {})):
+        yield Paragraph(
+            f"It was of other rules than those above: {'; '.join(c.said for c in changes)}.", "warn"
+        )
+    # The commands are for the designer's own terminal.
+    yield from (
+        b
+        for b in latest.document.blocks
+        if not (isinstance(b, Paragraph) and "Try next: " in b.text)
+    )
+    rows = [
+        [
+            f"{run.started_at.astimezone():%Y-%m-%d}",
+            "; ".join(
+                c.said
+                for c in rule_changes(before.data.get("rules", {}), run.data.get("rules", {}))
+            )
+            or "nothing in the options",
+            "; ".join(f"{words(f['kind'])} ({f['subject']})" for f in run.data.get("findings", ()))
+            or "nothing",
+        ]
+        for before, run in zip([audits[-1], *audits[:0:-1]], audits[::-1], strict=True)
+    ]
+    if len(rows) > 1:
+        rows[0][1] = "the first audit"
+        yield from (
+            Heading("From audit to audit"),
+            TableBlock(["date", "what was changed", "what was found"], rows[-20:]),
+        )
+
+
+def _comparisons(past: Sequence[runs.Run]) -> Iterator[Block]:
+    rows = []
+    for run in [run for run in past if run.kind == "compare"][:MOST_COMPARISONS][::-1]:
+        changes = rule_changes(run.data.get("a", {}), run.data.get("b", {}))
+        leads = (
+            b.text for b in run.document.blocks if isinstance(b, Paragraph) and b.tone == "lead"
+        )
+        if changes:
+            rows.append(
+                [
+                    f"{run.started_at.astimezone():%Y-%m-%d}",
+                    "; ".join(c.said for c in changes),
+                    next(leads, ""),
+                ]
+            )
+    if rows:
+        yield Heading("Changes that bots have tried")
+        yield TableBlock(["date", "from A to B", "what it did"], rows)
