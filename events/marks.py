@@ -53,6 +53,14 @@ class Hint(Part, frozen=True):
     seat: int
 
 
+class TakeBack(Part, frozen=True):
+    """At a hosted table, play went back to here. Seat 0 is the host."""
+
+    seat: int
+    seen: bool
+    """It undid luck, or another seat's move."""
+
+
 class Reload(Part, frozen=True):
     """The game's code changed, and the log still held."""
 
@@ -92,6 +100,7 @@ Annotation: TypeAlias = (
     | Dice
     | Reveal
     | Hint
+    | TakeBack
     | Reload
     | Note
     | Withdraw
@@ -108,6 +117,7 @@ _BY_KIND: dict[str, type[Annotation]] = {
     "dice": Dice,
     "reveal": Reveal,
     "hint": Hint,
+    "take-back": TakeBack,
     "reload": Reload,
     "note": Note,
     "withdraw": Withdraw,

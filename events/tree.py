@@ -94,8 +94,8 @@ class Tree:
         self.table_dice = False
         self.notes: dict[str, tuple[Mark, marks.Note]] = {}
         self.surveys: dict[str, marks.Survey] = {}
-        self.assists: list[tuple[Mark, marks.Hint | marks.Reveal]] = []
-        """Each time that somebody took a hint or revealed the secrets."""
+        self.assists: list[tuple[Mark, marks.Hint | marks.Reveal | marks.TakeBack]] = []
+        """Each time that somebody took a hint, revealed the secrets or had a move taken back."""
         self._mark_ids: set[str] = set()
         self._promoted = self.root
         self._first_end: Node | None = None
@@ -205,7 +205,7 @@ class Tree:
                 self.notes[annotation.note] = mark, annotation
             case marks.Withdraw():
                 self.notes.pop(annotation.note, None)
-            case marks.Hint() | marks.Reveal(on=True):
+            case marks.Hint() | marks.TakeBack() | marks.Reveal(on=True):
                 self.assists.append((mark, annotation))
             case marks.Survey():
                 self.surveys[annotation.author] = annotation

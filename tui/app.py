@@ -102,7 +102,7 @@ class Takeback(App[None]):
     def on_table_screen_opened(self) -> None:
         self.has_played = True
 
-    def on_table_screen_game_ended(self) -> None:
+    def on_seat_screen_game_ended(self) -> None:
         def load_database() -> None:
             from takeback.analytics.db import store
 

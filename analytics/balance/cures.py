@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from takeback.analytics.balance.findings import Cure, Remedy
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.statistics.stats import Estimate
-from takeback.core.contract.options import changed, setting
+from takeback.core.contract.options import changed, setting, values_of
 from takeback.events.errors import Refused
 
 MOST_OPTIONS = 16
@@ -17,10 +17,20 @@ STEPS = 4
 
 
 def find_cure(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
-    """A price is tried first, if there is a guess at it; and if that fails, the other options."""
+    """The option for which there is a guess is tried first; and if that fails, the others."""
+    usual, now = values_of(prober.game.preset()), prober.job.rules
+    set_aside = [
+        name
+        for name in remedy.options
+        if usual.get(name, now[name]) != now[name] and now[name] != ""
+    ]
+    if remedy.guess is None and len(set_aside) == 1 < len(remedy.options):
+        # The one option that is not at its default is the first suspect.
+        others = [name for name in remedy.options if name not in set_aside]
+        remedy = replace(remedy, options=[*set_aside, *others], guess=usual[set_aside[0]])
     if remedy.guess is None:
         return _search(prober, remedy, seconds)
-    first = _search(prober, remedy, 0.7 * seconds)
+    first = _search(prober, replace(remedy, options=remedy.options[:1]), 0.7 * seconds)
     if (first and first.confirmed) or len(remedy.options) == 1:
         return first
     second = _search(prober, replace(remedy, options=remedy.options[1:], guess=None), 0.3 * seconds)
@@ -80,10 +90,14 @@ def _search(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
         min(cured, key=values.index) if cured else min(near, key=lambda each: abs(each[1].value))[0]
     )
     check = remedy.excess({**rules, option: value}, (0.4 if guessed else 0.3) * seconds)
-    if check is None or abs(check.value) > 0.7 * remedy.size:
+    if (
+        check is None
+        or check.high is None
+        or check.high >= remedy.size
+        or abs(check.value) > 0.7 * remedy.size
+    ):
         return None
-    is_sure = check.high is not None and check.high < remedy.size
-    return Cure(option, rules[option], value, is_sure and _is_cured(remedy, check.value, 1), check)
+    return Cure(option, rules[option], value, _is_cured(remedy, check.value, 1), check)
 
 
 def _is_cured(remedy: Remedy, excess: float, strictness: float) -> bool:

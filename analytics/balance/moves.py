@@ -63,7 +63,7 @@ class Moves:
 
     def measure(self, seconds: float) -> None:
         """The forks go where a verdict is still open, and to the moves that seldom come up."""
-        until = self.prober.left - seconds
+        until = max(0.0, self.prober.left - seconds)
         first = not self.forks.seats
         while first or (
             self.prober.left > until + 0.05 and self.forks.forks and len(self.forks.forks) < 150_000
@@ -385,8 +385,8 @@ class Moves:
             plan = replace(
                 self.plan, interest={**dict.fromkeys(self.forks.offered, 0.02), name: 1.0}
             )
-            forks, until = Forks(), self.prober.left - seconds
-            while not forks.seats or self.prober.left > until + 0.05:
+            forks, until = Forks(), max(0.0, self.prober.left - seconds)
+            while self.prober.left > until + 0.05:
                 forks.extend(
                     self.prober.forks(
                         replace(self.job, rules=dict(changed)),

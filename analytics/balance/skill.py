@@ -35,6 +35,10 @@ def match(
     return found, games, job
 
 
+def _is_open(wins: Sequence[float], limit: float) -> bool:
+    return not (surely_above(wins, limit) or surely_above([1 - win for win in wins], 1 - limit))
+
+
 def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Section:
     section, judge, fair = Section("Skill and luck"), rungs[-1], 1 / len(prober.sides)
     name = prober.game.default_bot if judge.startswith("search") else judge
@@ -42,6 +46,8 @@ def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Secti
     pairs = [(judge, rung) for rung in rungs[:-1]]
     results = {pair: match(prober, *pair, seconds * 0.5 / len(pairs)) for pair in pairs}
     limit = fair + LITTLE_SKILL * (1 - fair)
+    if (judge, "random") in results and _is_open(results[judge, "random"][0], limit):
+        results[judge, "random"][0].extend(match(prober, judge, "random", seconds)[0])
     basic = results.get((judge, "random"), ([],))[0]
     # A judge that cannot beat chance may be weak, or the game may be luck. A search tells which.
     check = (searcher, judge if surely_above(basic, limit) else "random")

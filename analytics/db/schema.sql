@@ -46,7 +46,7 @@ CREATE TABLE events (
 CREATE TABLE records (
     session_id VARCHAR, -- Its session.
     event_id BIGINT, -- The event that it is about; NULL for the start.
-    kind VARCHAR, -- rewind, cursor, name, promote, title, seats, dice, reveal, hint, reload, note, withdraw or survey.
+    kind VARCHAR, -- rewind, cursor, name, promote, title, seats, dice, reveal, hint, take-back, reload, note, withdraw or survey.
     data JSON, -- Its fields.
     position INTEGER, -- Its place among the session's events and records, from 1.
     made_at TIMESTAMP -- When it was made, in UTC.

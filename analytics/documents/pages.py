@@ -46,7 +46,7 @@ def as_html(document: Document) -> str:
         document=document,
         picture=lambda chart: base64.b64encode(charts.svg(chart)).decode(),
         caption=_caption,
-        prose=_prose,
+        prose=prose,
     )
 
 
@@ -56,7 +56,8 @@ def _demoted(markdown: str) -> str:
     return re.sub(r"(?m)^(#{1,5}) ", r"\1# ", text).strip()
 
 
-def _prose(markdown: str) -> str:
+def prose(markdown: str) -> str:
+    """As HTML that loads nothing and runs nothing."""
     from markdown_it import MarkdownIt
 
     reader = (

@@ -255,7 +255,10 @@ def gather(
         bots: list[Bot] = [learner] * arena.players
         if rival := rivals[turn][0]:
             bots = arena.seat(learner, rival, rng.sample(sides, rng.randrange(1, len(sides))))
-        before, margin = len(learner.steps), settings.MARGIN * (1 - progress)
+        before, margin = (
+            len(learner.steps),
+            settings.MARGIN * max(0, 1 - progress / settings.MARGIN_ENDS),
+        )
         learner.finish_game(arena.play(bots, luck.derive(seed, "game", games), margin)[1])
         made[turn] += 1 + len(learner.steps) - before
         games += 1

@@ -26,9 +26,11 @@ FULL_EVIDENCE = 500
 CLIP = 0.2
 TRACE = 0.9
 """Lambda, of generalised advantage estimation."""
-MARGIN = 0.8
+MARGIN = 0.5
 """At first this share of a payoff is the lead in the standings, which tells a narrow loss from a
-rout. It falls in a straight line to nothing."""
+rout. Playing for a lead is not playing to win, so that share falls in a straight line to nothing."""
+MARGIN_ENDS = 0.3
+"""After this share of the training."""
 VALUE_WEIGHT = 1.0
 ENTROPY = 0.02
 """What it would give up, in spreads of the payoff and over a seat's whole game, to keep its play

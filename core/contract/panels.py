@@ -16,14 +16,18 @@ Edge: TypeAlias = tuple[Square, Square]
 """The side that two neighbouring squares share, in either order."""
 
 
-class Span(Struct, frozen=True):
+class _Drawn(Struct, frozen=True, tag=True, omit_defaults=True):
+    """It says what it is when it is sent to another device."""
+
+
+class Span(_Drawn, frozen=True):
     """A piece of text in one tone."""
 
     text: str
     tone: str = ""
 
 
-class Gauge(Struct, frozen=True):
+class Gauge(_Drawn, frozen=True):
     """An amount out of a maximum, drawn as a bar with its number."""
 
     label: str
@@ -36,7 +40,7 @@ Line: TypeAlias = str | Span | Gauge | Sequence[str | Span | Gauge]
 """Whatever fits on one line."""
 
 
-class Text(Struct, frozen=True):
+class Text(_Drawn, frozen=True):
     """Lines of text, wrapped to the room there is."""
 
     title: str
@@ -45,13 +49,13 @@ class Text(Struct, frozen=True):
     """Any panel with `extra` set is left out when the screen has no room for it."""
 
 
-class Gauges(Struct, frozen=True):
+class Gauges(_Drawn, frozen=True):
     title: str
     gauges: Sequence[Gauge]
     extra: bool = False
 
 
-class Table(Struct, frozen=True):
+class Table(_Drawn, frozen=True):
     """Rows under headings. With no `columns` there is no heading row."""
 
     title: str
@@ -60,20 +64,20 @@ class Table(Struct, frozen=True):
     extra: bool = False
 
 
-class Card(Struct, frozen=True):
+class Card(_Drawn, frozen=True):
     name: str
     text: str = ""
     tone: str = ""
     count: int = 1
 
 
-class Cards(Struct, frozen=True):
+class Cards(_Drawn, frozen=True):
     title: str
     cards: Sequence[Card]
     extra: bool = False
 
 
-class Cell(Struct, frozen=True):
+class Cell(_Drawn, frozen=True):
     """A square of a grid: what is on it, the tone of its ground, and what to say of it."""
 
     text: Line = ""
@@ -81,7 +85,7 @@ class Cell(Struct, frozen=True):
     note: str = ""
 
 
-class Grid(Struct, frozen=True):
+class Grid(_Drawn, frozen=True):
     """A board. Moves with a `Label.cell` are picked on it.
 
     With `edges` given, even empty, lines are drawn between the squares and each marker, one

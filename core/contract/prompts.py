@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeAlias
 from msgspec import Struct
 from typing_extensions import TypeVar
 
-from takeback.core.contract.panels import Edge, Span, Square
+from takeback.core.contract.panels import Span, Square
 
 T = TypeVar("T")
 # A game's rules, its state (or a seat's view of it), and its events.
@@ -158,8 +158,9 @@ class Label(Struct, frozen=True):
     """Its price, effect and odds."""
     cell: Square | None = None
     """The square of the board that is lit for it, and that picks it."""
-    preview: Mapping[Square | Edge, Span] | None = None
-    """Drawn over the board while the move is highlighted. An empty text only tints a square."""
+    preview: Mapping[Any, Span] | None = None
+    """For any `Square` or `Edge`: what is drawn over it while the move is highlighted. An empty text
+    only tints a square."""
     confirm: str = ""
     """A question that a person must answer with yes first."""
     board: str = ""

@@ -108,6 +108,7 @@ class Position(Struct, frozen=True):
         prompt = self.prompt
         if not isinstance(prompt, Choose):
             return []
+        prompt = choice_of(prompt, seat)
         with self.game.errors_located():
             return [
                 form

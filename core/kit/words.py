@@ -63,7 +63,7 @@ class Words:
             others = {
                 square: Span("") for b, p in spots[:-1] if b is board and (square := b.square(p))
             }
-            return Label(text, detail, board.square(place), others or None, board=board.title)  # type: ignore[arg-type]
+            return Label(text, detail, board.square(place), others or None, board=board.title)
 
     def _map_of(self, move: Move, value: object) -> Map[Any] | None:
         maps = self.blueprint.maps

@@ -12,7 +12,8 @@ from takeback.core.contract.prompts import ALL_SEEING, TABLE, Event, Label, Name
 from takeback.core.engine.position import Position
 from takeback.core.session.history import History
 from takeback.core.text.grammar import join_with_and, words
-from takeback.events.marks import Hint, Reveal
+from takeback.events.errors import Refused
+from takeback.events.marks import Hint, Reveal, TakeBack
 from takeback.events.records import Outcome
 from takeback.events.tree import Node
 
@@ -31,7 +32,16 @@ def known(position: Position, perspective: Perspective) -> Any:
     return position.state if perspective == ALL_SEEING else position.view(perspective)
 
 
-def sentence(history: History, node: Node, perspective: Perspective) -> str:
+def told(error: Refused, to_host: bool) -> str:
+    """The words of an error may hold a secret, and they name the designer's files."""
+    return (
+        str(error)
+        if to_host or not isinstance(error, GameError)
+        else "The game's code has failed here. The host is told why."
+    )
+
+
+def sentence(history: History, node: Node, perspective: Perspective, to_host: bool = True) -> str:
     """The node's event. A fault in the game's wording is told in its place."""
     event = history.moments[node.id].event
     if event is None or node.parent is None or node.entry is None:
@@ -50,7 +60,7 @@ def sentence(history: History, node: Node, perspective: Perspective) -> str:
                 before.rules, before.state, event, history.names, seat, perspective
             )
     except GameError as error:
-        return str(error)
+        return told(error, to_host)
 
 
 def passage(history: History, node: Node, perspective: Perspective) -> str:
@@ -80,18 +90,24 @@ def passages(
         yield last, text
 
 
-def assist(annotation: Hint | Reveal, names: Names) -> str:
+def assist(annotation: Hint | Reveal | TakeBack, names: Names) -> str:
     if isinstance(annotation, Reveal):
         return "All secrets are revealed"
-    return f"{names[annotation.seat if 0 < annotation.seat < len(names) else TABLE]} takes a hint"
+    who = names[annotation.seat if 0 < annotation.seat < len(names) else TABLE]
+    if isinstance(annotation, Hint):
+        return f"{who} takes a hint"
+    said = f"{who} takes a move back" if annotation.seat else "The host takes play back to here"
+    return said + ", which undoes luck or moves that had been seen" * annotation.seen
 
 
-def label(position: Position, move: Event, names: Names, perspective: Perspective) -> Label:
+def label(
+    position: Position, move: Event, names: Names, perspective: Perspective, to_host: bool = True
+) -> Label:
     try:
         with position.game.errors_located():
             return position.game.label(position.rules, known(position, perspective), move, names)
     except GameError as error:
-        return Label(phrase(move), str(error))
+        return Label(phrase(move), told(error, to_host))
 
 
 def when(history: History, node: Node) -> str:

@@ -1,5 +1,6 @@
 """One viewer's end of a live game. A screen or a test needs nothing else to play."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -10,7 +11,7 @@ from takeback.core.contract.game import Game
 from takeback.core.contract.options import values_of
 from takeback.core.contract.panel_checks import check_panels
 from takeback.core.contract.panels import Panel, Text
-from takeback.core.contract.prompts import ALL_SEEING, Choose, Names
+from takeback.core.contract.prompts import ALL_SEEING, TABLE, Choose, Names
 from takeback.core.engine.position import Position
 from takeback.core.session import narration
 from takeback.core.session.session import Session
@@ -21,7 +22,8 @@ from takeback.core.table.interpreting import line_numbered, node_at
 from takeback.core.table.lines import compare_lines, list_lines
 from takeback.core.table.live import LiveGame
 from takeback.core.table.log import LogReader
-from takeback.core.table.viewers import Viewer
+from takeback.core.table.rulebook import rulebook
+from takeback.core.table.viewers import Viewer, open_seats
 from takeback.core.table.views import (
     Asking,
     Ending,
@@ -30,6 +32,7 @@ from takeback.core.table.views import (
     LogWindow,
     MoveView,
     NoteView,
+    Rulebook,
     SeatView,
 )
 from takeback.events import marks
@@ -50,12 +53,38 @@ class HintRequest(Struct, frozen=True):
     logged: bool
 
 
-class Client:
+class SeatClient(ABC):
+    """What a screen needs to play, whether the game runs in this process or on a host."""
+
+    longest_name = 20
+
+    @abstractmethod
+    def send(self, command: Command) -> None: ...
+
+    @abstractmethod
+    def view(self, log_rows: int = 20) -> SeatView: ...
+
+    @abstractmethod
+    def clock_ms(self) -> int | None: ...
+
+    @abstractmethod
+    def log(self, step: int, rows: int) -> LogWindow: ...
+
+    @abstractmethod
+    def rulebook(self) -> Rulebook: ...
+
+    @abstractmethod
+    def survey_of(self, author: str) -> marks.Survey: ...
+
+    @abstractmethod
+    def take_notices(self) -> list[str]: ...
+
+
+class Client(SeatClient):
     def __init__(self, live: LiveGame, viewer: Viewer | None = None) -> None:
         """Without a `viewer`, it is the host's screen."""
         self.live = live
         self.viewer = viewer or live.host
-        self.longest_name = 20
         self._log = LogReader(self.viewer)
 
     def send(self, command: Command) -> None:
@@ -85,23 +114,32 @@ class Client:
             log=self.log(node.step, log_rows),
             ending=self._ending() if node.ended else None,
             clock_ms=self.clock_ms(),
-            line=line.number,
-            line_title=line.title if len(session.tree.lines) > 1 or line.name else "",
+            line=line.number if viewer.sees_other_lines else 1,
+            line_title=line.title
+            if viewer.sees_other_lines and (session.tree.lines[1:] or line.name)
+            else "",
             has_secrets=game.has_secrets,
             read_only=session.mode is Mode.READ_ONLY,
             revealed=viewer.revealed,
             table_dice=session.tree.table_dice,
             house_ruled=node.house_ruled,
             paused=live.paused,
-            in_past=node is not viewer.cursor.line[-1],
+            in_past=live.looking
+            if live.is_hosting and viewer is live.host
+            else node is not viewer.cursor.line[-1],
             looking=live.looking,
+            held=[seat for seat in range(1, position.players + 1) if viewer.holds(seat)],
+            take_back=live.take_back[0] if live.take_back else TABLE,
+            waiting_for=[*map(session.decider, open_seats(position.prompt))]
+            if isinstance(position.prompt, Choose)
+            else (),
         )
 
     # What a seat view holds only a part of
 
     @property
     def moment(self) -> int:
-        return self.viewer.cursor.node.order
+        return self.viewer.number_of(self.viewer.cursor.node)
 
     @property
     def is_at_an_end(self) -> bool:
@@ -113,7 +151,14 @@ class Client:
     def log(self, step: int, rows: int) -> LogWindow:
         return self._log.window(step, rows)
 
+    def rulebook(self) -> Rulebook:
+        position = self.viewer.cursor.position
+        return rulebook(position.game, values_of(position.rules))
+
     def lines(self, with_openings: bool = False) -> list[LineView]:
+        """There are none for a viewer who may not know of the others."""
+        if not self.viewer.sees_other_lines:
+            return []
         return list_lines(self.viewer, with_openings)
 
     def compare(self, a: int, b: int, last_round: int | None = None) -> LineComparison:
@@ -123,7 +168,9 @@ class Client:
     def notes(self) -> list[NoteView]:
         session = self.viewer.session
         pinned = (
-            (session.tree.nodes[mark.event], note) for mark, note in session.tree.notes.values()
+            (session.tree.nodes[mark.event], note)
+            for mark, note in session.tree.notes.values()
+            if self.viewer.may_read(mark, note.author)
         )
         return [NoteView(note, node.order, narration.when(session, node)) for node, note in pinned]
 
@@ -133,7 +180,7 @@ class Client:
     def describe(self, moment: int) -> str:
         """'Day 3: Ann loots the pharmacy'."""
         session = self.viewer.session
-        node = node_at(session, moment)
+        node = node_at(self.viewer, moment)
         on_line = self.viewer.cursor.is_on_line(node)
         perspective = (
             self.viewer.perspective if on_line else self.viewer.perspective_on(node.line.tip)
@@ -177,6 +224,9 @@ class Client:
         rolls_used = dict(viewer.cursor.rolls_used())
         return HintRequest(session.position, rolls_used, decision.seat, decision.moves, logged)
 
+    def _told(self, error: Refused) -> str:
+        return narration.told(error, self.viewer.is_host)
+
     def _hosted(self) -> Session:
         if self.viewer is not self.live.host:
             raise Refused("Only the host can do that.")
@@ -207,7 +257,7 @@ class Client:
                 return panels
         except Refused as error:
             advice = "Fix the error, then press Ctrl+R to reload."
-            return [Text("The panels cannot be drawn", [str(error), advice])]
+            return [Text("The panels cannot be drawn", [self._told(error), advice])]
 
     def _ending(self) -> Ending:
         session, node = self.viewer.session, self.viewer.cursor.node
@@ -216,8 +266,10 @@ class Client:
             with session.game.errors_located():
                 story = list(session.game.story(position.rules, position.state, self._names))
         except GameError as error:
-            story = [str(error)]
+            story = [self._told(error)]
         story = story or [narration.passage(session, node, self.viewer.perspective)]
         return Ending(
-            narration.line_result(session, node), story, "" if node is main else main.line.title
+            narration.line_result(session, node),
+            story,
+            "" if node is main or not self.viewer.sees_other_lines else main.line.title,
         )

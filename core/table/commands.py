@@ -86,6 +86,18 @@ class AnswerSurvey(Command, frozen=True):
     survey: marks.Survey
 
 
+class AskTakeBack(Command, frozen=True):
+    """For the viewer's own latest move. The host answers it."""
+
+    moment: int
+
+
+class Rename(Command, frozen=True):
+    """A player on their own device says what they are called."""
+
+    name: str
+
+
 class HostCommand(Command, frozen=True):
     """Only the screen that runs the table may send one."""
 
@@ -150,6 +162,16 @@ class PromoteLine(HostCommand, frozen=True):
 
 class WithdrawNote(HostCommand, frozen=True):
     note: str
+
+
+class AnswerTakeBack(HostCommand, frozen=True):
+    granted: bool
+
+
+class KeepSeats(HostCommand, frozen=True):
+    """The other people play on their own devices. None brings everybody back to this screen."""
+
+    seats: tuple[int, ...] | None
 
 
 class Reload(HostCommand, frozen=True):

@@ -17,6 +17,7 @@ from takeback.core.contract.prompts import (
     Names,
     Over,
 )
+from takeback.core.engine.position import choice_of
 from takeback.core.session import narration
 from takeback.core.table import commands
 from takeback.core.table.typed_luck import outcomes_to_offer
@@ -29,7 +30,9 @@ def decision_for(viewer: Viewer, names: Names, bots_move: bool) -> Decision:
         with viewer.session.game.errors_located():
             return _decision(viewer, names, bots_move)
     except GameError as error:
-        return Decision(Asking.ERROR, "The game's code failed", error=str(error))
+        return Decision(
+            Asking.ERROR, "The game's code failed", error=narration.told(error, viewer.is_host)
+        )
 
 
 def _decision(viewer: Viewer, names: Names, bots_move: bool) -> Decision:
@@ -42,7 +45,7 @@ def _decision(viewer: Viewer, names: Names, bots_move: bool) -> Decision:
     if viewer.waiting_for is not None:
         return Decision(Asking.HAND_OVER, f"{names[viewer.asked]} decides in private", viewer.asked)
     if isinstance(prompt, Choose):
-        return _move(viewer, prompt, names, bots_move)
+        return _move(viewer, choice_of(prompt, viewer.asked), names, bots_move)
     if isinstance(prompt, Chance) and session.is_typed_roll(position):
         return _roll(viewer, prompt, names)
     return Decision(Asking.ADVANCE, "Between decisions")
@@ -59,8 +62,10 @@ def _move(viewer: Viewer, choice: Choose, names: Names, bots_move: bool) -> Deci
         return Decision(asking, title, decider, forms=forms, by_bot=by_bot)
 
     perspective = ALL_SEEING if viewer.perspective == ALL_SEEING else decider
-    label = partial(narration.label, position, names=names, perspective=perspective)
-    moment, played = viewer.cursor.node.order, _played(viewer)
+    label = partial(
+        narration.label, position, names=names, perspective=perspective, to_host=viewer.is_host
+    )
+    moment, played = viewer.number_of(viewer.cursor.node), _played(viewer)
     moves = [
         MoveView(label(move), commands.Play(moment, choice.seat, number), played.get(move, ""))
         for number, move in enumerate(choice.moves)
@@ -75,13 +80,15 @@ def _move(viewer: Viewer, choice: Choose, names: Names, bots_move: bool) -> Deci
 def _forms(viewer: Viewer, choice: Choose, names: Names, bots_move: bool) -> list[FormView]:
     """The seat on turn comes first. A person may also stand in for a bot that is waiting."""
     position, found = viewer.cursor.position, []
+    asked = position.prompt
+    assert isinstance(asked, Choose)
     for seat in dict.fromkeys([choice.seat, *range(1, position.players + 1)]):
         on_turn = seat == choice.seat
         is_free = not viewer.session.bot_of(seat) or (on_turn and not bots_move)
         if viewer.holds(seat) and is_free and (viewer.may_see_moves or not on_turn):
             for form in position.forms(seat):
                 fields = form.fields(position.rules, position.view(seat), seat, names)
-                number = choice.forms.index(form)
+                number = choice_of(asked, seat).forms.index(form)
                 found.append(FormView(number, form.title, seat, bool(form.seats), fields))
     return found
 
@@ -103,7 +110,7 @@ def _roll(viewer: Viewer, chance: Chance, names: Names) -> Decision:
             face = sentence.removeprefix(narration.CONTINUES) or phrase(event)
         # An outcome that the game puts on a square is picked there, as a move is.
         cell = narration.label(position, event, names, seat).cell
-        command = commands.Roll(viewer.cursor.node.order, seat, outcome=number)
+        command = commands.Roll(viewer.number_of(viewer.cursor.node), seat, outcome=number)
         label = Label(face[:1].upper() + face[1:], cell=cell)
         moves.append(MoveView(label, command, played.get(event, "")))
     return Decision(Asking.ROLL, title, seat, moves)
@@ -113,7 +120,7 @@ def _played(viewer: Viewer) -> dict[Event | None, Literal["on this line", "on an
     """The events that already follow from the cursor."""
     session = viewer.session
     played: dict[Event | None, Literal["on this line", "on another line"]] = {}
-    nodes = list(viewer.cursor.node.children)
+    nodes = list(viewer.cursor.node.children) if viewer.sees_other_lines else []
     for node in nodes:
         if session.is_clock_event(node):
             nodes += node.children

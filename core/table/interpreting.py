@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from takeback.core.contract.prompts import Chance, Choose, Event
+from msgspec.structs import replace
+
+from takeback.core.contract.prompts import Chance, Choose, Event, put
+from takeback.core.engine.position import choice_of
 from takeback.core.session.session import Session
 from takeback.core.table import commands
 from takeback.core.table.commands import Command
 from takeback.core.table.typed_luck import outcomes_to_offer
-from takeback.core.table.viewers import Viewer
+from takeback.core.table.viewers import SeatViewer, Viewer
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.records import new_id
@@ -16,9 +19,14 @@ from takeback.events.tree import LineOfPlay, Node
 
 T = TypeVar("T")
 
+LONGEST_NAME = 40
 
-def node_at(session: Session, moment: int) -> Node:
-    return _numbered(session.tree.in_order, moment, "moment")
+
+def node_at(viewer: Viewer, moment: int) -> Node:
+    node = viewer.node_at(moment)
+    if node is None:
+        raise Refused("There is no such moment.")
+    return node
 
 
 def line_numbered(session: Session, number: int) -> LineOfPlay:
@@ -28,6 +36,7 @@ def line_numbered(session: Session, number: int) -> LineOfPlay:
 def event_for(session: Session, viewer: Viewer, command: commands.SeatCommand) -> Event | None:
     """The event that a viewer's answer stands for; None where the app is to roll."""
     position, prompt, seat = session.position, session.position.prompt, command.seat
+    prompt = choice_of(prompt, seat) if isinstance(prompt, Choose) else prompt
     if not (0 <= seat <= position.players and viewer.holds(seat)):
         raise Refused(f"Seat {seat} is not yours.")
     on_turn = isinstance(prompt, Choose | Chance) and seat == prompt.seat
@@ -53,7 +62,9 @@ def event_for(session: Session, viewer: Viewer, command: commands.SeatCommand) -
     raise Refused("That is not what is asked for here.")
 
 
-def annotation_for(session: Session, command: Command) -> tuple[marks.Annotation, Node] | None:
+def annotation_for(
+    session: Session, viewer: Viewer, command: Command
+) -> tuple[marks.Annotation, Node] | None:
     """For a command that only adds a mark: the mark, and the node that it is about."""
     here = session.node
     match command:
@@ -63,7 +74,7 @@ def annotation_for(session: Session, command: Command) -> tuple[marks.Annotation
             note = marks.Note(
                 command.note or new_id(), command.author.strip(), command.tag, command.text
             )
-            return note, node_at(session, command.moment)
+            return note, node_at(viewer, command.moment)
         case commands.WithdrawNote():
             if command.note not in session.tree.notes:
                 raise Refused("There is no such note.")
@@ -75,6 +86,8 @@ def annotation_for(session: Session, command: Command) -> tuple[marks.Annotation
             if len(command.seats) != len(session.tree.seats):
                 raise Refused("The number of seats cannot change.")
             return marks.Seats(command.seats), here
+        case commands.Rename():
+            return _renamed(session, viewer, command.name.strip()), here
         case commands.SetTitle():
             return marks.Title(command.text.strip()), here
         case commands.NameLine():
@@ -82,6 +95,30 @@ def annotation_for(session: Session, command: Command) -> tuple[marks.Annotation
         case commands.PromoteLine():
             return marks.Promote(), line_numbered(session, command.line).tip
     return None
+
+
+def _renamed(session: Session, viewer: Viewer, name: str) -> marks.Seats:
+    seats, seat = session.tree.seats, viewer.own_seat
+    if not (isinstance(viewer, SeatViewer) and seat and 0 < len(name) <= LONGEST_NAME):
+        raise Refused(f"A player's name has 1 to {LONGEST_NAME} characters.")
+    authors = {note.author for _, note in session.tree.notes.values()} | {*session.tree.surveys}
+    if name in (each.name for each in seats) or name in authors:
+        raise Refused("That name is in use at this table.")
+    return marks.Seats(put(seats, seat - 1, replace(seats[seat - 1], name=name)))
+
+
+def as_own(session: Session, viewer: SeatViewer, command: Command) -> Command:
+    """What a player writes is under their own name, whatever their device says."""
+    if not isinstance(command, commands.WriteNote | commands.AnswerSurvey):
+        return command
+    if not viewer.seat:
+        raise Refused("Only the players can write notes and answer the survey.")
+    if isinstance(command, commands.AnswerSurvey):
+        return commands.AnswerSurvey(replace(command.survey, author=viewer.name))
+    old = session.tree.notes.get(command.note)
+    if command.note and not (old and old[1].author == viewer.name):
+        raise Refused("There is no such note of yours.")
+    return replace(command, author=viewer.name)
 
 
 def _numbered(items: Sequence[T], index: int, what: str) -> T:

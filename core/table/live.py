@@ -1,26 +1,28 @@
 """One live game: its session, its viewers, its bots and its clock. Only commands change it."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from takeback.core.bots.names import stale_warnings, trained_files
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import setting, values_of
-from takeback.core.contract.prompts import Choose, Over
+from takeback.core.contract.prompts import TABLE, Choose, Over
 from takeback.core.engine.stepping import Step
 from takeback.core.session.session import Session
 from takeback.core.session.storage import Mode
 from takeback.core.table import commands
 from takeback.core.table.bots import Bots, BotTurn
 from takeback.core.table.commands import Command
-from takeback.core.table.interpreting import annotation_for, event_for, node_at
+from takeback.core.table.interpreting import annotation_for, as_own, event_for, node_at
 from takeback.core.table.sources import Sources
 from takeback.core.table.stopwatch import Stopwatch
-from takeback.core.table.viewers import SeatViewer, SharedScreen, Viewer
+from takeback.core.table.take_backs import before_last_move, is_still_open, take_back
+from takeback.core.table.viewers import Epochs, SeatViewer, SharedScreen, Viewer, open_seats
 from takeback.events import marks
 from takeback.events.errors import Refused
-from takeback.events.tree import Node
+from takeback.events.tree import Node, common_ancestor
 
 PACES = (0.0, 0.15, 0.3, 0.6, 1.2, 2.5)
 """Seconds from one bot's move to the next."""
@@ -46,8 +48,15 @@ class LiveGame:
         self.paused = False
         self.looking = session.in_past
         """The host is looking at the past, so play waits."""
-        self._present = session.node
+        self.take_back: tuple[int, Node] | None = None
+        """The seat that asks for one, and the moment to go back to."""
+        self.on_change: list[Callable[[], object]] = []
+        self.present = session.node
+        """Where play stands."""
+        self._epochs = Epochs(session)
         self._hurrying = False
+        self._thinking: defaultdict[int, Stopwatch] = defaultdict(lambda: Stopwatch(now))
+        """For seats on their own devices, which may think at the same time."""
         self._bots = Bots(session)
         self._stopwatch = Stopwatch(now)
         self._stamp = self.sources.stamp(session)
@@ -63,8 +72,21 @@ class LiveGame:
         """A viewer who has `seat` to themselves, or with TABLE only watches."""
         if not 0 <= seat <= len(self.session.tree.seats):
             raise Refused(f"There is no seat {seat}.")
-        self.viewers.append(SeatViewer(self.session, seat, self._present))
+        self.viewers.append(SeatViewer(self.session, seat, self.present, self._epochs))
         return self.viewers[-1]
+
+    def leave(self, viewer: Viewer) -> None:
+        with self._changing():
+            self.viewers.remove(viewer)
+
+    @property
+    def is_hosting(self) -> bool:
+        return self.host.kept is not None
+
+    @property
+    def _is_attended(self) -> bool:
+        """The others' game does not wait while the host has a dialog open."""
+        return self.host.at_table or self.is_hosting
 
     def close(self) -> None:
         if self._is_live:
@@ -78,10 +100,10 @@ class LiveGame:
         """Carry a command out, or refuse it with the reason."""
         if isinstance(command, commands.HostCommand) and viewer is not self.host:
             raise Refused("Only the host can do that.")
-        if isinstance(command, commands.SeatCommand | commands.AtMoment):
-            stale = command.moment != self.session.node.order
-            if stale or (self.looking and viewer is not self.host):
-                raise StaleCommand("The game is no longer at that moment.")
+        if isinstance(command, commands.SeatCommand | commands.AtMoment | commands.AskTakeBack):
+            self._check_moment(viewer, command.moment, getattr(command, "seat", TABLE))
+        if isinstance(viewer, SeatViewer):
+            command = as_own(self.session, viewer, command)
         with self._changing():
             match command:
                 case commands.SeatCommand():
@@ -92,12 +114,24 @@ class LiveGame:
                     self._look(viewer, command)
                 case commands.Attend():
                     viewer.at_table, viewer.thinking = command.at_table, command.thinking
-                case _ if annotation := annotation_for(self.session, command):
+                case commands.AskTakeBack():
+                    self.take_back = (
+                        viewer.own_seat,
+                        before_last_move(self.session, self.present, viewer.own_seat),
+                    )
+                case _ if annotation := annotation_for(self.session, viewer, command):
                     self.session.annotate(*annotation)
                     if isinstance(command, commands.ChangeSeats):
                         self._warn_of_stale_bots()
                 case _:
                     self._switch(command)
+
+    def _check_moment(self, viewer: Viewer, moment: int, seat: int) -> None:
+        if self.looking and viewer is not self.host:
+            raise StaleCommand("The host is looking back, so play waits.")
+        then = viewer.node_at(moment)
+        if then is not self.session.node and not (then and is_still_open(self.session, then, seat)):
+            raise StaleCommand("The game is no longer at that moment.")
 
     def _answer(self, viewer: Viewer, command: commands.SeatCommand) -> None:
         session, node = self.session, self.session.node.id
@@ -105,7 +139,12 @@ class LiveGame:
         if isinstance(command, commands.Roll):
             session.roll(event)
         elif event is not None:
-            session.play(event, command.seat, *self._stopwatch.read(node))
+            think_ms, clock_ms = self._stopwatch.read(node)
+            own = self._thinking[session.decider(command.seat)]
+            session.play(
+                event, command.seat, own.read(0)[0] if self.is_hosting else think_ms, clock_ms
+            )
+            own.forget(0)
             self._stopwatch.forget(node)
         self.looking = False
 
@@ -131,7 +170,7 @@ class LiveGame:
     def _look(self, viewer: Viewer, command: commands.Look) -> None:
         match command:
             case commands.GoTo():
-                viewer.go(node_at(self.session, command.moment))
+                viewer.go(node_at(viewer, command.moment))
             case commands.Browse():
                 viewer.go(viewer.cursor.next_stop(command.direction, command.by_round))
             case commands.GoToStart():
@@ -139,7 +178,10 @@ class LiveGame:
             case commands.GoToEnd():
                 viewer.go(viewer.cursor.line[-1])
         if viewer is self.host:
-            self.looking = self.session.in_past
+            hosting = self.is_hosting
+            self.looking = (
+                self.session.node is not self.present if hosting else self.session.in_past
+            )
 
     def _switch(self, command: Command) -> None:
         session = self.session
@@ -160,10 +202,25 @@ class LiveGame:
                 self.host.revealed = False
                 session.annotate(marks.Reveal(command.on))
                 self.host.revealed = command.on
+            case commands.KeepSeats():
+                if command.seats is not None and not self.is_hosting:
+                    session.annotate(marks.Cursor())  # One that was only looked at is now a copy.
+                    self.present, self.looking = session.node, False
+                self.host.keep(command.seats)
+                self._run_on()
+            case commands.AnswerTakeBack():
+                asked, self.take_back = self.take_back, None
+                if asked and command.granted:
+                    session.annotate(*take_back(self.present, asked[1], asked[0]))
+                    session.go(asked[1])
+                    self._epochs.went_back(session, asked[1])
+                    self.present, self.looking = asked[1], False
             case commands.Reload():
                 self._stamp = self.sources.stamp(session)
                 self.session = self.sources.reload(session)
-                self._bots, self._present = Bots(self.session), self.session.node
+                self._bots, self.present = Bots(self.session), self.session.node
+                self.take_back = None
+                self._epochs.went_back(self.session, self.present)
                 self.paused, self.looking = False, self.session.in_past
                 self._run_on()
 
@@ -193,7 +250,7 @@ class LiveGame:
 
     def bot_turn(self) -> BotTurn | None:
         """The thinking to be done now, if it is a bot's turn and nothing holds it back."""
-        if self.bot and self.bots_may_move and self.host.at_table:
+        if self.bot and self.bots_may_move and self._is_attended:
             return self._bots.turn(self.bot, self.seconds_a_move)
         return None
 
@@ -243,7 +300,7 @@ class LiveGame:
         """Call it a few times a second. Returns whether there is something new to show."""
         self.session.guard()
         node = self.session.node
-        if not self.host.at_table or self.clock_ms(node) != 0:
+        if not self._is_attended or self.clock_ms(node) != 0:
             return bool(self.session.notices)
         with self._changing():
             spent = self._stopwatch.on_clock(node.id)
@@ -273,13 +330,15 @@ class LiveGame:
 
     def _settle(self) -> None:
         session = self.session
-        self.looking = self.looking and session.in_past
+        self.looking = self.looking and (self.is_hosting or session.in_past)
         if not self.looking:
-            self._present = session.node
+            was, self.present = self.present, session.node
+            if common_ancestor(was, session.node) is not was:
+                self._went_back(was)
         for viewer in self.viewers:
-            viewer.follow(session, self._present, playing=not self.looking)
+            viewer.follow(session, self.present, playing=not self.looking)
         self._hurrying = (
-            bool(self.bot) and self.bots_may_move and self.host.at_table and self._hurrying
+            bool(self.bot) and self.bots_may_move and self._is_attended and self._hurrying
         )
         deciding = isinstance(session.position.prompt, Choose) and not self.paused
         if deciding and any(map(self._is_thinking, self.viewers)):
@@ -287,9 +346,32 @@ class LiveGame:
             self._stopwatch.watch(session.node.id, clocked)
         else:
             self._stopwatch.watch(None)
+        if self.is_hosting:
+            self._time_each_seat()
+        for listener in self.on_change:
+            listener()
+
+    def _went_back(self, was: Node) -> None:
+        """The host has played on from the past."""
+        self.take_back = None
+        self._epochs.went_back(self.session, self.present)
+        if self.is_hosting:
+            with suppress(Refused):
+                self.session.annotate(*take_back(was, self.present, TABLE))
+
+    def _time_each_seat(self) -> None:
+        session, prompt = self.session, self.session.at(self.present).prompt
+        asked = {*map(session.decider, open_seats(prompt))} if isinstance(prompt, Choose) else set()
+        thinkers = [viewer for viewer in self.viewers if viewer.thinking and not self.paused]
+        for seat in {*asked, *self._thinking}:
+            if seat in asked:
+                self._thinking[seat].watch(0 if any(v.holds(seat) for v in thinkers) else None)
+            else:
+                del self._thinking[seat]
 
     def _is_thinking(self, viewer: Viewer) -> bool:
         with suppress(GameError):
             if viewer.waiting_for is not None:
                 return False
-        return viewer.thinking and viewer.holds(self.host.asked)
+        # On another device, hiding the page does not stop the game's clock.
+        return (viewer.thinking or viewer is not self.host) and viewer.holds(self.host.asked)

@@ -31,9 +31,11 @@ class LogReader:
         self._assists: defaultdict[int, list[str]] = defaultdict(list)
         self._notes: defaultdict[int, list[marks.Note]] = defaultdict(list)
         for pinned, used in session.tree.assists:
-            self._assists[pinned.event].append(narration.assist(used, session.names))
+            if self.viewer.may_read(pinned):
+                self._assists[pinned.event].append(narration.assist(used, session.names))
         for pinned, note in session.tree.notes.values():
-            self._notes[pinned.event].append(note)
+            if self.viewer.may_read(pinned, note.author):
+                self._notes[pinned.event].append(note)
         centre = self._passage(max(0, min(step, len(line) - 1)))
         return LogWindow(
             self._beside(centre, -1, rows)[::-1], centre, self._beside(centre, 1, rows)
@@ -54,7 +56,9 @@ class LogReader:
     def _sentence(self, node: Node) -> str:
         key = node, self._perspective
         if key not in self._sentences:
-            self._sentences[key] = narration.sentence(self.viewer.session, *key)
+            self._sentences[key] = narration.sentence(
+                self.viewer.session, *key, self.viewer.is_host
+            )
         return self._sentences[key]
 
     def _passage(self, step: int) -> Passage:
@@ -87,11 +91,12 @@ class LogReader:
         ]
         return Passage(
             (start, stop - 1),
-            nodes[-1].order,
+            self.viewer.number_of(nodes[-1]),
             narration.when(self.viewer.session, first) if begins_round else "",
             sentences,
             start <= cursor < stop,
-            any(node.parent and len(node.parent.children) > 1 for node in nodes),
+            self.viewer.sees_other_lines
+            and any(node.parent and len(node.parent.children) > 1 for node in nodes),
             [text for node in nodes for text in self._assists.get(node.id, ())],
             [note for node in nodes for note in self._notes.get(node.id, ())],
         )

@@ -7,12 +7,35 @@ from takeback.core.session.cursor import Cursor
 from takeback.core.session.narration import Perspective
 from takeback.core.session.session import Session
 from takeback.events.errors import Refused
-from takeback.events.records import new_id
+from takeback.events.marks import TakeBack
+from takeback.events.records import Mark, new_id
 from takeback.events.tree import Node
+
+EPOCH = 10_000_000
+
+
+class Epochs:
+    """Other devices number a moment by its place on the line, and by how often play has gone back."""
+
+    def __init__(self, session: Session) -> None:
+        self.current = sum(isinstance(used, TakeBack) for _, used in session.tree.assists)
+        self.undone: set[object] = set()
+        """The marks on moments that have been taken back."""
+
+    def went_back(self, session: Session, present: Node) -> None:
+        self.current += 1
+        kept, tree = {node.id for node in present.path()}, session.tree
+        pinned = (mark for mark, _ in (*tree.assists, *tree.notes.values()))
+        self.undone |= {mark.id for mark in pinned if mark.event not in kept}
+
+
+def open_seats(choice: Choose) -> list[int]:
+    return [choice.seat, *(other.seat for other in choice.at_once)]
 
 
 class Viewer(ABC):
     cursor: Cursor
+    is_host = False
 
     def __init__(self, session: Session) -> None:
         self.id = new_id()
@@ -42,6 +65,22 @@ class Viewer(ABC):
     def may_see_moves(self) -> bool:
         """Whether what can be done at the cursor may be shown."""
 
+    def number_of(self, node: Node) -> int:
+        """What its views and commands call a moment."""
+        return node.order
+
+    def node_at(self, moment: int) -> Node | None:
+        nodes = self.session.tree.in_order
+        return nodes[moment] if 0 <= moment < len(nodes) else None
+
+    @property
+    def sees_other_lines(self) -> bool:
+        """That play is following an earlier line again would tell that a secret move was the same."""
+        return True
+
+    def may_read(self, mark: Mark, author: str | None = None) -> bool:
+        return True
+
     @property
     def waiting_for(self) -> str | None:
         """The person to whom the keyboard must go before their moves can be shown."""
@@ -52,7 +91,8 @@ class Viewer(ABC):
         """The seat that must answer at the cursor, if any."""
         position = self.cursor.position
         if isinstance(position.prompt, Choose):
-            return self.session.decider(position.prompt.seat)
+            own = (seat for seat in open_seats(position.prompt) if self.holds(seat))
+            return self.session.decider(next(own, position.prompt.seat))
         if isinstance(position.prompt, Chance) and self.session.is_typed_roll(position):
             return position.prompt.seat
         return TABLE
@@ -70,6 +110,8 @@ class Viewer(ABC):
 class SharedScreen(Viewer):
     """The host's screen, whose keyboard goes from person to person."""
 
+    is_host = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cursor = session.cursor
@@ -77,19 +119,43 @@ class SharedScreen(Viewer):
         """The person who was last handed the keyboard."""
         self._met: set[str] = set()
         """Everybody who has sat here. Seats with one name are one person's."""
+        self.kept: tuple[int, ...] | None = None
+        """While it hosts other devices: the seats that are played here."""
+
+    def keep(self, seats: tuple[int, ...] | None) -> None:
+        self.kept, self._holder = seats, None
+        self._met = set()
 
     def follow(self, session: Session, present: Node, playing: bool) -> None:
         self.session, self.cursor = session, session.cursor
-        self._met |= {seat.name for seat in session.tree.seats if not seat.bot}
+        seats = range(1, len(session.tree.seats) + 1)
+        self._met |= {name for seat in seats if (name := self._person(seat)) is not None}
         # Once play has come to another person, the last one's secrets come down.
         if playing and self._person(self.asked) not in (None, self._holder):
             self._holder = None
 
     def go(self, node: Node) -> None:
-        self.session.go(node)
+        if self.kept is None:
+            self.session.go(node)
+        else:  # It is only looking: after a crash, play is to go on where it stood.
+            self.cursor.go(node)
 
     def holds(self, seat: int) -> bool:
-        return True
+        if self.kept is None:
+            return True
+        if isinstance(self.cursor.position.prompt, Chance) and (
+            not seat or self.session.bot_of(seat)
+        ):
+            return True
+        return self._person(self.session.decider(seat)) is not None
+
+    @property
+    def sees_other_lines(self) -> bool:
+        return not self.kept or self.perspective == ALL_SEEING
+
+    def may_read(self, mark: Mark, author: str | None = None) -> bool:
+        """A host who plays does not read the others' notes until the secrets are out."""
+        return author is None or self.sees_other_lines or author in self._met
 
     def take_keyboard(self) -> None:
         self._holder = self._person(self.asked)
@@ -103,6 +169,8 @@ class SharedScreen(Viewer):
 
     @property
     def may_see_moves(self) -> bool:
+        if not self.holds(self.asked):
+            return False
         if self.perspective in (ALL_SEEING, self.asked) or not self.asked:
             return True
         position = self.cursor.position
@@ -114,7 +182,8 @@ class SharedScreen(Viewer):
 
     def _person(self, seat: int) -> str | None:
         seats = self.session.tree.seats
-        return seats[seat - 1].name if seat and not seats[seat - 1].bot else None
+        is_here = seat and (self.kept is None or seat in self.kept)
+        return seats[seat - 1].name if is_here and not seats[seat - 1].bot else None
 
 
 class SeatViewer(Viewer):
@@ -123,8 +192,9 @@ class SeatViewer(Viewer):
     They can look back along the line that is being played, and no further ahead than play has come.
     """
 
-    def __init__(self, session: Session, seat: int, present: Node) -> None:
+    def __init__(self, session: Session, seat: int, present: Node, epochs: Epochs) -> None:
         super().__init__(session)
+        self._epochs = epochs
         self.seat = seat
         self.cursor = Cursor(session)
         self.cursor.go(present, tip=present)
@@ -152,4 +222,25 @@ class SeatViewer(Viewer):
 
     @property
     def may_see_moves(self) -> bool:
-        return self.seat != TABLE and self.asked == self.seat
+        return self.asked == self.seat and self.holds(self.seat)
+
+    def number_of(self, node: Node) -> int:
+        return self._epochs.current * EPOCH + node.step
+
+    def node_at(self, moment: int) -> Node | None:
+        epoch, step = divmod(moment, EPOCH)
+        line = self.cursor.line
+        return line[step] if epoch == self._epochs.current and step < len(line) else None
+
+    @property
+    def sees_other_lines(self) -> bool:
+        return False
+
+    @property
+    def name(self) -> str:
+        return self.session.names[self.seat]
+
+    def may_read(self, mark: Mark, author: str | None = None) -> bool:
+        """A note may tell of its author's secrets, so each player reads only their own."""
+        is_own = author is None or (self.seat != TABLE and author == self.name)
+        return is_own and mark.id not in self._epochs.undone

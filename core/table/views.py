@@ -12,14 +12,14 @@ from msgspec import Struct
 
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import TABLE, Field, Label
-from takeback.core.table.commands import Command
+from takeback.core.table.commands import Play, Roll
 from takeback.events import marks
 from takeback.events.records import Seat
 
 
 class MoveView(Struct, frozen=True):
     label: Label
-    command: Command | None
+    command: Play | Roll | None
     """None for a move that is not allowed; its label's detail says why."""
     played: Literal["", "on this line", "on another line"] = ""
 
@@ -136,6 +136,14 @@ class Ending(Struct, frozen=True):
     """The title of the line that counts instead, if this one is a branch."""
 
 
+class Rulebook(Struct, frozen=True):
+    title: str
+    manual: str
+    """In Markdown."""
+    tables: dict[str, tuple[Sequence[str], Sequence[Sequence[str]]]]
+    """The options in force and the sheets: headings and rows, by their titles."""
+
+
 class SeatView(Struct, frozen=True):
     moment: int
     seat: int | None
@@ -167,3 +175,9 @@ class SeatView(Struct, frozen=True):
     in_past: bool
     looking: bool
     """The host is looking at the past, so play waits."""
+    take_back: int = TABLE
+    """The seat that is asking to take a move back."""
+    held: Sequence[int] = ()
+    """The seats that the viewer plays."""
+    waiting_for: Sequence[int] = ()
+    """The seats that have yet to answer at the cursor."""

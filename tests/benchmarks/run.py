@@ -13,6 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 import balance
 import engine
 import growth
+import hosting
 import kit
 import learning
 import screen
@@ -22,6 +23,7 @@ import storage
 
 PARTS = {
     "screen": screen.run,
+    "hosting": hosting.run,
     "engine": engine.run,
     "kit": kit.run,
     "storage": storage.run,

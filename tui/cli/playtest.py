@@ -11,10 +11,10 @@ from takeback.analytics.db import archive, runs
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
-from takeback.core.loading import library, trust
+from takeback.core.loading import trust
 from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.session import narration
-from takeback.core.text.spelling import find, normalised
+from takeback.core.text.spelling import normalised
 from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -198,8 +198,7 @@ def report(
 
 
 def _named_game(target: str) -> Game | None:
-    is_path = target.endswith(".py") or (Path(target[:200]) / "__init__.py").is_file()
-    return shared.load_game(target) if is_path or find(target, library.catalogue()) else None
+    return shared.load_game(target) if shared.names_a_game(target) else None
 
 
 def _played(folder: Folder, game_id: str) -> list[Tree]:

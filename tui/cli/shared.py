@@ -14,6 +14,7 @@ import msgspec
 from takeback.core.bots import saved
 from takeback.core.engine.luck import MAX_SEED
 from takeback.core.text.printable import printable
+from takeback.core.text.spelling import find
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.textfile import MAX_TYPED_FILE, as_utf8
@@ -61,6 +62,14 @@ def load_game(reference: str) -> "Game":
 
     with redirect_stdout(sys.stderr):
         return load_given(reference)
+
+
+def names_a_game(typed: str) -> bool:
+    """Where a session could be meant too."""
+    from takeback.core.loading.library import catalogue
+
+    is_path = typed.endswith(".py") or (Path(typed[:200]) / "__init__.py").is_file()
+    return is_path or find(typed, catalogue()) is not None
 
 
 def _to_game(

@@ -12,6 +12,7 @@ from textual.widgets.option_list import Option
 from takeback.core.contract.game import Game
 from takeback.core.contract.prompts import Field
 from takeback.core.loading import library, trust
+from takeback.core.table.rulebook import rulebook
 from takeback.tui.drawing.colours import plain
 from takeback.tui.screens.setup import SetupScreen
 from takeback.tui.widgets.base import Page, colours_of, refusals_shown
@@ -86,4 +87,4 @@ class PickerScreen(Page):
     def action_rules(self) -> None:
         option = self.query_one(OptionList).highlighted_option
         if option and option.id in self.games:
-            self.app.push_screen(HelpScreen(self, self.games[option.id]))
+            self.app.push_screen(HelpScreen(self, rulebook(self.games[option.id])))

@@ -16,6 +16,7 @@ from takeback.core.engine import luck
 from takeback.core.loading.rule_sets import name_rules, with_values
 from takeback.core.session.session import Session
 from takeback.core.table.live import LiveGame
+from takeback.core.table.rulebook import rulebook
 from takeback.events.errors import Refused
 from takeback.tui.table.screen import TableScreen
 from takeback.tui.widgets.base import Page, refusals_shown
@@ -110,7 +111,7 @@ class SetupScreen(Page):
             self.app.switch_screen(TableScreen(LiveGame(session)))
 
     def action_rules(self) -> None:
-        self.app.push_screen(HelpScreen(self, self.game))
+        self.app.push_screen(HelpScreen(self, rulebook(self.game)))
 
 
 def _seed(text: str) -> int:

@@ -34,11 +34,26 @@ BINDINGS = [
     _key("r", "open('review')", "Review", "Prospects along the line, and its turning points"),
     _key("i", "open('survey')", "Survey", "A few questions for each person"),
     _key("v", "open('reveal')", "Reveal", "Show or hide every secret; it is logged"),
+    _key("H", "host", "Host", "Give each seat a link for its own device"),
     _key("ctrl+r", "reload", "Reload", "Read the game's or the rules' file again"),
     _key("question_mark,f1", "open('help')", "Rules & keys", show=True),
     _key("enter", "confirm", ""),
     _key("escape", "leave", "Leave the table"),
     QUIT,
+]
+
+_OF_A_GUEST = (
+    "step",
+    "start",
+    "tip",
+    "confirm",
+    "leave",
+    "app.quit",
+    *(f"open('{name}')" for name in ("log", "note", "form", "survey", "help")),
+)
+JOINED = [
+    *(binding for binding in BINDINGS if binding.action.startswith(_OF_A_GUEST)),
+    _key("u", "take_back", "Take back", "Ask the host to undo your last move", show=True),
 ]
 
 MORE_KEYS = [

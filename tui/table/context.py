@@ -8,9 +8,10 @@ from textual.message import Message
 from textual.screen import Screen
 
 from takeback.core.contract.prompts import Label
-from takeback.core.table.client import Client
+from takeback.core.table.client import Client, SeatClient
 from takeback.core.table.commands import Command
 from takeback.core.table.views import SeatView
+from takeback.events.errors import Refused
 from takeback.tui.drawing.colours import Colours
 
 Request: TypeAlias = Command | str
@@ -29,7 +30,7 @@ class Requested(Message):
 class TableContext:
     """What a dialog or a page needs."""
 
-    client: Client
+    client: SeatClient
     view: SeatView
     colours: Colours
     push: Callable[[Screen[Any]], object]
@@ -37,6 +38,13 @@ class TableContext:
     notify: Callable[[str], object]
     draft: str = ""
     """A note that was begun and put aside."""
+
+    @property
+    def host(self) -> Client:
+        """For what only the table's own screen can do."""
+        if not isinstance(self.client, Client):
+            raise Refused("Only the host can do that.")
+        return self.client
 
     def button(self, request: Request, label: Label | None = None) -> Callable[[], object]:
         """Something to call later, which makes this request."""

@@ -3,7 +3,7 @@
 from textual.geometry import Region, Size
 
 from takeback.core.contract import panels as kinds
-from takeback.core.table.client import Client
+from takeback.core.table.client import Client, SeatClient
 from takeback.core.table.views import SeatView
 from takeback.tui.drawing.colours import Colours
 from takeback.tui.drawing.grid import Board
@@ -17,7 +17,7 @@ from takeback.tui.table.title import TitleBar
 
 
 class TableLayout:
-    def __init__(self, client: Client, view: SeatView) -> None:
+    def __init__(self, client: SeatClient, view: SeatView) -> None:
         self.client = client
         self.title = TitleBar(view)
         self.moves = MoveList()
@@ -58,12 +58,17 @@ class TableLayout:
             n: r.translate((0, 1))
             for n, r in geometry.arrange(width, height, size, measure).items()
         }
+        lines = (
+            self.client.lines() if "lines" in regions and isinstance(self.client, Client) else []
+        )
+        if "lines" in regions and not lines:
+            regions["log"] = regions["log"].union(regions.pop("lines"))
         self.panels.can_focus = len(self.panels.drawing) > regions["panels"].height
         self._place(regions | {"title": Region(0, 0, width, 1)})
         self.title.show(view)
         self.log.show(view.log)
         if "lines" in regions:
-            self.lines.show(self.client.lines(), view.line, can_branch=not view.read_only)
+            self.lines.show(lines, view.line, can_branch=not view.read_only)
         for part in (self.board, self.panels):
             part.redraw()
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from takeback.core.contract.prompts import Label
 from takeback.core.table import commands
 from takeback.core.table.views import Asking, MoveView, SeatView
+from takeback.core.text.grammar import join_with_and
 from takeback.tui.table.dice import Dice
 from takeback.tui.table.moves import Item, Question
 
@@ -60,7 +61,12 @@ def _move(view: SeatView) -> Question:
     elif decision.by_bot:
         note = "Bots wait. s lets them go on." if view.looking else "Paused. p goes on."
     if decision.asking is Asking.SECRET_MOVE:
-        note = f"Its moves are secret. {note}"
+        people = [view.names[seat] for seat in view.waiting_for]
+        note = (
+            f"Its moves are secret. {note}"
+            if decision.by_bot
+            else f"Waiting for {join_with_and(people)}."
+        )
     forms = [
         Item(
             Label(f"{form.title}…", "o, at any decision" if form.out_of_turn else ""),

@@ -1,137 +1,69 @@
-"""The table's screen: it draws seat views, and turns keys and messages into commands."""
+"""The table's screen: it runs the game, with its bots and its files, and may host others."""
 
 import gc
-import time
-from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from msgspec.structs import replace
-from textual import events
-from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.message import Message
-from textual.screen import Screen
-from textual.widgets import Footer
 
-from takeback.core.contract.errors import GameError
-from takeback.core.contract.prompts import Label
 from takeback.core.table import commands
 from takeback.core.table.client import Client
-from takeback.core.table.commands import Command
 from takeback.core.table.live import PACES, LiveGame
-from takeback.core.table.views import Asking, SeatView
 from takeback.events.errors import Refused
-from takeback.tui.drawing.colours import colours_for
 from takeback.tui.table import actions
 from takeback.tui.table.bots import BotFinished, BotRunner
-from takeback.tui.table.context import Request, Requested, TableContext
-from takeback.tui.table.dialogs.ending import GameErrorDialog, game_error
-from takeback.tui.table.dialogs.forms import fill_in
-from takeback.tui.table.layout import TableLayout
-from takeback.tui.table.moves import Item, MoveList
-from takeback.tui.table.openers import OPENERS
-from takeback.tui.table.question import dice_of, question_of
-from takeback.tui.widgets.base import WIDE, colours_of, refusals_shown
-from takeback.tui.widgets.dialogs import Dialog, MessageDialog
-from takeback.tui.widgets.help import HelpScreen
+from takeback.tui.table.dialogs.ending import GameErrorDialog
+from takeback.tui.table.dialogs.hosting import ask_take_back
+from takeback.tui.table.seat_screen import SeatScreen
+from takeback.tui.widgets.dialogs import MessageDialog
 
-HABIT_SECONDS = 0.7
-"""An Enter so soon after a typed roll that needed none belongs to it, and does nothing."""
+if TYPE_CHECKING:
+    from takeback.tui.web.hosting import Hosting
 
 
-class TableScreen(Screen[None]):
+class TableScreen(SeatScreen):
     BINDINGS: ClassVar[list[BindingType]] = list(actions.BINDINGS)
-    MORE_KEYS = actions.MORE_KEYS
-    AUTO_FOCUS = "#moves"
 
     class Opened(Message):
         """From now on a journal may grow."""
 
-    class GameEnded(Message):
-        pass
-
-    def __init__(self, live: LiveGame) -> None:
-        super().__init__()
-        self.live, self.client = live, Client(live)
-        view = self.client.view(log_rows=0)
-        self.context = TableContext(
-            self.client, view, colours_for(), self._push, self.post_message, self.notify
-        )
-        self.parts = TableLayout(self.client, view)
+    def __init__(self, live: LiveGame, hosting: "Hosting | None" = None) -> None:
+        super().__init__(Client(live))
+        self.live, self.hosting = live, hosting
         self.bots = BotRunner(self.post_message)
-        self.typed = ""
-        self._completed: float | None = None
-        self._shown: int | None = None
-        self._announced = view.moment if view.ending else None
-
-    @property
-    def view(self) -> SeatView:
-        return self.context.view
-
-    def compose(self) -> ComposeResult:
-        yield from self.parts.widgets
-        yield Footer(compact=True)
+        self._answered: object = None
 
     def on_mount(self) -> None:
         self.post_message(self.Opened())
-        self.watch(self.app, "app_focus", self._attend, init=False)
-        self.app.theme_changed_signal.subscribe(self, lambda theme: self.show())
         if not self.app.is_headless:
             # A long session is millions of objects that never die. Sweeping them stalls a key.
             gc.freeze()
-        self.set_interval(0.25, self._tick)
         self._change(self.live.start)
+        if self.hosting:
+            self.call_later(self._host, self.hosting)
 
-    def on_unmount(self) -> None:
+    async def on_unmount(self) -> None:
         self.bots.run(None)
+        if self.hosting:
+            await self.hosting.stop()
         self.live.close()
         gc.unfreeze()
 
-    def on_resize(self) -> None:
-        self.show()
-
-    def on_screen_resume(self) -> None:
-        self.show()
-
     def on_screen_suspend(self) -> None:
-        self.bots.run(None)
-        self._attend()
+        if not self.live.is_hosting:
+            self.bots.run(None)
 
-    def _push(self, screen: Screen[Any]) -> None:
-        self.app.push_screen(screen)
-
-    # Drawing
-
-    def show(self) -> None:
-        self._attend()
-        self.client.longest_name = 20 if self.app.size.width >= WIDE else 12
-        view = self.context.view = self.client.view(log_rows=self.app.size.height)
-        self.context.colours = colours_of(self)
-        anew, self._shown = view.moment != self._shown, view.moment
-        if anew:
-            self.typed = ""
-        self.parts.moves.ask(question_of(view, self.typed), anew)
-        self.parts.draw(view, self.context.colours, self.app.size)
-        if notices := self.client.take_notices():
-            self.notify(" ".join(notices), severity="warning")
+    def show(self, announce: bool = True) -> None:
+        super().show(announce)
         self.bots.run(self.live.bot_turn())
-        if self.is_active and not view.looking and self._announced != view.moment:
-            self._announced = view.moment
-            if view.ending:
-                self.action_open("ending")
-                self.post_message(self.GameEnded())
-            elif view.decision.asking is Asking.HAND_OVER:
-                self.action_open("hand-over")
-
-    def _attend(self) -> None:
-        top = self.app.screen_stack[-1]
-        thinking = top is self or (isinstance(top, Dialog) and top.thinking)
-        self.client.send(commands.Attend(self.is_active, thinking and self.app.app_focus))
+        if self.live.take_back is not self._answered and self.is_active:
+            self._answered = self.live.take_back
+            if self.view.take_back:
+                ask_take_back(self.context)
 
     def _tick(self) -> None:
-        if self.view.clock_ms is not None and self.is_active:
-            self.parts.title.show(replace(self.view, clock_ms=self.client.clock_ms()))
+        super()._tick()
         try:
             if self.live.tick():
                 self.show()
@@ -143,108 +75,10 @@ class TableScreen(Screen[None]):
             if self.is_active:
                 self.action_reload()
 
-    # Commands
-
-    def send(self, command: Command) -> None:
-        if not isinstance(command, commands.Look):
-            self._change(partial(self.client.send, command))
-            return
-        with refusals_shown(self):
-            self.client.send(command)
-        if self.client.is_at_an_end:  # An end that is only looked at is not announced.
-            self._announced = self.client.moment
-        self.show()
-
-    def _change(self, act: Callable[[], object]) -> None:
-        """Do something to the game, say whatever went wrong, and draw."""
-        try:
-            act()
-        except Refused as error:
-            self._complain(error)
-        self.show()
-
-    def _complain(self, error: Refused) -> None:
-        if not isinstance(error, GameError):
-            self.app.clear_notifications()
-            self.notify(str(error), severity="error")
-        elif self.is_active:
-            self._push(game_error(self.context, error))
-
-    async def _request(self, request: Request, label: Label | None = None) -> None:
-        if label and label.confirm:
-            buttons = {"No": lambda: None, "Yes": self.context.button(request)}
-            self._push(MessageDialog(label.text, label.confirm, buttons, thinking=True))
-        elif isinstance(request, str):
-            await self.run_action(request)
-        else:
-            self.send(request)
-
-    async def _pick(self, item: Item | None) -> None:
-        if item and item.request:
-            await self._request(item.request, item.label)
-        elif item:
-            self.notify(f"{item.label.text}: {item.label.detail}.")
-
-    # Messages
-
-    async def on_requested(self, message: Requested) -> None:
-        await self._request(message.request, message.label)
-
-    async def on_move_list_picked(self, message: MoveList.Picked) -> None:
-        await self._pick(message.item)
-
-    def on_move_list_aimed(self) -> None:
-        self._attend()
-        if self.parts.moves.board != self.parts.main_board:
-            self.parts.draw(self.view, self.context.colours, self.app.size)
-        self.parts.board.redraw()
-
     def on_bot_finished(self, message: BotFinished) -> None:
         if not message.cancelled.is_set():
             self.bots.run(None)
             self._change(partial(self.live.finish_bot_turn, message.turn, message.result))
-
-    # Keys
-
-    async def on_key(self, event: events.Key) -> None:
-        completed, self._completed = self._completed, None
-        if event.key == "enter" and completed and time.monotonic() - completed < HABIT_SECONDS:
-            event.stop()
-        elif event.key == "backspace" and self.typed:
-            self.typed = self.typed[:-1]
-            self.show()
-        elif len(event.key) == 1 and event.key in "0123456789":
-            if dice := dice_of(self.view):
-                self.typed += event.key
-                if dice.is_complete(self.typed):
-                    self.action_use_typed_roll()
-                    self._completed = time.monotonic()
-                else:
-                    self.show()
-            elif event.key != "0":
-                await self._pick(self.parts.moves.pick_number(int(event.key)))
-
-    async def action_confirm(self) -> None:
-        """The screen has this key, so that each of a quick run of them meets the new moves."""
-        if self.parts.board.has_focus:
-            await self._pick(self.parts.board.pick())
-        elif self.parts.moves.has_focus:
-            await self._pick(self.parts.moves.current)
-
-    def action_use_typed_roll(self) -> None:
-        view, dice, typed, self.typed = self.view, dice_of(self.view), self.typed, ""
-        if dice and typed:
-            roll = partial(commands.Roll, view.moment, view.decision.seat)
-            self._change(lambda: self.client.send(roll(dice.read(typed))))
-
-    def action_step(self, direction: int, by_round: bool = False) -> None:
-        self.send(commands.Browse(direction, by_round))
-
-    def action_start(self) -> None:
-        self.send(commands.GoToStart())
-
-    def action_tip(self) -> None:
-        self.send(commands.GoToEnd())
 
     def action_fresh_luck(self) -> None:
         self.send(commands.TryFreshLuck(self.view.moment))
@@ -271,21 +105,26 @@ class TableScreen(Screen[None]):
 
         self._change(reload)
 
-    def action_leave(self) -> None:
-        if self.parts.moves.square:
-            self.parts.moves.narrow(None)
-        elif not self.parts.moves.has_focus:
-            self.parts.moves.focus()
+    # Other devices
+
+    def action_host(self) -> None:
+        from takeback.tui.table.pages.hosting import HostingScreen, start_hosting
+
+        if self.hosting:
+            self._push(HostingScreen(self.context, self.hosting))
         else:
-            self.app.pop_screen()
+            start_hosting(self.context, self.live, lambda made: self.call_later(self._host, made))
 
-    def action_fill_in(self, form: int) -> None:
-        fill_in(self.context, form)
+    async def _host(self, hosting: "Hosting") -> None:
+        self.hosting = hosting
+        await hosting.start(self.show_soon)
+        self.show()
+        self.action_host()
 
-    def action_open(self, name: str) -> None:
-        """Open one of the table's dialogs or pages."""
-        with refusals_shown(self):
-            if name == "help":
-                self._push(HelpScreen(self, self.client.game, self.view.rules))
-            else:
-                OPENERS[name](self.context)
+    def action_leave(self) -> None:
+        if self.hosting and self.parts.moves.has_focus and not self.parts.moves.square:
+            buttons = {"No": lambda: None, "Yes": self.app.pop_screen}
+            said = "The others cannot play until you host this session again. Their links stay the same."
+            self._push(MessageDialog("Stop hosting?", said, buttons))
+        else:
+            super().action_leave()

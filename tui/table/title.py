@@ -50,6 +50,8 @@ class TitleBar(Canvas):
             "table dice": view.table_dice,
             "house rule": view.house_ruled,
             "paused": view.paused,
+            "take-back asked": view.take_back,
+            "the host looks back": view.looking and not view.in_past,
             "◂ past": view.in_past,
         }
         yield from ((name, colours.tone("warn")) for name, holds in states.items() if holds)

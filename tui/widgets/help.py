@@ -1,18 +1,15 @@
 """A game's rules, the options in force, and every key of the screen underneath."""
 
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
+from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
-from takeback.core.contract.game import Game
-from takeback.core.contract.options import show, values_of
-from takeback.core.contract.rule_changes import sheet_table
-from takeback.core.text.grammar import words
+from takeback.core.table.views import Rulebook
 from takeback.core.text.printable import printable
 from takeback.tui.drawing.documents import table
 from takeback.tui.widgets.base import Page
@@ -33,12 +30,10 @@ class HelpScreen(Page):
         Binding("question_mark", "app.pop_screen", show=False),
     ]
 
-    def __init__(
-        self, of: Screen[Any], game: Game | None = None, rules: Mapping[str, Any] | None = None
-    ) -> None:
+    def __init__(self, of: Screen[Any], rules: Rulebook | None = None) -> None:
         super().__init__()
-        self.of, self.game, self.rules = of, game, rules
-        self.heading = f"Help: {game.title}" if game else "Help"
+        self.of, self.rules = of, rules
+        self.heading = f"Help: {rules.title}" if rules else "Help"
 
     def body(self) -> ComposeResult:
         keys = [
@@ -46,25 +41,16 @@ class HelpScreen(Page):
             for b in listed_keys(self.of)
         ]
         with TabbedContent():
-            if self.game:
+            if self.rules:
                 with TabPane("Rules"), VerticalScroll():
-                    yield Markdown(printable(self.game.manual, lines=True), open_links=False)
+                    yield Markdown(printable(self.rules.manual, lines=True), open_links=False)
             with TabPane("Keys"), VerticalScroll(classes="page"):
                 yield Static(
                     table(["", "", ""], [*getattr(self.of, "MORE_KEYS", ()), *keys, *EVERYWHERE])
                 )
-            if self.game and self.game.options:
-                values = self.rules or values_of(self.game.preset())
-                rows = [
-                    [n, show(values[n]), o.option.help]
-                    for n, o in self.game.options.items()
-                    if not o.is_sheet
-                ]
-                with TabPane("Options in force"), VerticalScroll(classes="page"):
-                    yield Static(table(["", "", ""], rows))
-                for sheet in (name for name, found in self.game.options.items() if found.is_sheet):
-                    with TabPane(words(sheet).capitalize()), VerticalScroll(classes="page"):
-                        yield Static(table(*sheet_table(values, sheet)))
+            for title, (columns, rows) in self.rules.tables.items() if self.rules else ():
+                with TabPane(Content(printable(title))), VerticalScroll(classes="page"):
+                    yield Static(table(columns, rows))
 
     def on_mount(self) -> None:
         self.query(VerticalScroll).first().focus()

@@ -1,5 +1,7 @@
 """Non-Proliferation: the secret vote, and disarming if it passes."""
 
+from collections.abc import Sequence
+
 from takeback.core import Choose, Happen, Prompt, put, replace
 
 from .deck import anyone_armed
@@ -17,11 +19,16 @@ def yet_to_vote(state: State) -> list[int]:
     return [seat for seat in state.living if not state.ballots[seat - 1]]
 
 
+def _ballot(seat: int, others: Sequence[Choose]) -> Choose:
+    moves = (Vote(seat, FOR), Vote(seat, AGAINST))
+    return Choose(
+        seat, moves, "Should everyone disarm?", forms=TRADING, secret=True, at_once=others
+    )
+
+
 def ask_vote(rules: MadRules, state: State) -> Prompt:
     if waiting := yet_to_vote(state):
-        seat = waiting[0]
-        moves = (Vote(seat, FOR), Vote(seat, AGAINST))
-        return Choose(seat, moves, "Should everyone disarm?", forms=TRADING, secret=True)
+        return _ballot(waiting[0], [_ballot(seat, ()) for seat in waiting[1:]])
     in_favour = tuple(seat for seat in state.living if state.ballots[seat - 1] == FOR)
     against = tuple(seat for seat in state.living if seat not in in_favour)
     return Happen(CountVotes(in_favour, against, len(in_favour) >= votes_needed(rules, state)))

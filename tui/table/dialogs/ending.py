@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 
 from takeback.core.contract.errors import GameError
 from takeback.core.table import commands
+from takeback.core.table.client import Client
 from takeback.tui.drawing.colours import plain
 from takeback.tui.table.context import TableContext
 from takeback.tui.widgets.dialogs import Action, MessageDialog
@@ -52,6 +53,8 @@ def show_ending(context: TableContext) -> None:
         "Review": context.button("open('review')"),
         "Survey (i)": context.button("open('survey')"),
     }
+    if not isinstance(context.client, Client):
+        del buttons["Review"]
     if ending.main_line:
         warning = f"This is a branch: SQL and reports count {ending.main_line[:60]}."
         lines.append(plain(warning, colours.tone("warn")))

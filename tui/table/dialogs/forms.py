@@ -28,7 +28,11 @@ def fill_in(context: TableContext, number: int) -> None:
 
     def ask(form: FormView) -> None:
         def submit(answers: dict[str, Any]) -> None:
-            context.client.send(commands.FillIn(view.moment, form.seat, number, answers))
+            # Others may have moved meanwhile. The rules judge the move as things stand now.
+            now = context.view
+            still = (f for f in now.decision.forms if (f.title, f.seat) == (form.title, form.seat))
+            moment, current = next(((now.moment, f) for f in still), (view.moment, form))
+            context.client.send(commands.FillIn(moment, form.seat, current.number, answers))
 
         heading = f"{view.names[form.seat]}: {form.title}"
         context.push(FormDialog(heading, form.fields, submit, thinking=True))

@@ -6,6 +6,7 @@ from typing import Any
 
 from takeback.core.contract.prompts import Field
 from takeback.core.table import commands
+from takeback.core.table.client import Client
 from takeback.core.table.views import NoteView, SeatView
 from takeback.events import marks
 from takeback.events.errors import Refused, shorten
@@ -16,7 +17,11 @@ from takeback.tui.widgets.fields import choices
 
 
 def _people(view: SeatView) -> list[str]:
-    return list(dict.fromkeys(seat.name for seat in view.seats if not seat.bot))
+    return list(
+        dict.fromkeys(
+            seat.name for n, seat in enumerate(view.seats, 1) if not seat.bot and n in view.held
+        )
+    )
 
 
 class _NoteDialog(FormDialog):
@@ -47,9 +52,8 @@ def write_note(context: TableContext, old: NoteView | None = None) -> None:
         Field("tag", "tag (← →)", note.tag, choices(marks.TAGS)),
         Field("author", "author", note.author),
     ]
-    dialog = _NoteDialog(
-        "Correct the note" if old else "Note", fields, submit, context.client.describe(moment)
-    )
+    about = context.host.describe(moment) if isinstance(context.client, Client) else view.when
+    dialog = _NoteDialog("Correct the note" if old else "Note", fields, submit, about)
     dialog.put_aside = None if old else partial(setattr, context, "draft")
     context.push(dialog)
 
@@ -72,7 +76,7 @@ def browse_notes(context: TableContext) -> None:
             plain(f"{each.when} · {each.note.tag} · {shorten(each.note.text, 100)}"),
             partial(read, each),
         )
-        for each in context.client.notes()
+        for each in context.host.notes()
     ]
     if not listed:
         raise Refused("There are no notes yet. n makes one.")
@@ -87,7 +91,7 @@ class _SurveyDialog(FormDialog):
 
 def survey(context: TableContext, people: list[str] | None = None) -> None:
     if people is None and not (people := _people(context.view)):
-        raise Refused("Only bots are seated, so there is nobody to ask.")
+        raise Refused("No person plays at this screen, so there is nobody to ask.")
     if not people:
         return
     author, *rest = people

@@ -19,7 +19,7 @@ from takeback.tui.widgets.seating import seat_fields, seat_from
 
 
 def change_seats(context: TableContext) -> None:
-    game, seated = context.client.game, list(enumerate(context.view.seats, 1))
+    game, seated = context.host.game, list(enumerate(context.view.seats, 1))
     fields = [f for n, seat in seated for f in seat_fields(game, n, seat.bot, seat.name, "  name")]
 
     def submit(answers: dict[str, Any]) -> None:
@@ -34,11 +34,11 @@ def set_title(context: TableContext) -> None:
         context.client.send(commands.SetTitle(answers["title"]))
 
     field = Field("title", "title", context.view.session_title)
-    context.push(FormDialog(f"Session {context.client.session_id}", [field], submit))
+    context.push(FormDialog(f"Session {context.host.session_id}", [field], submit))
 
 
 def house_rule(context: TableContext) -> None:
-    view, options, dim = context.view, context.client.game.options, context.colours.tone("dim")
+    view, options, dim = context.view, context.host.game.options, context.colours.tone("dim")
     if not options:
         raise Refused("This game has no options.")
 
@@ -87,7 +87,7 @@ def _change_cell(context: TableContext, sheet: str, intro: str) -> None:
                 raise Refused("That is the card already.")
             for column, text in edited.items():
                 context.client.send(
-                    commands.MakeHouseRule(context.client.moment, f"{sheet}.{card}.{column}", text)
+                    commands.MakeHouseRule(context.host.moment, f"{sheet}.{card}.{column}", text)
                 )
                 was[column] = text
 

@@ -16,7 +16,7 @@ from takeback.tui.widgets.dialogs import Dialog
 
 class WhatIf(Dialog):
     def __init__(self, context: TableContext) -> None:
-        self.context, self.hint = context, context.client.take_hint()
+        self.context, self.hint = context, context.host.take_hint()
         self.stopped = threading.Event()
         position = self.hint.position
         self.evaluator = prospects.Evaluator(

@@ -17,7 +17,7 @@ from takeback.core.contract.prompts import Field
 from takeback.core.session import narration
 from takeback.core.table import commands
 from takeback.core.table.views import LineView
-from takeback.events.errors import shorten
+from takeback.events.errors import Refused, shorten
 from takeback.tui.drawing.colours import plain
 from takeback.tui.table.context import TableContext
 from takeback.tui.table.lines import LineList
@@ -46,13 +46,20 @@ class LinesScreen(TablePage):
     ]
     heading = "Lines. ● is the one at the table; Enter goes to another."
 
+    def __init__(self, context: TableContext) -> None:
+        if not context.host.lines():
+            raise Refused(
+                "The lines could give secrets away. Finish the game, or reveal all with v."
+            )
+        super().__init__(context)
+
     def body(self) -> ComposeResult:
         self.list = LineList(detailed=True)
         self._show(self.context.view.line)
         yield self.list
 
     def _show(self, picked: int) -> None:
-        listed = self.context.client.lines(with_openings=True)
+        listed = self.context.host.lines(with_openings=True)
         self.list.show(listed, picked, can_branch=not self.context.view.read_only)
 
     def action_name(self) -> None:
@@ -97,7 +104,7 @@ class SideBySide(TablePage):
     def __init__(self, context: TableContext, a: int, b: int) -> None:
         super().__init__(context)
         self.pair = a, b
-        self.comparison = context.client.compare(a, b)
+        self.comparison = context.host.compare(a, b)
         self.index = len(self.comparison.rounds) - 1
 
     def body(self) -> ComposeResult:
@@ -107,7 +114,7 @@ class SideBySide(TablePage):
     def action_round(self, by: int) -> None:
         rounds = self.comparison.rounds
         self.index = max(0, min(self.index + by, len(rounds) - 1))
-        self.comparison = self.context.client.compare(*self.pair, rounds[self.index])
+        self.comparison = self.context.host.compare(*self.pair, rounds[self.index])
         self.query_one("#drawing", Static).update(self._drawing())
 
     def _drawing(self) -> RenderableType:

@@ -145,7 +145,7 @@ class ReviewScreen(TablePage):
 
     def __init__(self, context: TableContext) -> None:
         super().__init__(context)
-        session, tip = context.client.line_to_review()
+        session, tip = context.host.line_to_review()
         self.stopped = threading.Event()
         evaluator = Evaluator(
             session.game,

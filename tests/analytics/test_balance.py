@@ -1,0 +1,213 @@
+"""`balance` and its kin. How many flaws it finds with its own bots is measured by `make bench`."""
+
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from flawed import path_of
+from running import drive, refusal, takeback
+from sitting import play_on, sit
+from takeback.analytics.balance.branching import Fork
+from takeback.analytics.balance.worth import Worths
+from takeback.analytics.db import archive
+from takeback.analytics.experiments.sequential import Sequential
+from takeback.core.contract.codec import move_name
+from takeback.tui.screens.lab import LabScreen
+
+
+def audit(game, *flags, minutes=0.06):
+    return takeback(
+        "balance",
+        game,
+        "--bots",
+        "random",
+        "--minutes",
+        minutes,
+        "--jobs",
+        1,
+        "--seed",
+        1,
+        "--json",
+        *flags,
+    ).json
+
+
+def kinds(found):
+    return [(finding["kind"], finding["subject"]) for finding in found["findings"]]
+
+
+def forks_of(worths, count, seed):
+    """Dear cards are on offer only to those who are ahead, which misleads any plain win rate."""
+    rng = Random(seed)
+    for game in range(count):
+        purse = rng.randint(2, 6)
+        offered = rng.sample([name for name in worths if int(name[-1]) <= purse], 2)
+        payoffs = {name: 0.1 * purse + worths[name] + rng.gauss(0, 0.05) for name in offered}
+        yield Fork(game, 0, 0.5, "", "", payoffs, {})
+
+
+def test_worth_is_measured_against_the_cost_curve_and_its_interval_holds():
+    prices = {f"buy {letter}{price}": price for price in range(1, 7) for letter in "ab"}
+    truth = {name: 0.01 * price + 0.05 * (name == "buy a3") for name, price in prices.items()}
+    held = 0
+    for seed in range(40):
+        worths = Worths(list(forks_of(truth, 1500, seed)), prices)
+        assert max(worths.moves.values(), key=lambda worth: worth.value).name == "buy a3"
+        held += worths.moves["buy a3"].estimate.holds(0.05)
+    assert held >= 35
+    assert worths.curves["buy"][1] == pytest.approx(0.01, abs=0.004)
+
+
+def test_a_spoiled_card_is_named_with_a_game_that_shows_it(folder):
+    found = audit(
+        path_of("bazaar"), "--set", "cards.Lamp.points=14", "-o", "audit.html", minutes=0.1
+    )
+    assert kinds(found)[0] == ("overpowered", "buy Lamp")
+    assert found["moves"][0]["name"] == "buy Lamp"
+    assert found["moves"][0]["low"] > 0.1
+    assert any("too weak" in text for text in found["not_judged"])
+    finding = found["findings"][0]
+    session = archive.open_to_read(folder, finding["example"])
+    moment = session.at(session.tree.main.path()[finding["at"]])
+    assert "buy Lamp" in map(move_name, moment.prompt.moves)
+    assert "is too strong" in Path("audit.html").read_text("utf-8")
+
+    takeback("report", path_of("bazaar"), "-o", "report.html")
+    page = Path("report.html").read_text("utf-8")
+    for part in (
+        "roll your purse",
+        '<td class="short">Pearl',
+        "is too strong",
+        "Lamp: points 3 → 14",
+    ):
+        assert part in page
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ("head_start=10", ("seat-advantage", "seat-2")),
+        ("photo_finish=10", ("ties", "game")),
+        ("avalanche=100", ("stall", "game")),
+        ("snowball=5", ("runaway-leader", "game")),
+        ("rope=9", ("overpowered", "rope")),
+    ],
+)
+def test_a_gross_flaw_is_found_even_by_random_play(change, named):
+    assert named in kinds(audit(path_of("climb"), "--set", change))
+
+
+def test_a_fair_game_has_no_finding():
+    assert kinds(audit(path_of("climb"))) == []
+
+
+def test_a_cure_is_proposed_and_tried():
+    (finding,) = [
+        f
+        for f in audit("pig", "--set", "head_start=15", "--set", "target=20", minutes=0.12)[
+            "findings"
+        ]
+        if f["kind"] == "seat-advantage"
+    ]
+    assert finding["cure"]["option"] in ("head_start", "target")
+    assert f"--set={finding['cure']['option']}={finding['cure']['after']}" in finding["command"]
+
+
+def test_it_trains_a_bot_if_there_is_none_and_audits_a_co_operative_game(folder):
+    found = takeback("balance", "dark-winter", "--minutes", 0.06, "--jobs", 1, "--json").json
+    assert found["bot"] == "learned"
+    assert (folder.path / "bots/dark-winter/learned.4.npz").exists()
+    assert "seats" not in found
+
+
+def test_it_is_on_the_lab_screen(folder):
+    async def script(app):
+        await app.press("n")
+        await app.click("Find what is wrong")
+        await app.click("pig")
+        await app.pilot.press("enter")
+        await app.until("seconds · balance pig")
+        await app.until("Training a bot")
+        await app.pilot.press("s")
+        await app.until("Stopped while the bot was being trained")
+
+    drive(folder, script, LabScreen, (140, 45))
+
+
+def test_a_tournament_rates_more_bots_than_seats():
+    bots = ["hold-at-20", "hold-at-20:careless-60", "random"]
+    found = takeback(
+        "tournament", "pig", "--bots", ",".join(bots[::-1]), "-n", 300, "--seed", 1, "--json"
+    ).json
+    assert [bot["name"] for bot in found["bots"]] == bots
+    assert found["games"] == 3 * 300
+    assert sum(bot["rating"] for bot in found["bots"]) == pytest.approx(0, abs=1e-6)
+    best, _, worst = found["bots"]
+    expected = 1 / (1 + 10 ** ((worst["rating"] - best["rating"]) / 400))
+    assert found["cross_table"]["hold-at-20"]["random"] == pytest.approx(expected, abs=0.05)
+    assert best["low"] > worst["high"]
+    assert "two different bots" in refusal("tournament", "pig", "--bots", "random,random")
+
+
+def test_in_a_co_operative_game_a_rating_is_the_bots_own_result():
+    found = takeback(
+        "tournament", "dark-winter", "--bots", "random,sensible", "-n", 20, "--seed", 1, "--json"
+    ).json
+    alone = takeback("simulate", "dark-winter", "-n", 20, "--seed", 1, "--json").json
+    days = next(metric["value"] for metric in alone["metrics"] if metric["name"] == "days")
+    assert (found["bots"][0]["name"], found["bots"][0]["rating"]) == (
+        "sensible",
+        pytest.approx(days),
+    )
+
+
+def test_compare_runs_until_it_knows():
+    def compared(*flags):
+        return takeback(
+            "compare", "pig", "--metric", "win:seat-1", "--seed", 1, "--json", *flags
+        ).json
+
+    clear = compared("--b", "head_start=50", "--until-sure")
+    assert (clear["verdict"], clear["games"]) == ("changed", 100)
+    same = compared("--b", "target=101", "--within", "8%")
+    (change,) = (metric for metric in same["metrics"] if metric["name"] == "win:seat-1")
+    assert same["verdict"] == "negligible"
+    assert -0.08 < change["low"] < change["high"] < 0.08
+    assert sum(alpha for _, alpha in Sequential(None).looks(10**7)) < 0.05
+
+
+def test_a_verdict_that_depends_on_skill_is_said_to():
+    Path("claims.toml").write_text(
+        'game = "pig"\ngames = 100\n[[expect]]\nmeasure = "rounds"\nbelow = 14'
+    )
+    found = takeback("expect", "claims.toml", "--ladder", "--json").json["expectations"][0]
+    assert (found["ladder"]["hold-at-20"], found["ladder"]["random"]) == ("holds", "fails")
+    said = takeback("compare", "pig", "--b", "target=50", "--ladder", "-n", 50).words
+    assert "at every level of skill that was tried" in said
+
+
+def test_a_summary_leads_with_the_answer_and_fits_two_screens():
+    brief, whole = (
+        takeback("simulate", "dark-winter", "-n", 30, *flags).out.splitlines()
+        for flags in ([], ["--all"])
+    )
+    assert brief[2].startswith("The result is")
+    assert len(brief) <= 60 < len(whole)
+
+
+def test_a_games_report_has_its_playtests_and_keeps_its_rules_as_text(folder):
+    takeback("new", "mine", "--from", "deck-builder")
+    Path("mine/manual.md").write_text("# Mine\n\n## Goal\n\n<script>x</script> **Win.**")
+    play_on(sit(folder, Path("mine").absolute())).close()
+    takeback("compare", "mine", "--b", "cards.Thug.cost=7", "-n", 4)
+    takeback("report", "mine", "-o", "report.html", "-n", 0)
+    page = Path("report.html").read_text("utf-8")
+    for part in (
+        "<h3>Goal</h3>",
+        "&lt;script&gt;",
+        "<strong>Win.",
+        "Thug: cost 4 → 7",
+        "1 playtest under",
+    ):
+        assert part in page

@@ -1,0 +1,1 @@
+"""Each player on their own device: the host's server, its page, and the terminal that joins it."""

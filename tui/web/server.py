@@ -1,0 +1,117 @@
+"""The host's web server: a page and a WebSocket for each link, and nothing else."""
+
+import asyncio
+import hmac
+import logging
+import socket
+from collections.abc import Awaitable, Callable
+from importlib.resources import files
+
+from aiohttp import web
+
+from takeback.tui.web.guests import MOST_BYTES
+from takeback.tui.web.links import Links
+
+MOST_CONNECTIONS = 200
+"""Of those that have not shown a link. The oldest makes way for a new one."""
+HEARTBEAT = 20.0
+
+_FILES = {
+    "table.css": "text/css",
+    **dict.fromkeys(
+        ("table.js", "board.js", "panels.js", "dialogs.js", "line.js", "dom.js"), "text/javascript"
+    ),
+}
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "X-Robots-Tag": "noindex",
+}
+NO_SUCH_LINK = "This link does not lead to a seat. Ask your host for a new one."
+
+_quiet = logging.getLogger(__name__)
+_quiet.addHandler(logging.NullHandler())
+_quiet.propagate = False  # A garbled request must not be written over the host's screen.
+
+
+class Server:
+    def __init__(
+        self,
+        listener: socket.socket,
+        links: Links,
+        serve: Callable[[web.WebSocketResponse, int], Awaitable[None]],
+    ) -> None:
+        self._listener, self._links, self._serve = listener, links, serve
+        app = web.Application(client_max_size=MOST_BYTES)
+        routes = {
+            "/static/{name}": self._file,
+            "/{token}": self._page,
+            "/{token}/socket": self._socket,
+        }
+        app.add_routes(web.get(path, handler) for path, handler in routes.items())
+        self._runner = web.AppRunner(
+            app, access_log=None, logger=_quiet, shutdown_timeout=0.5, keepalive_timeout=15
+        )
+        self._strangers: list[web.RequestHandler] = []
+        self._accepting: asyncio.Server | None = None
+
+    async def start(self) -> None:
+        await self._runner.setup()
+        self._accepting = await asyncio.get_running_loop().create_server(
+            self._accept, sock=self._listener
+        )
+
+    async def stop(self) -> None:
+        if self._accepting:
+            self._accepting.close()
+            await self._runner.cleanup()
+        self._listener.close()
+
+    def _accept(self) -> asyncio.BaseProtocol:
+        assert self._runner.server is not None
+        if len(self._strangers) >= MOST_CONNECTIONS:
+            self._strangers.pop(0).force_close()
+        self._strangers.append(self._runner.server())
+        return self._strangers[-1]
+
+    def _seat(self, request: web.Request) -> int:
+        seat = self._links.seat_of(request.match_info["token"])
+        if seat is None:
+            raise web.HTTPNotFound(text=NO_SUCH_LINK, headers=_HEADERS)
+        return seat
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"]
+        if name not in _FILES:
+            raise web.HTTPNotFound(headers=_HEADERS)
+        return web.Response(text=_read(name), content_type=_FILES[name], headers=_HEADERS)
+
+    async def _page(self, request: web.Request) -> web.Response:
+        page = _read("table.html").replace("$TICKET", self._links.ticket(self._seat(request)))
+        return web.Response(text=page, content_type="text/html", headers=_HEADERS)
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        seat, ticket = self._seat(request), request.query.get("ticket", "").encode(errors="replace")
+        # A browser always names the page's origin. Comparing addresses would fail behind a proxy.
+        if "Origin" in request.headers and not hmac.compare_digest(
+            ticket, self._links.ticket(seat).encode()
+        ):
+            raise web.HTTPForbidden(text="Open the link itself.", headers=_HEADERS)
+        connection = web.WebSocketResponse(
+            heartbeat=HEARTBEAT, max_msg_size=MOST_BYTES, compress=False
+        )
+        await connection.prepare(request)
+        if request.protocol in self._strangers:
+            self._strangers.remove(request.protocol)
+        await self._serve(connection, seat)
+        return connection
+
+
+def _read(name: str) -> str:
+    return files(__package__).joinpath("static", name).read_text(encoding="utf-8")

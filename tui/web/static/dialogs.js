@@ -1,0 +1,56 @@
+// Dialogs: a message with buttons, and a form that stays as it was typed if the host refuses it.
+
+import { byId, html } from "./dom.js";
+
+const dialog = byId("dialog");
+
+export function showDialog(title, content, buttons = {}) {
+  const close = html("button", { type: "button", class: "close", "aria-label": "Close", click: () => dialog.close() }, "✕");
+  const row = Object.entries(buttons).map(([name, act]) =>
+    html("button", { type: "button", click: () => (dialog.close(), act()) }, name),
+  );
+  dialog.replaceChildren(
+    html("div", { class: "tools" }, html("h2", { id: "dialog-title" }, title), close),
+    html("div", { class: "content" }, content, row.length > 0 && html("div", { class: "buttons" }, row)),
+  );
+  if (!dialog.open) dialog.showModal();
+}
+
+function entry(field) {
+  if (field.choices?.length) {
+    const options = field.choices.map(([shown, value]) => html("option", { selected: value === field.default }, shown));
+    const select = html("select", { name: field.name }, options);
+    return [select, () => field.choices[select.selectedIndex][1]];
+  }
+  if (typeof field.default === "number") {
+    const bounds = { min: field.low, max: field.high, inputmode: field.low < 0 ? false : "numeric" };
+    const input = html("input", { type: "number", name: field.name, value: String(field.default), ...bounds });
+    input.addEventListener("focus", () => input.select());
+    return [input, () => Number(input.value || 0)];
+  }
+  const box = html(field.long ? "textarea" : "input", { name: field.name, maxlength: field.longest ?? 2000, rows: field.long && 3 });
+  box.value = field.default ?? "";
+  return [box, () => box.value];
+}
+
+export function showForm(title, fields, submit, intro = "") {
+  const entries = fields.map(entry);
+  const refusal = html("p", { class: "tone-bad", role: "alert" });
+  const button = html("button", { class: "main" }, "Send");
+  const send = async (event) => {
+    event.preventDefault();
+    button.disabled = true;
+    try {
+      await submit(Object.fromEntries(fields.map((field, n) => [field.name, entries[n][1]()])));
+      dialog.close();
+    } catch (error) {
+      refusal.textContent = error.message;
+    }
+    button.disabled = false;
+  };
+  const rows = fields.map((field, n) =>
+    html("label", { class: field.long && "long" }, html("span", {}, field.label), entries[n][0], field.help && html("small", {}, field.help)),
+  );
+  showDialog(title, html("form", { submit: send }, intro && html("p", { class: "tone-dim" }, intro), rows, refusal, button));
+  entries[0]?.[0].focus();
+}
