@@ -68,6 +68,8 @@ class Option(Struct, frozen=True):
     """The value is a text file's content. This tidies the text, or raises `Refused`."""
     older: Value | None = None
     """Its value in logs from before it existed, where that is not the default."""
+    group: str = ""
+    """The heading under which the set-up form lists it."""
 
 
 class Setting(Struct, frozen=True):

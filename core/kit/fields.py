@@ -48,9 +48,10 @@ def option(
     *,
     choices: Sequence[str] = (),
     setup_only: bool = False,
+    group: str = "",
 ) -> V:
     """A rule that can be set, swept and tuned. The game reads it as an attribute."""
-    return cast(V, DeclaredOption(default, Option(help, low, high, setup_only), choices))
+    return cast(V, DeclaredOption(default, Option(help, low, high, setup_only, group=group), choices))
 
 
 class StateField:

@@ -227,3 +227,11 @@ def _changed(cards: CardSet[C], changes: tuple[tuple[str, type, object], ...]) -
             except Refused as error:
                 raise Refused(f"{name}: {error}") from None
     return CardSet(columns, rows)
+
+
+
+
+def read_cards(path: Path, card: type[C], option: str, tab: str = "") -> CardSet[C]:
+    """A sheet as the default of that `option`, for a game on the plain contract."""
+    columns = Columns(option, card, {}, tab)
+    return CardSet(columns, columns.rows_in(path))
