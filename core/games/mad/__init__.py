@@ -12,9 +12,10 @@ title = "M.A.D."
 content_note = "Nuclear war, in which people are counted as cards."
 players = range(2, 7)
 default_players = 4
-version = 1
+version = 2
 max_rounds = 60
 search_rounds = 4
+prices = {"buy-factory": "factory_price", "buy-nuclear": "nuclear_price"}
 
 __all__ = [
     "MadRules",
@@ -32,6 +33,7 @@ __all__ = [
     "phase",
     "players",
     "presets",
+    "prices",
     "prompt",
     "questions",
     "reduce",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from takeback.core import Choose, Event
+from takeback.core import Choose, Event, replace
 
 from . import diplomacy
 from .attack import answer_odds
@@ -51,10 +51,12 @@ Bot = Callable[[MadRules, State, Choose, Random], Event]
 
 DETERRENT = 0.75
 """The chance of keeping a Nuclear through a hit with which `sensible` feels safe."""
-PEACETIME_SHARE = 0.2
-"""The share of its buildings that `sensible` makes Nuclears when nobody threatens it."""
-SAFE_LOSS = 0.3
+PEACETIME_SHARE = 0.5
+"""The share of its buildings that `sensible` makes Nuclears, when it has gold to spare."""
+SAFE_LOSS = 0.99
 """`sensible` strikes if it expects to lose no more than this for each card that it destroys."""
+KEPT_SHARE = 0.75
+"""If it can keep less than this share of its Nuclears, `sensible` takes an even exchange too."""
 BRINK_ODDS = 0.25
 """The chance of ending the world that `sensible` accepts for a strike that finishes nobody."""
 SLEEPER_WAKES = 6
@@ -87,6 +89,18 @@ def _can_keep_another(rules: MadRules, me: Nation) -> bool:
     return net_income(rules, me) >= rules.nuclear_upkeep
 
 
+def _after_maintenance(rules: MadRules, me: Nation) -> Nation:
+    """The nation at its next attack, if it buys nothing and keeps every Nuclear that it can."""
+    population = me.population + rules.growth
+    places = population * rules.staffing
+    for nuclears in range(min(me.nuclears, places), -1, -1):
+        factories = min(me.factories, places - nuclears)
+        gold = me.gold + factories * rules.factory_income - nuclears * rules.nuclear_upkeep
+        if gold >= 0:
+            break
+    return Nation(population, factories, nuclears, gold)
+
+
 def _rivals(view: State, seat: int) -> list[Nation]:
     return [view.nations[other - 1] for other in view.living if other != seat]
 
@@ -113,6 +127,9 @@ def _best_strike(
     me = view.nations[choice.seat - 1]
     last_winter = view.winters + 1 >= rules.winters_to_end and not view.struck
     on_the_brink = cautious and last_winter and winter_odds(rules, view) > BRINK_ODDS
+    later = _after_maintenance(rules, me)
+    # An arsenal that cannot be kept deters nobody, so holding fire is no longer the safe choice.
+    last_chance = later.nuclears < KEPT_SHARE * me.nuclears
     best, best_worth = _prefer(choice, HoldFire), -float("inf")
     for move in choice.moves:
         if not isinstance(move, Strike):
@@ -123,7 +140,9 @@ def _best_strike(
         loss = _answer_chance(target, move.power) * power(rules, target)
         if cautious and not finishes:
             fatal = loss and power(rules, target) >= me.cards
-            if on_the_brink or fatal or loss > SAFE_LOSS * harm:
+            doomed = last_chance and power(rules, target) >= later.cards
+            bearable = harm if last_chance else SAFE_LOSS * harm
+            if not doomed and (on_the_brink or fatal or loss > bearable):
                 continue
         # The dice break ties, or the lowest seat would always be picked on.
         worth = harm * (1 + finishes) - loss + strength(rules, target) / 10 + rng.random() / 100
@@ -134,31 +153,42 @@ def _best_strike(
 
 def _can_field(rules: MadRules, me: Nation, nuclears: int, price: int) -> bool:
     """Whether so many Nuclears could be bought now, and staffed and paid for next turn."""
-    places = (me.population + rules.growth) * rules.staffing
-    gold = me.gold - (nuclears - me.nuclears) * price
-    income = min(me.factories, places - nuclears) * rules.factory_income
-    return nuclears <= places and gold >= 0 and gold + income >= nuclears * rules.nuclear_upkeep
+    armed = replace(me, nuclears=nuclears, gold=me.gold - (nuclears - me.nuclears) * price)
+    return armed.gold >= 0 and _after_maintenance(rules, armed).nuclears == nuclears
+
+
+def _knockout(rules: MadRules, rival: Nation, price: int) -> int:
+    """The Nuclears that would finish a rival who has first had a turn to grow and to buy cards."""
+    then = _after_maintenance(rules, rival)
+    return -(-(then.cards + then.gold // price) // rules.nuclear_power)
 
 
 def _sensible_purchase(rules: MadRules, view: State, choice: Choose) -> Event:
     """Deter first, then build, then save up for a blow that nobody is left to answer."""
     me, rivals = view.nations[choice.seat - 1], _rivals(view, choice.seat)
     factory, nuclear = prices(rules, view)
+    threat = max(power(rules, _after_maintenance(rules, rival)) for rival in rivals)
     if _can_field(rules, me, me.nuclears + 1, nuclear):
-        threat = max(rival.nuclears for rival in rivals) * rules.nuclear_power
         exposed = threat and _answer_chance(me, threat) < DETERRENT
         idle_gold = me.gold - nuclear >= (_room(rules, me) - 1) * factory
-        token_force = idle_gold and me.nuclears < PEACETIME_SHARE * me.buildings
-        if (exposed or token_force) and _can_keep_another(rules, me):
+        wanted = me.nuclears < PEACETIME_SHARE * me.buildings
+        spare_arms = wanted and idle_gold and _room(rules, me) > 0
+        if (exposed or spare_arms) and _can_keep_another(rules, me):
             return _prefer(choice, BuyNuclear, BuyFactory, EndTurn)
-        # By the next turn, the smallest rival will have grown and built.
-        cards = min(rival.cards for rival in rivals) + rules.growth * (1 + rules.staffing)
-        knockout = -(-cards // rules.nuclear_power)
+        knockout = min(_knockout(rules, rival, min(factory, nuclear)) for rival in rivals)
         if knockout > me.nuclears and _can_field(rules, me, knockout, nuclear):
             return _prefer(choice, BuyNuclear, BuyFactory, EndTurn)
         # Facing such a blow, a Nuclear is both one more card and a reason not to try.
         if threat >= me.cards:
             return _prefer(choice, BuyNuclear, BuyFactory, EndTurn)
+    if me.cards <= threat < me.cards + me.gold // factory:
+        # Even an unstaffed Factory is one more card to destroy, and surviving comes first.
+        return _prefer(choice, BuyFactory, EndTurn)
+    built = replace(me, factories=me.factories + 1, gold=me.gold - factory)
+    if built.gold < 0 or (
+        _after_maintenance(rules, built).nuclears < _after_maintenance(rules, me).nuclears
+    ):
+        return _prefer(choice, EndTurn)
     return _build(rules, me, choice)
 
 

@@ -1,6 +1,6 @@
 """Steps 1 and 2 of a turn: growth, then staffing, income and upkeep."""
 
-from takeback.core import Choose, Happen, Prompt, offer, replace
+from takeback.core import Choose, Happen, Prompt, offer, plural, replace
 
 from .attack import attack_or_purchase
 from .events import Collect, GiveUp, Grow, PayUpkeep
@@ -40,7 +40,7 @@ def ask_staffing(rules: MadRules, state: State) -> Prompt:
         seat,
         (GiveUp(seat, FACTORY), GiveUp(seat, NUCLEAR)),
         lambda move: None if held[move.card] else f"you have no {move.card}",
-        f"{-spare} unstaffed: give up a building, or trade",
+        f"You cannot staff {plural(-spare, 'building')}. Give one up, or trade",
         TRADING,
     )
 
@@ -60,7 +60,7 @@ def ask_upkeep(rules: MadRules, state: State) -> Prompt:
     due = nation.nuclears * rules.nuclear_upkeep
     if due <= nation.gold:
         return Happen(PayUpkeep(seat, due))
-    question = f"{due - nation.gold} gold short of upkeep: give up a Nuclear, or trade"
+    question = f"You are {due - nation.gold} gold short of upkeep. Give up a Nuclear, or trade"
     return Choose(seat, (GiveUp(seat, NUCLEAR),), question, forms=TRADING)
 
 

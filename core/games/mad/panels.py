@@ -117,7 +117,7 @@ def _affair(rules: MadRules, view: State, names: Names) -> Text | None:
         voters = len(view.living)
         needed = votes_needed(rules, view)
         lines = [
-            f"{voters - len(waiting)} of {voters} have voted. Ayes needed to disarm: {needed}",
+            f"{voters - len(waiting)} of {voters} have voted. It takes {count(needed, 'vote')} to disarm.",
             f"To vote: {join_with_and((names[seat] for seat in waiting), 'nobody')}",
         ]
         return Text(f"Vote: {TREATY}", lines)

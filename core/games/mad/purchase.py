@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from takeback.core import Choose, Happen, Prompt, offer, replace
+from takeback.core import Choose, Happen, Prompt, offer, put, replace
 
 from .events import BuyFactory, BuyNuclear, EndTurn
 from .options import MadRules
@@ -38,6 +38,9 @@ def buy_factory(rules: MadRules, state: State, event: BuyFactory) -> State:
 
 def buy_nuclear(rules: MadRules, state: State, event: BuyNuclear) -> State:
     nations = gaining(state, event.seat, nuclears=1, gold=-event.gold)
+    buyer = nations[event.seat - 1]
+    paid = tuple(sorted((*buyer.paid, event.gold), reverse=True))
+    nations = put(nations, event.seat - 1, replace(buyer, paid=paid))
     return noting_arms(replace(state, nations=nations, step=BUYING_MORE), event.seat)
 
 

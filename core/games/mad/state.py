@@ -31,6 +31,8 @@ class Nation(Frozen, frozen=True):
     factories: int = 0
     nuclears: int = 0
     gold: int = 0
+    paid: tuple[int, ...] = ()
+    """The price of each Nuclear that the nation bought and still holds, the dearest first."""
 
     @property
     def buildings(self) -> int:
@@ -127,13 +129,14 @@ def gaining(
     nuclears: int = 0,
     gold: int = 0,
 ) -> tuple[Nation, ...]:
-    """The nations, after `seat` gains these amounts."""
+    """The nations, after `seat` gains these amounts. Its dearest Nuclears are the last to go."""
     old = state.nations[seat - 1]
     new = Nation(
         old.population + population,
         old.factories + factories,
         old.nuclears + nuclears,
         old.gold + gold,
+        old.paid[: old.nuclears + nuclears],
     )
     return put(state.nations, seat - 1, new)
 
@@ -167,6 +170,11 @@ def without(seats: tuple[int, ...], seat: int) -> tuple[int, ...]:
 
 def power(rules: MadRules, nation: Nation) -> int:
     return nation.nuclears * rules.nuclear_power
+
+
+def refund(rules: MadRules, nation: Nation) -> int:
+    """What a treaty pays: the price paid for each Nuclear, or the usual one if none was paid."""
+    return sum(nation.paid) + (nation.nuclears - len(nation.paid)) * rules.nuclear_price
 
 
 def spare_staff(rules: MadRules, nation: Nation) -> int:

@@ -36,13 +36,16 @@ def tradable(state: State, seat: int) -> Bundle:
 
 
 def after_trade(state: State, offer: Offer) -> tuple[Nation, ...]:
-    gold, population, factories, nuclears = (
-        give - ask for give, ask in zip(given(offer), asked(offer), strict=True)
-    )
-    half = replace(
-        state, nations=gaining(state, offer.partner, population, factories, nuclears, gold)
-    )
-    return gaining(half, offer.seat, -population, -factories, -nuclears, -gold)
+    # Both sides give before they get, so a Nuclear's price never passes to one got in exchange.
+    for seat, sign, bundle in (
+        (offer.seat, -1, given(offer)),
+        (offer.partner, -1, asked(offer)),
+        (offer.seat, 1, asked(offer)),
+        (offer.partner, 1, given(offer)),
+    ):
+        gold, population, factories, nuclears = (sign * amount for amount in bundle)
+        state = replace(state, nations=gaining(state, seat, population, factories, nuclears, gold))
+    return state.nations
 
 
 def objection(rules: MadRules, state: State, seat: int, offer: Offer) -> str | None:

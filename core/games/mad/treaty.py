@@ -7,7 +7,7 @@ from takeback.core import Choose, Happen, Prompt, put, replace
 from .deck import anyone_armed
 from .events import CountVotes, Disarm, Vote
 from .options import MadRules
-from .state import AGAINST, DISARMING, FOR, ROUND_END, State, gaining
+from .state import AGAINST, DISARMING, FOR, ROUND_END, State, gaining, refund
 from .trade import TRADING
 
 
@@ -50,8 +50,8 @@ def count_votes(rules: MadRules, state: State, event: CountVotes) -> State:
 
 def ask_disarming(rules: MadRules, state: State) -> Prompt:
     seat = next(seat for seat in state.living if state.nations[seat - 1].nuclears)
-    nuclears = state.nations[seat - 1].nuclears
-    return Happen(Disarm(seat, nuclears, nuclears * rules.nuclear_price))
+    nation = state.nations[seat - 1]
+    return Happen(Disarm(seat, nation.nuclears, refund(rules, nation)))
 
 
 def disarm(rules: MadRules, state: State, event: Disarm) -> State:

@@ -22,6 +22,7 @@ from .state import (
     Nation,
     State,
     power,
+    refund,
     spare_staff,
 )
 from .trade import Bundle, after_trade, asked, given
@@ -81,7 +82,7 @@ def _describe_turn(rules: MadRules, view: State, event: Event, who: str, names: 
         case e.Collect():
             return f"{_carrying_on(view, who)} collects {event.gold} gold"
         case e.PayUpkeep():
-            return f"{_carrying_on(view, who)} pays {event.gold} in upkeep"
+            return f"{_carrying_on(view, who)} pays {event.gold} gold in upkeep"
         case e.HoldFire():
             return f"{who} holds fire"
         case e.Strike():
@@ -148,7 +149,8 @@ def _describe_card(rules: MadRules, view: State, event: Event, who: str, names: 
         case e.CountVotes():
             ayes = join_with_and((names[seat] for seat in event.in_favour), "nobody")
             noes = join_with_and((names[seat] for seat in event.against), "nobody")
-            return f"The treaty {'passes' if event.passed else 'fails'}: {ayes} for, {noes} against"
+            result = "passes" if event.passed else "fails"
+            return f"The treaty {result}: {ayes} voted for it, and {noes} voted against"
         case e.Disarm():
             return f"{who} hands in {count(event.nuclears, NUCLEAR)} for {event.gold} gold"
         case e.Bid():
@@ -168,7 +170,7 @@ def _card_effect(rules: MadRules, view: State, card: str) -> str:
     if card == WINTER:
         return "there was a strike, so it stays" if view.struck else "nobody struck, so it passes"
     if card == TREATY:
-        return "all vote on disarming" if anyone_armed(view) else "nobody is armed, so no vote"
+        return "all vote on disarming" if anyone_armed(view) else "nobody has a Nuclear to give up"
     if card == CRISIS:
         return f"{crisis_effect(rules)} for {count(rules.crisis_rounds, 'round')}"
     if card == BOOM:
@@ -182,7 +184,7 @@ def label(rules: MadRules, view: State, move: Event, names: Names) -> Label | No
         case e.GiveUp() if move.card == FACTORY:
             return Label("Give up a Factory", f"earn {rules.factory_income} gold less a turn")
         case e.GiveUp():
-            saved = f"−{rules.nuclear_power} power, saves {rules.nuclear_upkeep} gold a turn"
+            saved = f"lose {rules.nuclear_power} power and save {rules.nuclear_upkeep} gold a turn"
             return Label("Give up a Nuclear", saved)
         case e.HoldFire():
             return Label("Hold fire", "go on to buy" if view.struck else "peace risks no winter")
@@ -192,7 +194,7 @@ def label(rules: MadRules, view: State, move: Event, names: Names) -> Label | No
             return Label(f"Strike {names[move.target]}", detail)
         case e.StrikeBack():
             damage = _damage(view.nations[move.target - 1], move.power)
-            return Label("Strike back", f"{damage}; cannot be answered")
+            return Label("Strike back", f"{damage}; they cannot answer it")
         case e.StandDown():
             return Label("Stand down", "leave the strike unanswered")
         case e.BuyFactory():
@@ -217,16 +219,16 @@ def label(rules: MadRules, view: State, move: Event, names: Names) -> Label | No
                 confirm="Give away your last field card, and be out of the game?" if fatal else "",
             )
         case e.Vote() if move.ballot == FOR:
-            refund = f"{nation.nuclears * rules.nuclear_price} gold"
-            cost = f"hand in {count(nation.nuclears, NUCLEAR)} for {refund}"
+            cost = f"hand in {count(nation.nuclears, NUCLEAR)} for {refund(rules, nation)} gold"
             effect = f"you {cost}" if nation.nuclears else "you have no Nuclear to lose"
-            return Label("Vote for", f"with {votes_needed(rules, view)} for, all disarm: {effect}")
+            needed = count(votes_needed(rules, view), "vote")
+            return Label("Vote for", f"it takes {needed} to disarm everyone; {effect}")
         case e.Vote():
             return Label("Vote against", "if it fails, everyone keeps their Nuclears")
         case e.Bid():
-            return Label(f"Bid {move.gold}", f"would leave you {nation.gold - move.gold}")
+            return Label(f"Bid {move.gold}", f"would leave you {nation.gold - move.gold} gold")
         case e.Pass():
-            return Label("Pass", "and bid no more")
+            return Label("Pass", "you cannot bid again in this auction")
     return None
 
 
@@ -240,12 +242,18 @@ def risk(rules: MadRules, target: Nation, hit: int) -> str:
     ways, out_of = answer_odds(target, hit)
     if not ways:
         return "they cannot strike back"
-    return f"{odds(ways, out_of)} they can strike back for {power(rules, target)}"
+    return (
+        f"the chance that they can strike back for {power(rules, target)} is {odds(ways, out_of)}"
+    )
 
 
 def _unstaffed(rules: MadRules, nation: Nation) -> str:
     """A warning if the coming growth would not staff one more building."""
-    return "" if spare_staff(rules, nation) + rules.growth * rules.staffing > 0 else "; no staff"
+    return (
+        ""
+        if spare_staff(rules, nation) + rules.growth * rules.staffing > 0
+        else "; it would be unstaffed"
+    )
 
 
 def story(rules: MadRules, state: State, names: Names) -> list[str]:

@@ -11,7 +11,7 @@ from takeback.core import TABLE, Chance, Over, Refused
 from takeback.core.contract.codec import HouseRule
 from takeback.core.games.mad import events as e
 from takeback.core.games.mad.attack import answer_odds
-from takeback.core.games.mad.state import ATTACK, DRAW, GROWTH, PURCHASE, Nation
+from takeback.core.games.mad.state import ATTACK, DRAW, GROWTH, PURCHASE, Nation, refund
 from takeback.core.games.mad.trade import TRADE
 from takeback.core.games.mad.words import odds
 
@@ -183,7 +183,7 @@ def test_the_odds_of_an_answer_agree_with_counting_every_hit(nuclears, hit):
 def test_a_strike_is_labelled_with_its_odds():
     position = table(ARMED, (2, 3, 1, 0), PLAIN, step=ATTACK)
     assert label(position, e.Strike(1, 2, 2)).detail == (
-        "destroys 2 of 6 cards; 2/3 (66.7%) they can strike back for 2"
+        "destroys 2 of 6 cards; the chance that they can strike back for 2 is 2/3 (66.7%)"
     )
     assert label(position, e.Strike(1, 3, 2)).detail.endswith("they cannot strike back")
     assert [odds(n, 10**6) for n in (0, 1, 10**6 - 1, 10**6)] == ["0%", "<0.1%", ">99.9%", "100%"]
@@ -322,6 +322,35 @@ def test_half_the_votes_disarm_everyone_at_the_usual_price_even_in_a_crisis():
     position = play(position, "Non-Proliferation", *votes("for", "against", "against", "for"))
     assert (holds(position, 2), holds(position, 3)) == ((2, 2, 0, 4), (2, 2, 0, 9))
     assert measures(position)["treaties"] == 1
+
+
+def test_a_treaty_refunds_what_was_paid_and_the_usual_price_for_a_nuclear_got_by_trade():
+    position = table((3, 2, 0, 8), ARMED, step=PURCHASE, crisis=1)
+    position = trade(play(position, e.BuyNuclear(1, 8)), e.Offer(2, 1, give_nuclears=1))
+    position = play(end_turns(position, 2), "Non-Proliferation")
+    assert "2 Nuclears for 12 gold" in label(position, e.Vote(1, "for")).detail
+    log = []
+    play(position, *votes("for", "for"), log=log)
+    assert e.Disarm(1, 2, 8 + 4) in log
+
+
+def test_a_nuclear_got_in_exchange_for_a_dear_one_is_refunded_at_the_usual_price():
+    position = play(table((3, 2, 0, 8), ARMED, step=PURCHASE, crisis=1), e.BuyNuclear(1, 8))
+    position = trade(position, e.Offer(2, 1, give_nuclears=1, ask_nuclears=1))
+    assert [refund(position.rules, nation) for nation in position.state.nations] == [4, 4]
+
+
+def test_a_nation_parts_with_its_cheapest_nuclear_first():
+    position = play(table((3, 2, 1, 8), PLAIN, step=PURCHASE, crisis=1), e.BuyNuclear(1, 8))
+    position = trade(position, e.Offer(1, 2, give_nuclears=1))
+    assert [refund(position.rules, nation) for nation in position.state.nations] == [8, 4]
+
+
+def test_each_price_is_what_its_move_costs():
+    position = table(RICH, PLAIN, step=PURCHASE, rules={"factory_price": 3, "nuclear_price": 7})
+    prices = position.game.prices(position.rules)
+    for move in position.prompt.moves[:2]:
+        assert getattr(position.rules, prices[move.__struct_config__.tag]) == move.gold
 
 
 def test_fewer_than_half_change_nothing():

@@ -158,6 +158,24 @@ def test_sensible_strikes_only_when_it_is_safe():
     assert decide("sensible", facing(me, unarmed, step=ATTACK, winters=2)) == e.HoldFire(1)
 
 
+def test_sensible_fires_an_arsenal_that_it_cannot_keep():
+    # The rival's 60 power destroys all 55 cards, whether as an answer or on its own turn.
+    rival = (20, 20, 30, 100)
+    assert decide("sensible", facing((20, 5, 30, 0), rival, step=ATTACK)) == e.Strike(1, 2, 60)
+    assert decide("sensible", facing((20, 5, 30, 99), rival, step=ATTACK)) == e.HoldFire(1)
+
+
+def test_sensible_buys_a_knockout_only_if_the_rival_cannot_buy_its_way_out():
+    me = (10, 16, 6, 100)
+    assert decide("sensible", facing(me, (8, 8, 0, 0), step=PURCHASE)) == e.BuyNuclear(1, 4)
+    assert decide("sensible", facing(me, (8, 8, 0, 100), step=PURCHASE)) == e.EndTurn(1)
+
+
+def test_sensible_keeps_the_gold_that_its_upkeep_needs():
+    # Upkeep is 6 and income 4, so both gold are needed. A Factory would bring back only one.
+    assert decide("sensible", facing((9, 4, 6, 2), (9, 18, 0), step=PURCHASE)) == e.EndTurn(1)
+
+
 def test_sensible_arms_an_ally_against_the_leader():
     position = facing((3, 4, 2), (9, 12, 5), (3, 4, 0, 3), step=PURCHASE)
     offer = decide("sensible", position)
