@@ -37,8 +37,8 @@ COLLISIONS = {
 """By the mass that moves, the mass that it meets, and whether that one is on a lake."""
 
 NO_COLLISION = {
-    COLD: "cold air does not collide with cold air",
-    WARM: "warm air collides with warm air only over a lake",
+    COLD: "both are cold air",
+    WARM: "that needs a lake",
 }
 
 COSTS = {COLD: (COLD,), WARM: (WARM,), LAKE: (LAKE, WARM)}
@@ -82,12 +82,12 @@ def _barred(rules: WeatherRules, state: State) -> Iterator[tuple[Event, str]]:
     board, seat, hand = board_of(rules), state.seat, state.player.hand
     for place, lack in _placements(seat, hand[0] > 0, hand[1] > 0, hand[2] > 0):
         if lack or not free_squares(rules, state, place.thing):
-            yield place, lack or "no square is free for it"
+            yield place, lack or "no square is free"
     kinds = {mass.square: mass.kind for mass in state.masses}
     for mass in state.masses:
         for square, push in _pushes(seat, mass.kind, mass.square) if mass.owner == seat else ():
             if not board.is_inner(square):
-                yield push, "the border is closed to air masses"
+                yield push, "that is the border"
             elif (
                 square in kinds
                 and (mass.kind, kinds[square], square in state.lakes) not in COLLISIONS
@@ -95,7 +95,7 @@ def _barred(rules: WeatherRules, state: State) -> Iterator[tuple[Event, str]]:
                 yield push, NO_COLLISION[mass.kind]
     if rules.mountains and not state.player.holds(MOUNTAIN):
         for marker in state.weather:
-            yield _mountain[seat](marker), "it takes a mountain from the hand"
+            yield _mountain[seat](marker), "needs a mountain"
 
 
 @cache
@@ -140,9 +140,9 @@ _ways_for = cache(_Ways)
 @cache
 def _placements(seat: int, cold: bool, warm: bool, lake: bool) -> tuple[tuple[Place, str], ...]:
     return (
-        (Place(seat, COLD), "" if cold else "it takes a cold mass from the hand"),
-        (Place(seat, WARM), "" if warm else "it takes a warm mass from the hand"),
-        (Place(seat, LAKE), "" if lake and warm else "it takes a lake and a warm mass"),
+        (Place(seat, COLD), "" if cold else "needs a cold mass"),
+        (Place(seat, WARM), "" if warm else "needs a warm mass"),
+        (Place(seat, LAKE), "needs a lake" if not lake else "" if warm else "needs a warm mass"),
     )
 
 

@@ -1,4 +1,4 @@
-"""The bots. All but `walker` pick an edge on a pawn's way and work towards weather on it."""
+"""The bots. Those that make weather pick an edge on a pawn's way and work towards it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from takeback.core import Choose, Event
 
-from .board import board_of, edge_between
+from .board import Edge, board_of, edge_between
 from .events import Collide, Place, PlaceMountain, Push, Put, Step, Take
 from .forecast import route, steps_per_point
 from .options import WeatherRules
@@ -20,6 +20,8 @@ Planner: TypeAlias = Callable[[WeatherRules, State], Iterator[Plan]]
 
 SNOW_ACTIONS = 6
 """From an empty hand and board."""
+MOUNTAIN_ACTIONS = 2
+"""One to take it, and one to place it."""
 DETOUR = 2
 """The steps that it takes to walk round one marker."""
 DODGEABLE = 0.25
@@ -47,12 +49,26 @@ def snowmaker(rules: WeatherRules, view: State, choice: Choose, rng: Random) -> 
     return _play(rules, view, choice, rng, (_snows,), (COLD, WARM, LAKE))
 
 
+def mountaineer(rules: WeatherRules, view: State, choice: Choose, rng: Random) -> Event:
+    """Makes no weather, and keeps mountains in hand to remove the opponent's."""
+    return _play(rules, view, choice, rng, (_mountains,), (MOUNTAIN if rules.mountains else COLD,))
+
+
 def sensible(rules: WeatherRules, view: State, choice: Choose, rng: Random) -> Event:
     """Works on the snow, storm or mountain that gains most for each action."""
-    return _play(rules, view, choice, rng, (_snows, _paying_storms, _mountains), (COLD, WARM, LAKE))
+    if rules.mountains and view.players[other(view.seat) - 1].holds(MOUNTAIN):
+        # Snow would be removed at once, but a pawn must step round a storm before it can act.
+        return _play(rules, view, choice, rng, (_mountains, _storms), (COLD, WARM))
+    return _play(rules, view, choice, rng, (_mountains, _snows, _paying_storms), (COLD, WARM, LAKE))
 
 
-bots = {"walker": walker, "saboteur": saboteur, "snowmaker": snowmaker, "sensible": sensible}
+bots = {
+    "walker": walker,
+    "saboteur": saboteur,
+    "snowmaker": snowmaker,
+    "mountaineer": mountaineer,
+    "sensible": sensible,
+}
 
 
 def _any(moves: Sequence[Event], rng: Random) -> Event:
@@ -111,7 +127,7 @@ def _snows(rules: WeatherRules, view: State) -> Iterator[Plan]:
 def _storms(rules: WeatherRules, view: State) -> Iterator[Plan]:
     worth = min(DETOUR, -rules.thunderstorm_points * steps_per_point(rules))
     way = route(rules, view, other(view.seat))
-    mine = {edge_between(*pair) for pair in pairwise(route(rules, view, view.seat))}
+    mine = set(_edges(route(rules, view, view.seat)))
     goal = way[-1]
     for turns, (near, far), actions in _recipes(rules, view, THUNDERSTORM, way):
         if edge_between(near, far) not in mine:
@@ -127,20 +143,31 @@ def _paying_storms(rules: WeatherRules, view: State) -> Iterator[Plan]:
 
 
 def _mountains(rules: WeatherRules, view: State) -> Iterator[Plan]:
-    if not rules.mountains or not view.weather:
+    if not rules.mountains:
         return
     seat, board, rate = view.seat, board_of(rules), steps_per_point(rules)
     fetch = [] if view.player.holds(MOUNTAIN) else [Take(seat, MOUNTAIN)]
-    theirs = [edge_between(*pair) for pair in pairwise(route(rules, view, other(seat)))]
+    if fetch and any(mass.owner != seat for mass in view.masses):
+        # Snow is often crossed a turn after it falls, which leaves no time to fetch a mountain.
+        yield rate * rules.snow_points / MOUNTAIN_ACTIONS, fetch
+    if not view.weather:
+        return
+    mine, theirs = (_edges(_there_and_back(route(rules, view, s))) for s in (seat, other(seat)))
     pawn, goal = view.player.pawn, view.player.goal
     for marker in view.weather:
         worth = rate * rules.points_for(marker.kind)
         if worth > 0:
-            gain = worth if marker.edge in theirs[len(fetch) :] else 0
+            # The opponent steps next, so they get there first on a tie.
+            turns = theirs.index(marker.edge) if marker.edge in theirs else -1
+            gain = worth if turns >= len(fetch) and marker.edge not in mine[:turns] else 0
         else:
             blocked = distances(board, goal, ((marker.edge, -worth),))
             gain = blocked[pawn] - distances(board, goal)[pawn]
         yield gain / (len(fetch) + 1), [*fetch, PlaceMountain(seat, marker.kind, marker.edge)]
+
+
+def _edges(way: Sequence[int]) -> list[Edge]:
+    return [edge_between(*pair) for pair in pairwise(way)]
 
 
 def _there_and_back(way: tuple[int, ...]) -> tuple[int, ...]:

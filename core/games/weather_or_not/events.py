@@ -27,6 +27,12 @@ class Scatter(Event, frozen=True, tag="scatter"):
     square: int
 
 
+class StartLake(Event, frozen=True, tag="start-lake"):
+    """One of the `start_lakes` is put on the board."""
+
+    square: int
+
+
 class Step(Event, frozen=True, tag="step"):
     seat: int
     square: int

@@ -21,6 +21,7 @@ _REDUCE: dict[type[Event], Callable[[WeatherRules, State, Any], State]] = {
     events.Start: opening.start,
     events.Goal: opening.set_goal,
     events.Scatter: opening.scatter,
+    events.StartLake: opening.start_lake,
     events.Step: moving.step,
     events.Cross: moving.cross,
     events.Arrive: moving.arrive,

@@ -1,9 +1,9 @@
-"""Setting up: a spot and a goal for each pawn, then any masses that start on the board."""
+"""Setting up: a spot and a goal for each pawn, then any starting masses and lakes."""
 
 from takeback.core import Chance, draw, replace, roll
 
 from .board import board_of, name_of, square_named
-from .events import Goal, Scatter, Start
+from .events import Goal, Scatter, Start, StartLake
 from .options import WeatherRules
 from .state import COLD, SEATS, WARM, Mass, State
 
@@ -14,7 +14,9 @@ def ask(rules: WeatherRules, state: State) -> Chance:
             return _ask_start(rules, seat)
         if not player.goal:
             return ask_goal(rules, state, seat)
-    return _ask_mass(rules, state)
+    if len(state.masses) < 2 * rules.start_masses:
+        return _ask_mass(rules, state)
+    return _ask_lake(rules, state)
 
 
 def _ask_start(rules: WeatherRules, seat: int) -> Chance:
@@ -51,6 +53,15 @@ def _ask_mass(rules: WeatherRules, state: State) -> Chance:
     )
 
 
+def _ask_lake(rules: WeatherRules, state: State) -> Chance:
+    return draw(
+        "start lakes",
+        lambda name: StartLake(square_named(name)),
+        [name_of(square) for square in board_of(rules).inner if square not in state.lakes],
+        "Where does a lake start?",
+    )
+
+
 def start(rules: WeatherRules, state: State, event: Start) -> State:
     player = replace(state.players[event.seat - 1], pawn=event.square)
     return replace(state, players=state.with_player(event.seat, player))
@@ -67,7 +78,12 @@ def scatter(rules: WeatherRules, state: State, event: Scatter) -> State:
     return _begin_if_ready(rules, replace(state, masses=(*state.masses, mass)))
 
 
+def start_lake(rules: WeatherRules, state: State, event: StartLake) -> State:
+    return _begin_if_ready(rules, replace(state, lakes=(*state.lakes, event.square)))
+
+
 def _begin_if_ready(rules: WeatherRules, state: State) -> State:
-    if state.players[1].goal and len(state.masses) == 2 * rules.start_masses:
+    laid_out = len(state.masses) == 2 * rules.start_masses and len(state.lakes) == rules.start_lakes
+    if state.players[1].goal and laid_out:
         return replace(state, round=1, stage="move")
     return state

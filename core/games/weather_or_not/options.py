@@ -19,6 +19,7 @@ class WeatherRules(Rules, frozen=True):
     start_masses: Annotated[
         int, Option("Masses of each player that start on the board", 0, 8, setup_only=True)
     ] = 0
+    start_lakes: Annotated[int, Option("Lakes that start on the board", 0, 8, setup_only=True)] = 0
     mountains: Annotated[bool, Option("Mountains can be taken, and remove weather")] = False
     clock_seconds: Annotated[int, Option("Each player's time; 0 for no clock", 0, 3600)] = 0
     timeout_points: Annotated[int, Option("Points for running out of time", -10, 0)] = -2

@@ -1,6 +1,6 @@
 """The log's sentences, the labels of moves, and the closing story."""
 
-from takeback.core import Event, Label, Names, Span
+from takeback.core import Event, Label, Names, Span, join_with_and, plural
 
 from . import events as e
 from .board import DIAGONALS, DIRECTIONS, Board, Edge, board_of, edge_between, edge_name, name_of
@@ -45,11 +45,14 @@ _COLLIDING = {
     EVAPORATION: (WARM, "warm air over the lake"),
 }
 _USES = {
-    COLD: "for a thunderstorm, or snow",
-    WARM: "all weather needs warm air",
-    LAKE: "for snow; placed with a warm mass",
-    MOUNTAIN: "removes the weather on one edge",
+    COLD: "for storms or snow",
+    WARM: "for any weather",
+    LAKE: "for making snow",
+    MOUNTAIN: "to remove weather",
 }
+_SOURCES = {THUNDERSTORM: "thunderstorms", "clock": "the clock"}
+_SHORT = {SNOW: "snow", RAIN: "rain", THUNDERSTORM: "storm"}
+"""An 80-column screen has room for 18 characters beside an action."""
 
 
 def signed(points: int) -> str:
@@ -73,6 +76,8 @@ def describe(rules: WeatherRules, view: State, event: Event, names: Names) -> st
             return f"; the {'next' if view.round else 'first'} goal is {name_of(square)}"
         case e.Scatter(seat, mass, square):
             return f"{names[seat]} has {_A[mass]} on {name_of(square)}"
+        case e.StartLake(square):
+            return f"A lake lies on {name_of(square)}"
         case e.Step(seat, square):
             return f"{names[seat]} steps to {name_of(square)}"
         case e.Cross(seat, weather, _, maker, points):
@@ -102,7 +107,7 @@ def describe(rules: WeatherRules, view: State, event: Event, names: Names) -> st
             left = minutes(ms_left(rules, view.players[seat - 1]) - ms)
             took = f"{ms / 1000:.1f} s ({left} left)"
             # Only before the step is there no line of this player's to carry on.
-            return f"{names[seat]} thinks {took}" if view.stage == "move" else f"; thinks {took}"
+            return f"{names[seat] if view.stage == 'move' else ';'} thinks for {took}"
         case e.TimeOut(seat, points):
             return f"{names[seat]} runs out of time: {scores(seat, points)}"
     return None
@@ -121,8 +126,8 @@ def label(rules: WeatherRules, view: State, move: Event, names: Names) -> Label 
         case e.Take(_, thing):
             return Label(f"Take {_A[thing]}", _USES[thing])
         case e.Place(_, thing):
-            text = "Place lake + warm mass" if thing == LAKE else f"Place {_A[thing]}"
-            return Label(text, "then pick an inner square that has no mass")
+            detail = "with a warm mass" if thing == LAKE else "then pick a square"
+            return Label(f"Place {_A[thing]}", detail)
         case e.Put(seat, thing, square):
             cell, lake = cell_of(board, square), thing == LAKE or square in view.lakes
             shown = _mass(COLD if thing == COLD else WARM, seat, lake)
@@ -133,7 +138,7 @@ def label(rules: WeatherRules, view: State, move: Event, names: Names) -> Label 
             shown = _mass(mass, seat, square in view.lakes)
             return Label(
                 f"Push {mass} {name_of(source)} to {name_of(square)}",
-                f"one square {DIRECTIONS[square - source]}; no weather",
+                f"one square {DIRECTIONS[square - source]}",
                 cell,
                 {cell_of(board, source): Span(""), cell: shown},
             )
@@ -142,7 +147,7 @@ def label(rules: WeatherRules, view: State, move: Event, names: Names) -> Label 
         case e.PlaceMountain(_, weather, edge):
             return Label(
                 f"Mountain on {edge_name(edge)}",
-                f"removes the {weather}; the mountain is used up",
+                f"removes the {_SHORT[weather]}",
                 cell_of(board, edge[0]),
                 {line_of(board, edge): GLYPHS[MOUNTAIN]},
             )
@@ -158,9 +163,9 @@ def _step(rules: WeatherRules, board: Board, view: State, move: e.Step) -> Label
     player, square, cell = view.players[move.seat - 1], move.square, cell_of(board, move.square)
     way = (DIRECTIONS | DIAGONALS).get(square - player.pawn, "step")
     if square == player.goal:
-        detail = f"the goal: {signed(rules.goal_points)}"
+        detail = f"reaches the goal: {signed(rules.goal_points)}"
     else:
-        detail = f"{distances(board, player.goal)[square]:.0f} from the goal"
+        detail = f"{plural(int(distances(board, player.goal)[square]), 'step')} from the goal"
     if marker := view.weather_on(edge_between(player.pawn, square)):
         detail = f"crosses {_A[marker.kind]}: {signed(rules.points_for(marker.kind))}; {detail}"
     return Label(f"{way.capitalize()} to {name_of(square)}", detail, cell)
@@ -171,12 +176,13 @@ def _collision(rules: WeatherRules, board: Board, view: State, move: e.Collide) 
     source, cell = cell_of(board, move.source), cell_of(board, move.square)
     text = f"Push {_COLLIDING[move.makes][0]} {name_of(move.source)} onto {name_of(move.square)}"
     if move.makes == EVAPORATION:
-        detail = "the lake evaporates; no weather; both masses go"
+        detail = "dries up the lake"
         return Label(text, detail, cell, {source: Span(""), cell: Span(" × ", "warm")})
     points = signed(rules.points_for(move.makes))
+    made = "a storm" if move.makes == THUNDERSTORM else move.makes
     return Label(
         text,
-        f"makes {_A[move.makes]} ({points}){_replacing(view, edge) or '; both masses go'}",
+        f"makes {made} ({points}){_replacing(view, edge)}",
         cell,
         {source: Span(""), cell: Span(""), line_of(board, edge): GLYPHS[move.makes]},
     )
@@ -186,12 +192,15 @@ def story(rules: WeatherRules, state: State, names: Names) -> list[str]:
     counted = measures(rules, state)
     lines = [f"{names[state.seat]} ran out of time."] if state.stage == "out of time" else []
     for seat in SEATS:
-        sources = ", ".join(
-            f"{source} {signed(int(points))}"
+        sources = [
+            f"{signed(int(points))} from {_SOURCES.get(source, source)}"
             for source in ("goals", *WEATHERS, "clock")
             if (points := counted.get((f"points_{source}", seat)))
-        )
+        ]
         score = str(state.players[seat - 1].score).replace("-", "−")
-        lines.append(f"{names[seat]} ends on {score}{f': {sources}' if sources else ''}.")
-    made = ", ".join(f"{w} ×{counted[f'{w}_made']}" for w in WEATHERS if counted[f"{w}_made"])
-    return [*lines, f"Weather made: {made}." if made else "The sky stayed clear all game."]
+        detail = f", with {join_with_and(sources)}" if sources else ""
+        lines.append(f"{names[seat]} ends on {score}{detail}.")
+    made = [f"{_A[w]} {plural(int(n), 'time')}" for w in WEATHERS if (n := counted[f"{w}_made"])]
+    if not made:
+        return [*lines, "The sky stayed clear all game."]
+    return [*lines, f"The players made {join_with_and(made)}."]

@@ -144,7 +144,7 @@ def test_a_lake_comes_with_a_warm_mass_where_there_is_no_lake():
 def test_nothing_is_placed_where_no_square_is_free():
     lakes = tuple(10 * column + row for column in range(2, 8) for row in range(2, 8))
     position = table(lakes=lakes, player={"hand": (0, 1, 1, 0)})
-    assert why_not(position, Place(1, "lake")) == "no square is free for it"
+    assert why_not(position, Place(1, "lake")) == "no square is free"
     assert why_not(position, Place(1, "warm")) is None
 
 
@@ -187,7 +187,8 @@ def test_warm_onto_a_warm_lake_evaporates_it():
 def test_no_other_collision_is_allowed(kind, lakes):
     position = table(masses=[(44, kind, 1), (54, kind, 2)], lakes=lakes)
     assert not any(isinstance(move, Collide) for move in position.prompt.moves)
-    assert "collide" in why_not(position, Push(1, kind, 44, 54))
+    reason = {"cold": "both are cold air", "warm": "that needs a lake"}[kind]
+    assert why_not(position, Push(1, kind, 44, 54)) == reason
 
 
 def test_new_weather_replaces_old():
@@ -285,7 +286,9 @@ def any_start(rng):
     return start(GAME, seed=rng.randrange(1000), **options)
 
 
-@pytest.mark.parametrize("bot", ["random", "walker", "saboteur", "snowmaker", "sensible"])
+@pytest.mark.parametrize(
+    "bot", ["random", "walker", "saboteur", "snowmaker", "mountaineer", "sensible"]
+)
 def test_invariants_hold_and_panels_fit_under_any_options(bot):
     rng = Random(bot)
     for _ in range(5):
@@ -334,7 +337,13 @@ def test_bots_rank_as_their_play_suggests(better, worse):
 
 
 @pytest.mark.parametrize(
-    ("bot", "made"), [("walker", set()), ("saboteur", {"thunderstorm"}), ("snowmaker", {"snow"})]
+    ("bot", "made"),
+    [
+        ("walker", set()),
+        ("mountaineer", set()),
+        ("saboteur", {"thunderstorm"}),
+        ("snowmaker", {"snow"}),
+    ],
 )
 def test_each_plain_bot_makes_only_its_own_weather(bot, made):
     events = [e for _, playout in simulate(start(GAME), [bot] * 2, 3) for e in playout.events]
@@ -349,6 +358,58 @@ def test_sensible_walks_round_a_storm_or_levels_it():
     assert bot(walking.rules, walking.state, walking.prompt, Random(0)).square in (33, 35)
     move = bot(levelling.rules, levelling.state, levelling.prompt, Random(0))
     assert move == PlaceMountain(1, "thunderstorm", (34, 44))
+
+
+def decide(bot, position):
+    return position.game.bots[bot](position.rules, position.state, position.prompt, Random(0))
+
+
+@pytest.mark.parametrize("bot", ["sensible", "mountaineer"])
+def test_a_mountain_is_taken_before_the_snow_falls_and_used_only_on_the_opponents_snow(bot):
+    assert decide(bot, table(masses=[(56, "cold", 2)], mountains=True)) == Take(1, "mountain")
+    holding = {"mountains": True, "player": {"hand": (0, 0, 0, 1)}}
+    beside_bob = table(weather=[((56, 66), "snow", 2)], **holding)
+    assert decide(bot, beside_bob) == PlaceMountain(1, "snow", (56, 66))
+    beside_ann = table(weather=[((34, 44), "snow", 2)], **holding)
+    assert not isinstance(decide(bot, beside_ann), PlaceMountain)
+
+
+def test_sensible_makes_no_snow_while_the_opponent_holds_a_mountain():
+    masses, hand = [(34, "cold", 1), (44, "warm", 1)], (0, 0, 0, 1)
+    position = table(masses=masses, lakes=(44,), mountains=True)
+    snow = Collide(1, "snow", 34, 44)
+    assert decide("sensible", position) == snow
+    guarded = given(position, players=(ann(position), Player(66, 13, hand=hand)))
+    assert decide("sensible", guarded) != snow
+
+
+def test_start_lakes_lie_on_different_inner_squares():
+    position = play(start(GAME, start_lakes=2), 1, 4, 2, 3)
+    assert len(position.prompt.outcomes) == 6 * 6
+    position = play(position, "c4")
+    assert len(position.prompt.outcomes) == 6 * 6 - 1
+    state = play(position, "g7").state
+    assert (state.lakes, state.masses, state.round) == ((34, 77), (), 1)
+
+
+def test_start_lakes_leave_the_rest_of_a_seeds_set_up_alone():
+    def opening(**options):
+        positions = walk(start(GAME, seed=5, start_masses=2, **options))
+        return next(position.state for position in positions if position.state.round)
+
+    with_lakes = opening(start_lakes=3)
+    assert len(with_lakes.lakes) == 3
+    assert replace(with_lakes, lakes=()) == opening()
+
+
+def test_every_action_and_its_explanation_fit_beside_the_board_in_80_columns():
+    for position in walk(start(GAME, preset="version-2", seed=1, start_masses=4, start_lakes=4)):
+        if position.state.stage != "action" or not isinstance(position.prompt, Choose):
+            continue
+        details = [(move, label(position, move).detail) for move in position.prompt.moves]
+        for move, detail in (*details, *dict(position.prompt.barred).items()):
+            assert len(label(position, move).text) <= 21
+            assert len(detail) <= 18 or "replacing" in detail
 
 
 def test_squares_to_place_on_are_listed_down_the_board():
