@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
+from string import ascii_lowercase
 from textwrap import dedent
 from typing import TypeAlias
 
@@ -57,8 +58,8 @@ class Board:
         self.exits = _exits(self.marks)
         self.zombie_exits = _exits(tile for tile in self.marks if tile not in self.safe)
         self.to_safety = _flood(self.exits, self.safe)
-        self.named = {place(tile): tile for tile in self.marks}
-        self.lairs = tuple(map(place, self.marked(".B=" + BUILDINGS)))
+        self.named = {at(tile): tile for tile in self.marks}
+        self.lairs = tuple(map(at, self.marked(".B=" + BUILDINGS)))
         """Where a zombie may start, by name."""
         self._steps: dict[Tile, dict[Tile, int]] = {}
 
@@ -80,7 +81,19 @@ def board_of(text: str) -> Board:
     return Board(text)
 
 
+def column_name(column: int) -> str:
+    """a to z, then aa, ab and so on. They are small, because capitals on the map are things."""
+    laps, letter = divmod(column - 1, len(ascii_lowercase))
+    return "a" * laps + ascii_lowercase[letter]
+
+
+def at(tile: Tile) -> str:
+    """A tile's name on the screen, such as k22."""
+    return f"{column_name(tile[1])}{tile[0]}"
+
+
 def place(tile: Tile) -> str:
+    """Where a tile is in the map's file. Streams of luck are named by it too."""
     return f"row {tile[0]}, column {tile[1]}"
 
 

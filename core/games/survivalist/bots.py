@@ -6,11 +6,13 @@ from typing import Any
 
 from takeback.core import Choose, Event, Frozen
 
-from .board import Tile, board_of
+from .board import board_of
 from .cards import CLOCK, FIGHT, MOVE, SCRAP
 from .events import Accept, Contaminate, Go, Leave, Loot, PlaceHorde, PlaceVirus, Play, Roll, Route
 from .fights import bite_cost, coming_bite, needed, odds, to_beat
-from .measures import clock_in_reach, pace, turns_needed
+from .hand import in_sights
+from .helping import Gift, best_gift, in_need, on_the_way
+from .measures import clock_in_reach, pace
 from .options import SurvivalistRules
 from .routes import first_leg, pauses, routes
 from .state import SURVIVOR, UNDEAD, Player, State
@@ -62,25 +64,12 @@ def _before_roll(
 
 
 def _shot_pays(rules: SurvivalistRules, view: State, me: Player) -> bool:
-    (row, column), seat = me.tile, view.turn
-    lined_up = (tile for tile in view.zombies if tile[0] == row or tile[1] == column)
-    return any(tile != me.tile and _ahead_of(rules, view, seat, tile) for tile in lined_up)
-
-
-def _ahead_of(rules: SurvivalistRules, view: State, seat: int, tile: Tile) -> bool:
-    """Whether a tile lies on one of a seat's shortest ways to safety."""
-    board, start = board_of(rules.board), view.players[seat - 1].tile
-    return board.steps_to(start)[tile] + board.to_safety[tile] == board.to_safety[start]
-
-
-def _in_need(rules: SurvivalistRules, player: Player) -> bool:
-    """Whether the clock is likely to run out first."""
-    lasts = clock_in_reach(rules, player)
-    return player.infected and lasts < turns_needed(rules, player) * rules.clock_drop
+    targets = in_sights(view, me.tile, rules.sniper_range)
+    return any(tile != me.tile and on_the_way(rules, me.tile, tile) for tile in targets)
 
 
 def _card_worth(bot: Bot, rules: SurvivalistRules, me: Player) -> float:
-    return bot.greed * (_ACTION_CARD_IN_NEED if _in_need(rules, me) else _ACTION_CARD)
+    return bot.greed * (_ACTION_CARD_IN_NEED if in_need(rules, me) else _ACTION_CARD)
 
 
 def _best_route(
@@ -126,42 +115,40 @@ def _move(
         unhindered = len(route.path) == view.todo[0].count and route.tile not in view.zombies
         if unhindered:
             return luck
-    if bot.helps and _gift_tile(rules, view, me, route):
+    if bot.helps and not view.todo[0].gave and _gift(rules, view, me, route):
         return _first(moves, Leave) or route
     return route
 
 
-def _gift_tile(rules: SurvivalistRules, view: State, me: Player, route: Route) -> Tile | None:
-    """Where to leave a card, if one can be spared and somebody will come by for it."""
-    board, seat = board_of(rules.board), route.seat
-    winning = route.tile in board.safe and first_leg(rules, view, seat, route.path) == route.path
-    if not winning and (me.infected or not any(card in CLOCK for card in me.hand)):
-        return None
-    takers = [
-        other
-        for other, player in enumerate(view.players, 1)
-        if other != seat and player.status == SURVIVOR and (winning or _in_need(rules, player))
-    ]
-    if takers:
-        for tile in (me.tile, *first_leg(rules, view, seat, route.path)[:-1]):
-            for other in takers:
-                if tile != view.players[other - 1].tile and _ahead_of(rules, view, other, tile):
-                    return tile
-    return None
+def _gift(rules: SurvivalistRules, view: State, me: Player, route: Route) -> Gift | None:
+    """The card to leave along a route, before anything can interrupt it."""
+    leg = first_leg(rules, view, route.seat, route.path)
+    arriving = _arrives(rules, view, route)
+    return best_gift(rules, view, route.seat, (me.tile, *leg[:-1]), arriving)
+
+
+def _arrives(rules: SurvivalistRules, view: State, route: Route) -> bool:
+    """Whether nothing can keep this route from ending in the Safe Zone."""
+    if route.tile not in board_of(rules.board).safe:
+        return False
+    return first_leg(rules, view, route.seat, route.path) == route.path
 
 
 def _carry(
     bot: Bot, rules: SurvivalistRules, view: State, me: Player, moves: Sequence[Any]
 ) -> Event | None:
     route = _best_route(bot, rules, view, me, routes(rules, view, view.todo[0]))
-    tile = route and _gift_tile(rules, view, me, route)
-    return next((move for move in moves if move.tile == tile), None)
+    gift = route and _gift(rules, view, me, route)
+    return next((move for move in moves if gift and move.tile == gift.tile), None)
 
 
 def _put_down(
     bot: Bot, rules: SurvivalistRules, view: State, me: Player, moves: Sequence[Any]
 ) -> Event | None:
-    return next((move for move in moves if move.card in CLOCK), None)
+    rest = next(task for task in view.todo if task.kind == "move")
+    arriving = any(_arrives(rules, view, route) for route in routes(rules, view, rest))
+    gift = best_gift(rules, view, rest.seat, [me.tile], arriving)
+    return next((move for move in moves if gift and move.card == gift.card), None)
 
 
 def _arm(
@@ -209,7 +196,7 @@ def _discard(
 def _clear_the_way(
     bot: Bot, rules: SurvivalistRules, view: State, me: Player, moves: Sequence[Any]
 ) -> Event | None:
-    ahead = (m for m in moves if m.tile != me.tile and _ahead_of(rules, view, m.seat, m.tile))
+    ahead = (m for m in moves if m.tile != me.tile and on_the_way(rules, me.tile, m.tile))
     return next(ahead, None)
 
 

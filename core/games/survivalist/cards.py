@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import TypeAlias
 
+from takeback.core import plural
+
 from .options import SurvivalistRules
 
 Pile: TypeAlias = tuple[int, ...]
@@ -50,15 +52,15 @@ FIGHT = {"Pistol": "pistol_fight", "Shotgun": "shotgun_fight"}
 
 _TEXTS = {
     "Luck": "+{r.luck_bonus} to a roll just made",
-    "Full Cure": "cured, clock {r.cure_clock} or more",
+    "Full Cure": "cures you; clock at least {r.cure_clock}",
     "Anti-Virus": "no bites for a while",
     "Bicycle": "move +{r.bicycle_move} for good",
-    "Boat": "move +{r.boat_move}, {r.boat_uses} times",
-    "Tank": "move +{r.tank_move}, crushes, no bites",
-    "Grappling Hook": "move {r.hook_steps} now",
-    "Sniper Rifle": "kill 1 in line of {r.sniper_range}",
-    "RPG": "kill 1, raze an Infection",
-    "Trap": "kills next zombie to enter",
+    "Boat": "move +{r.boat_move} on {boat_turns}",
+    "Tank": "move +{r.tank_move}, crush zombies, no bites",
+    "Grappling Hook": "an extra move of {r.hook_steps}",
+    "Sniper Rifle": "kill a zombie within {r.sniper_range}",
+    "RPG": "destroy a zombie and an Infection tile",
+    "Trap": "kills the next zombie to enter",
     "Bait": "skip a fight and go on",
     "Lurker": "a bite",
     "Fumble": "discard a card",
@@ -74,7 +76,7 @@ def adds(rules: SurvivalistRules, to: dict[str, str], card: str) -> int:
 
 def card_text(rules: SurvivalistRules, card: str) -> str:
     if card in _TEXTS:
-        return _TEXTS[card].format(r=rules)
+        return _TEXTS[card].format(r=rules, boat_turns=plural(rules.boat_uses, "turn"))
     uses = (("clock", CLOCK), ("move", MOVE), ("fight", FIGHT))
     return ", ".join(f"{word} +{adds(rules, to, card)}" for word, to in uses if card in to)
 

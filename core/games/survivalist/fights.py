@@ -107,7 +107,7 @@ def _ask_verdict(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
         return Happen(FightWon(task.seat, state.zombies.count(player.tile)))
     if player.hand and not task.asked:
         winnable = short <= player.hand.count("Luck") * rules.luck_bonus
-        return _last_chance(rules, state, task, f"The roll is {short} short", winnable)
+        return _last_chance(rules, state, task, f"The roll is {short} too low", winnable)
     return _bite(rules, state, task, "zombies")
 
 
@@ -175,6 +175,7 @@ def _turned(rules: SurvivalistRules, state: State, event: Turned) -> State:
         event.seat,
         status=UNDEAD,
         hand=(),
+        found=(),
         ticking=False,
         shield=0,
         lost_turns=0,

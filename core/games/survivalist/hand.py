@@ -10,10 +10,23 @@ from typing import Any
 from takeback.core import Choose, Event, Happen, Prompt, put, replace
 
 from .board import Tile, board_of
-from .cards import CLOCK, FIGHT, MOVE, adds, without
+from .cards import CLOCK, FIGHT, MOVE, adds
 from .events import Discard, Play, Raze, Shoot
 from .options import SurvivalistRules
-from .state import Apply, Ask, Due, State, Task, discarded, edited, killed, pieces_on, seated, then
+from .state import (
+    Apply,
+    Ask,
+    Due,
+    Player,
+    State,
+    Task,
+    discarded,
+    killed,
+    parted_with,
+    pieces_on,
+    seated,
+    then,
+)
 
 _HEALING = frozenset((*CLOCK, "Full Cure", "Anti-Virus"))
 _play_of, _discard_of = cache(Play), cache(Discard)
@@ -31,7 +44,8 @@ def with_cards(
 ) -> Choose:
     """A decision among `moves` and the cards that can be played at this moment."""
     player, barred = state.players[task.seat - 1], barred or []
-    for card in dict.fromkeys((*player.hand, "Boat") if player.boat_uses else player.hand):
+    cards = (*player.hand, "Boat") if boat_waits(rules, player) else player.hand
+    for card in dict.fromkeys(cards):
         if reason := _objection(rules, state, task, card):
             barred.append((_play_of(task.seat, card), reason))
         else:
@@ -41,16 +55,21 @@ def with_cards(
     return Choose(task.seat, moves, question, barred)
 
 
+def boat_waits(rules: SurvivalistRules, player: Player) -> bool:
+    """Whether a Boat lies face up, to be played again when its owner chooses."""
+    return player.boat_uses > 0 and rules.boat_timing == "chosen"
+
+
 def _objection(rules: SurvivalistRules, state: State, task: Task, card: str) -> str | None:
     player, moment = state.players[task.seat - 1], task.kind
     if card == "Luck":
         rolled = moment == "verdict" or (moment == "move" and not task.cause)
-        return None if rolled else "it adds to a roll just made"
+        return None if rolled else "it can only be added to a roll that you have just made"
     if card in _ARMS:
         return None if moment == "fight" else "it is played in a fight, before the roll"
     if card in _HEALING:
         if moment == "fight":
-            return "it can wait until the dice have fallen"
+            return "you can play it after the fight roll, before any bite"
         if card == "Full Cure" and not player.infected:
             return "you are not infected"
         if card in CLOCK and card not in MOVE and player.clock >= rules.clock_max:
@@ -60,8 +79,8 @@ def _objection(rules: SurvivalistRules, state: State, task: Task, card: str) -> 
         return "it is played in your turn, before or after the movement roll"
     if card == "Grappling Hook" and task.tile is not None:
         return "you are in the middle of a move"
-    if card == "Sniper Rifle" and not _in_sights(state, player.tile, rules.sniper_range):
-        return f"no zombie is within {rules.sniper_range} tiles in your row or column"
+    if card == "Sniper Rifle" and not in_sights(state, player.tile, rules.sniper_range):
+        return f"no zombie is within {rules.sniper_range} tiles of you"
     if card == "RPG" and not state.zombies and not _standing(rules, state):
         return "there is nothing left to fire at"
     return None
@@ -76,13 +95,13 @@ def _play(rules: SurvivalistRules, state: State, event: Play) -> State:
     seat, card = event.seat, event.card
     task, player = state.todo[0], state.players[seat - 1]
     changes: dict[str, Any] = {}
-    if card == "Boat" and player.boat_uses:
+    if card == "Boat" and boat_waits(rules, player):
         changes["boat_uses"] = player.boat_uses - 1
     else:
-        changes["hand"] = without(player.hand, card)
+        player = parted_with(state, player, card, played=True)
         state = discarded(state, [card])
         if card == "Boat":
-            changes["boat_uses"] = rules.boat_uses - 1
+            changes["boat_uses"] = player.boat_uses + rules.boat_uses - 1
     if card in MOVE:
         changes["boost"] = player.boost + adds(rules, MOVE, card)
     if card in _HEALING:
@@ -115,13 +134,10 @@ def _play(rules: SurvivalistRules, state: State, event: Play) -> State:
     return replace(state, todo=todo, players=seated(state, seat, replace(player, **changes)))
 
 
-def _in_sights(state: State, tile: Tile, reach: int) -> list[Tile]:
+def in_sights(state: State, tile: Tile, reach: int) -> list[Tile]:
+    """The zombies within a radius of `tile`, as the crow flies."""
     row, column = tile
-    return [
-        at
-        for at in state.zombies
-        if (at[0] == row or at[1] == column) and abs(at[0] - row) + abs(at[1] - column) <= reach
-    ]
+    return [at for at in state.zombies if (at[0] - row) ** 2 + (at[1] - column) ** 2 <= reach**2]
 
 
 def _standing(rules: SurvivalistRules, state: State) -> list[Tile]:
@@ -140,7 +156,7 @@ def one_of(seat: int, moves: list[Event], question: str) -> Prompt:
 
 def _ask_shoot(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     here = state.players[task.seat - 1].tile
-    tiles = state.zombies if task.cause == "RPG" else _in_sights(state, here, task.count)
+    tiles = state.zombies if task.cause == "RPG" else in_sights(state, here, task.count)
     targets = nearest_first(rules, state, task.seat, set(tiles))
     return one_of(task.seat, [Shoot(task.seat, tile) for tile in targets], "Kill which zombie?")
 
@@ -153,7 +169,7 @@ def _shoot(rules: SurvivalistRules, state: State, event: Shoot) -> State:
 def _ask_raze(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     targets = nearest_first(rules, state, task.seat, set(_standing(rules, state)))
     moves: list[Event] = [Raze(task.seat, tile) for tile in targets]
-    return one_of(task.seat, moves, "Raze which Infection tile?")
+    return one_of(task.seat, moves, "Destroy which Infection tile?")
 
 
 def _raze(rules: SurvivalistRules, state: State, event: Raze) -> State:
@@ -174,9 +190,9 @@ def _ask_discard(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
 
 
 def _discard(rules: SurvivalistRules, state: State, event: Discard) -> State:
-    hand = without(state.players[event.seat - 1].hand, event.card)
+    player = parted_with(state, state.players[event.seat - 1], event.card)
     todo = state.todo if state.todo[0].kind == "limit" else then(state)
-    players = edited(state, event.seat, hand=hand)
+    players = seated(state, event.seat, player)
     return replace(discarded(state, [event.card]), todo=todo, players=players)
 
 

@@ -3,14 +3,14 @@
 from takeback.core import Edge, Event, Label, Names, Span, Square, plural
 
 from . import events as e
-from .board import FAR, Tile, bearing, board_of
+from .board import FAR, Tile, at, bearing, board_of
 from .cards import ACTION_BACK, DANGERS, FIGHT, SLOT, adds, card_text
 from .fights import coming_bite, needed, odds, to_beat
 from .moving import finds
 from .options import SurvivalistRules
 from .state import UNDEAD, State, survivors, survivors_on, viruses_on
 from .turn import move_bonus
-from .words import at, effect, ground
+from .words import effect, ground
 
 
 def square(tile: Tile) -> Square:
@@ -52,13 +52,15 @@ def label(rules: SurvivalistRules, view: State, move: Event, names: Names) -> La
             health = "infected" if prey.infected else "not infected"
             return Label(f"Bite {names[victim]}", f"clock {prey.clock}, {health}")
         case e.Shoot(_, tile):
-            return _target(rules, view, "Kill one", tile, _stack(view, tile), names)
+            return _target(rules, view, "Kill a zombie", tile, _stack(view, tile), names)
         case e.PlaceVirus(_, tile):
-            return _target(rules, view, "Virus", tile, _stack(view, tile), names)
+            return _target(rules, view, "Put the Virus", tile, _stack(view, tile), names)
         case e.PlaceHorde(_, tile):
-            return _target(rules, view, "Horde", tile, ground(rules, view, tile), names)
+            return _target(rules, view, "Put the Horde", tile, ground(rules, view, tile), names)
         case e.Raze(_, tile):
-            return _target(rules, view, "Raze", tile, _cards_on(rules, view, tile), names)
+            return _target(
+                rules, view, "Destroy the tile", tile, _cards_on(rules, view, tile), names
+            )
         case e.Contaminate(_, tile):
             text = f"Close {ground(rules, view, tile)}"
             return _target(rules, view, text, tile, _cards_on(rules, view, tile), names)
@@ -83,17 +85,18 @@ def _route(rules: SurvivalistRules, view: State, route: e.Route, names: Names) -
     passing = isinstance(route, e.Carry) and landing and len(route.path) < view.todo[0].count
     if player.tank:
         crushed = sum(map(view.zombies.count, set(route.path)))
-        notes += [f"crush {crushed}"] if crushed else []
+        notes += [f"crushes {plural(crushed, 'zombie')}"] if crushed else []
     elif zombies and not passing:
-        text = f"Fight {zombies} at {at(tile)}"
-        virus = ", Virus" if viruses_on(view, tile) else ""
+        text = f"Fight {plural(zombies, 'zombie')} at {at(tile)}"
+        virus = ", against a Virus" if viruses_on(view, tile) else ""
         notes.append(_chance(rules, view, seat, to_beat(rules, zombies)) + virus)
     if isinstance(route, e.Carry):
         text = f"Leave it at {at(tile)}" if route.path else "Leave it here"
         notes.append(_nearest(rules, view, tile, names, but=seat))
     elif isinstance(route, e.Loot):
-        text = f"Loot {ground(rules, view, tile)} {at(tile) if route.path else 'here'}"
-        notes.append(f"turn ends, {_danger(view):.0%} Danger")
+        text = f"Loot {ground(rules, view, tile)} {f'at {at(tile)}' if route.path else 'here'}"
+        notes.append(f"ends your turn; {_danger(view):.0%} risk of a Danger")
+        notes.append(f"{_cards_on(rules, view, tile)} there")
     elif not route.path:
         text = "Stay without looting"
 
@@ -101,12 +104,13 @@ def _route(rules: SurvivalistRules, view: State, route: e.Route, names: Names) -
     if cards := sum(
         step in board.infections and view.piles[board.pile_of[step]] > 0 for step in met
     ):
-        notes.append(plural(cards, "Zombie card"))
+        notes.append(f"turns up {plural(cards, 'Zombie card')}")
     if found := [drop.card for step in set(route.path) for drop in finds(view, seat, step)]:
         notes.append(f"finds {found[0] if len(found) == 1 else plural(len(found), 'card')}")
     if tile in board.safe:
         text = "Reach the Safe Zone"
-    notes.append("you win" if tile in board.safe else f"{board.to_safety[tile]} from safety")
+    to_go = board.to_safety[tile]
+    notes.append(f"{plural(to_go, 'step')} from safety" if to_go else "you win")
     return Label(text, "; ".join(filter(None, notes)), square(tile), preview)
 
 
@@ -130,7 +134,7 @@ def _bite(rules: SurvivalistRules, view: State, seat: int) -> str:
     if cost >= player.clock:
         return "empties your clock"
     results = [] if player.infected else ["infects you"]
-    results += [f"costs {cost} clock"] if cost else []
+    results += [f"takes {cost} off your clock"] if cost else []
     return " and ".join(results) or "does no harm"
 
 
@@ -142,7 +146,7 @@ def _play(rules: SurvivalistRules, view: State, seat: int, card: str) -> str:
         return f"fight +{bonus}: {_chance(rules, view, seat, least)}"
     if card == "Luck" and task.kind == "verdict":
         short = needed(rules, view, seat) - task.count - rules.luck_bonus
-        return f"still {short} short" if short > 0 else "wins the fight"
+        return f"the roll is still {short} too low" if short > 0 else "wins the fight"
     if card in FIGHT or (card == "Luck" and task.kind != "move"):
         return card_text(rules, card)
     return effect(rules, view, seat, card)
@@ -156,7 +160,9 @@ def _target(
 
 
 def _stack(view: State, tile: Tile) -> str:
-    return plural(view.zombies.count(tile), "zombie") + " with Virus" * bool(viruses_on(view, tile))
+    return plural(view.zombies.count(tile), "zombie") + " with a Virus" * bool(
+        viruses_on(view, tile)
+    )
 
 
 def _cards_on(rules: SurvivalistRules, view: State, tile: Tile) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from takeback.core import Chance, Event, Happen, Prompt, replace
 
-from .board import FAR, Board, Tile, bearing, beside, board_of, place
+from .board import FAR, Board, Tile, at, bearing, beside, board_of, place
 from .events import Marched, Overflowed, Summoned, Veered
 from .fights import ambushes
 from .options import SurvivalistRules
@@ -71,7 +71,7 @@ def _ask_veer(tile: Tile, ways: list[Tile]) -> Chance:
     return Chance(
         f"march from {place(tile)}",
         [bearing(tile, way) for way in ways],
-        question=f"Which way do the zombies at {place(tile)} go?",
+        question=f"Which way do the zombies at {at(tile)} go?",
         make=lambda direction: Veered(tile, direction),
     )
 
@@ -114,7 +114,7 @@ def _ask_summon(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     return Chance(
         f"overflow from {place(tile)}",
         [bearing(tile, way) for way in ways],
-        question=f"The tile at {place(tile)} is full: which way does the zombie go?",
+        question=f"The tile at {at(tile)} is full. Which way does the zombie go?",
         make=lambda direction: Overflowed(beside(tile, direction)),
     )
 

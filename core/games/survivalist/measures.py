@@ -5,7 +5,7 @@ from typing import TypeAlias
 from .board import board_of
 from .cards import CLOCK, MOVE, adds
 from .options import SurvivalistRules
-from .state import SAFE, SURVIVOR, UNDEAD, Player, State
+from .state import SAFE, SURVIVOR, UNDEAD, Player, State, Tally
 from .turn import move_bonus
 
 Figures: TypeAlias = dict[str | tuple[str, int], float]
@@ -14,12 +14,16 @@ measure_help = {
     "safe": "Players who reached the Safe Zone",
     "turned": "Players who became zombies",
     "fights": "Fights that were rolled for",
-    "ambushes": "Of those, the fights that zombies started by walking or being placed on somebody",
+    "ambushes": "Fights that zombies started by walking or being placed on somebody",
     "kills": "Zombie pieces killed in fights, by guns and by Tanks",
     "bites": "Bites taken",
     "loots": "Action cards taken from buildings, Dangers included",
     "cards_left": "Cards left on tiles for others",
-    "cards_taken": "Of those, the cards that were picked up",
+    "gifts": "Cards left by a player who still had further turns to survive",
+    "parting_cards": "Cards left in the turn in which their owner reached safety, at no cost",
+    "cards_taken": "Left cards that were picked up",
+    "cards_used": "Left cards that were picked up and then played",
+    "gifts_used": "Gifts that were picked up and then played; parting cards do not count",
     "arrived": "1 if the seat reached the Safe Zone, else 0",
     "arrival_round": "The round in which the seat did so",
     "turn_order": "The seat's place in the turn order",
@@ -39,8 +43,9 @@ def measures(rules: SurvivalistRules, state: State) -> Figures:
         "turned": sum(player.status == UNDEAD for player in players),
         "loots": sum(len(player.looted) for player in players),
     }
-    for name in ("fights", "ambushes", "kills", "bites", "cards_left", "cards_taken"):
+    for name in Tally.__struct_fields__:
         found[name] = sum(getattr(player.tally, name) for player in players)
+    found["gifts"] = found["cards_left"] - found["parting_cards"]
     for seat, player in enumerate(players, 1):
         found["arrived", seat] = int(player.status == SAFE)
         if player.status == SAFE:
@@ -87,7 +92,8 @@ def pace(rules: SurvivalistRules) -> float:
 
 def turns_needed(rules: SurvivalistRules, player: Player) -> float:
     """Turns to the Safe Zone at the mean roll, with every card played and nothing in the way."""
-    bonus = move_bonus(rules, player) + _in_hand(rules, MOVE, player)
+    boats = player.boat_uses + player.hand.count("Boat") * (rules.boat_uses - 1)
+    bonus = move_bonus(rules, player) + _in_hand(rules, MOVE, player) + boats * rules.boat_move
     steps = max(0, board_of(rules.board).to_safety[player.tile] - bonus)
     return player.lost_turns + steps / pace(rules)
 
@@ -137,7 +143,11 @@ GROUP BY ALL ORDER BY rules_hash, players, arrived DESC, card""",
     + """\
 SELECT source, rules_hash, players, count(DISTINCT session_id) AS games,
     sum(m.value) FILTER (m.name = 'cards_left') AS cards_left,
-    sum(m.value) FILTER (m.name = 'cards_taken') AS cards_taken
+    sum(m.value) FILTER (m.name = 'cards_taken') AS cards_taken,
+    sum(m.value) FILTER (m.name = 'cards_used') AS cards_used,
+    sum(m.value) FILTER (m.name = 'parting_cards') AS parting_cards,
+    sum(m.value) FILTER (m.name = 'gifts') AS gifts,
+    sum(m.value) FILTER (m.name = 'gifts_used') AS gifts_used
 FROM games JOIN measures m USING (session_id)
 GROUP BY ALL ORDER BY ALL""",
 }

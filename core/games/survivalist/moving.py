@@ -5,7 +5,7 @@ from functools import cache, partial
 from takeback.core import Chance, Choose, Event, Happen, Prompt, put, replace
 
 from .board import Tile, board_of
-from .cards import ACTION, DANGERS, added, with_card, without
+from .cards import ACTION, DANGERS, added, with_card
 from .events import Arrived, Carry, DrewAction, Go, Ignore, Leave, Loot, PutDown, Route, Take
 from .hand import with_cards
 from .options import SurvivalistRules
@@ -23,12 +23,14 @@ from .state import (
     discarded,
     done,
     edited,
+    parted_with,
     retired,
     seated,
     then,
 )
 
 _leave_of, _put_down_of = cache(Leave), cache(PutDown)
+_ONE_CARD = "you may leave only one card in a move"
 
 
 def _ask_move(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
@@ -36,7 +38,10 @@ def _ask_move(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     if not may_step(rules, state, task):
         return Choose(seat, moves, "Loot the building?")
     if state.players[seat - 1].hand:
-        return with_cards(rules, state, task, _where_to(task.count), [*moves], last=_leave_of(seat))
+        question, leave = _where_to(task.count), _leave_of(seat)
+        if task.gave:
+            return with_cards(rules, state, task, question, [*moves], [(leave, _ONE_CARD)])
+        return with_cards(rules, state, task, question, [*moves], last=leave)
     return Choose(seat, moves, _where_to(task.count)) if len(moves) > 1 else Happen(moves[0])
 
 
@@ -82,7 +87,7 @@ def _walk(rules: SurvivalistRules, state: State, route: Route) -> State:
     kind = "moved" if there and type(route) is Go and not guarded else "move"
     back = leg[-2] if len(leg) > 1 else player.tile
     goal = move.goal if carrying else route.tile
-    rest_of_move = Task(kind, seat, left, back, move.cause, goal=goal)
+    rest_of_move = Task(kind, seat, left, back, move.cause, goal=goal, gave=move.gave)
     return replace(state, players=players, todo=(*tasks, rest_of_move, *later))
 
 
@@ -120,7 +125,7 @@ def _drew_action(rules: SurvivalistRules, state: State, event: DrewAction) -> St
 
 
 def _leave(rules: SurvivalistRules, state: State, event: Leave) -> State:
-    return replace(state, todo=then(state, replace(state.todo[0], kind="carry")))
+    return replace(state, todo=then(state, replace(state.todo[0], kind="carry", gave=True)))
 
 
 def _ask_carry(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
@@ -134,13 +139,12 @@ def _ask_put_down(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
 
 
 def _put_down(rules: SurvivalistRules, state: State, event: PutDown) -> State:
-    player = state.players[event.seat - 1]
-    hand, tally = without(player.hand, event.card), counted(player, "cards_left")
+    player = parted_with(state, state.players[event.seat - 1], event.card)
     return replace(
         state,
         todo=then(state),
-        players=seated(state, event.seat, replace(player, hand=hand, tally=tally)),
-        dropped=(*state.dropped, Dropped(player.tile, event.card, event.seat)),
+        players=seated(state, event.seat, replace(player, tally=counted(player, "cards_left"))),
+        dropped=(*state.dropped, Dropped(player.tile, event.card, event.seat, state.round)),
     )
 
 
@@ -162,14 +166,22 @@ def _ask_find(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
 def _take(rules: SurvivalistRules, state: State, event: Take) -> State:
     task, player = state.todo[0], state.players[event.seat - 1]
     dropped = list(state.dropped)
-    dropped.remove(next(d for d in _finds_here(rules, state, task) if d.card == event.card))
+    drop = next(d for d in _finds_here(rules, state, task) if d.card == event.card)
+    dropped.remove(drop)
     hand, tally = with_card(player.hand, event.card), counted(player, "cards_taken")
     return replace(
         state,
         todo=then(state, Task("limit", event.seat), task),
-        players=edited(state, event.seat, hand=hand, tally=tally),
+        players=edited(state, event.seat, hand=hand, found=(*player.found, drop), tally=tally),
         dropped=tuple(dropped),
     )
+
+
+def _arrived(rules: SurvivalistRules, state: State, event: Arrived) -> State:
+    seat = event.seat
+    parting = sum(drop.seat == seat and drop.round == state.round for drop in state.dropped)
+    tally = counted(state.players[seat - 1], "parting_cards", parting)
+    return retired(state, seat, status=SAFE, tally=tally)
 
 
 def _move_due(rules: SurvivalistRules, state: State, task: Task) -> bool:
@@ -198,5 +210,5 @@ APPLY: dict[type[Event], Apply] = {
     Take: _take,
     Ignore: done,
     DrewAction: _drew_action,
-    Arrived: lambda rules, state, event: retired(state, event.seat, status=SAFE),
+    Arrived: _arrived,
 }

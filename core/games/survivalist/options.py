@@ -19,12 +19,14 @@ class SurvivalistRules(Rules, frozen=True):
     board: Annotated[str, Option("The map, as a text file", setup_only=True, file=tidy)] = CITY
     hazards: Annotated[
         Literal["stepping", "landing"],
-        Option("Whether zombies and Infection tiles act on any step, or only on a move's last"),
+        Option("Whether all zombies and Infection tiles act on any step, or only on the last"),
     ] = "stepping"
     dice: Annotated[int, Option("Dice in every roll", 1, 4)] = 2
     sides: Annotated[int, Option("Sides of a die", 2, 12)] = 6
 
-    starting_hand: Annotated[int, Option("Scrap cards dealt to each", 0, 12, setup_only=True)] = 2
+    starting_hand: Annotated[
+        int, Option("Scrap cards dealt to each player", 0, 12, setup_only=True)
+    ] = 2
     turn_draw: Annotated[int, Option("Scrap cards drawn each turn", 0, 4)] = 1
     hand_limit: Annotated[int, Option("Most cards in a hand", 1, 12)] = 7
     building_cards: Annotated[
@@ -64,13 +66,22 @@ class SurvivalistRules(Rules, frozen=True):
     bicycle_move: Annotated[int, _gives("a Bicycle", "every move")] = 1
     car_move: Annotated[int, _gives("a Car", "a move")] = 2
     boat_move: Annotated[int, _gives("a Boat", "a move")] = 3
-    boat_uses: Annotated[int, Option("Times that a Boat can be used", 1, 9)] = 2
+    boat_uses: Annotated[int, Option("Times that a Boat adds to a move", 1, 9)] = 2
+    boat_timing: Annotated[
+        Literal["consecutive", "chosen"],
+        Option(
+            "Whether a Boat adds to consecutive rolls, or whenever its owner plays it again",
+            older="chosen",
+        ),
+    ] = "consecutive"
     helicopter_move: Annotated[int, _gives("a Helicopter", "a move")] = 4
     tank_move: Annotated[int, _gives("a Tank", "a move")] = 2
     pistol_fight: Annotated[int, _gives("a Pistol", "a fight")] = 1
     shotgun_fight: Annotated[int, _gives("a Shotgun", "a fight")] = 3
     hook_steps: Annotated[int, Option("Steps that a Grappling Hook moves", 1, 12)] = 3
-    sniper_range: Annotated[int, Option("Tiles that a Sniper Rifle reaches", 1, 32)] = 12
+    sniper_range: Annotated[int, Option("Radius, in tiles, that a Sniper Rifle reaches", 1, 32)] = (
+        12
+    )
     shirt_clock: Annotated[int, _gives("a Ragged Shirt", "the clock")] = 1
     jacket_clock: Annotated[int, _gives("a Hooded Jacket", "the clock")] = 2
     armor_clock: Annotated[int, _gives("Full Body Armor", "the clock")] = 3

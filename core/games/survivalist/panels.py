@@ -7,7 +7,6 @@ from takeback.core import (
     Card,
     Cards,
     Cell,
-    Gauge,
     Grid,
     Line,
     Names,
@@ -15,10 +14,12 @@ from takeback.core import (
     Span,
     Table,
     Text,
+    join_with_and,
     plural,
+    replace,
 )
 
-from .board import BUILDINGS, HOMES, INFECTION, Tile, board_of
+from .board import GROUND, HOMES, INFECTION, NO_WAY, Tile, at, board_of, column_name
 from .cards import (
     ACTION_BACK,
     CLOCK,
@@ -30,46 +31,50 @@ from .cards import (
     card_text,
 )
 from .fights import odds, to_beat
+from .hand import boat_waits
 from .options import SurvivalistRules
-from .state import SAFE, SURVIVOR, UNDEAD, Player, State, closed_until, viruses_on
+from .state import SAFE, SURVIVOR, UNDEAD, Player, State, closed_until, survivors, viruses_on
 from .turn import move_bonus
-from .words import ground, zombie_text
+from .words import zombie_text
 
-_STREET = Cell("· ", "dim")
+_YOU = "█"
+_ROWS_ON_A_SMALL_SCREEN = 22
+
+_STREET = Cell(Span("· ", "dim"), "dim")
 _PLAIN = {
-    **dict.fromkeys(HOMES, Cell("○ ", "dim", "home")),
-    "B": Cell(Span("+ ", "cold"), "cold", "bridge tile: take the bridge, or keep to the ring"),
+    **dict.fromkeys(HOMES, Cell("○ ", "dim")),
+    "B": Cell(Span("+ ", "cold"), "cold"),
     "=": Cell(Span("= ", "cold"), "cold"),
-    "*": Cell(Span("**", "good"), "good", "Safe Zone: step in to win"),
+    "*": Cell(Span("**", "good"), "good"),
 }
 _WALL = Cell("  ")
+_HINTS = {"B": ", where you take the bridge or keep to the ring", "*": ", where you win"}
 
 _LEGEND: tuple[tuple[Span, str], ...] = (
-    (Span("@1", "seat1"), "survivor"),
-    (Span("†1", "seat1"), "zombie player"),
-    (Span("Z2", "bad"), "2 zombies"),
-    (Span("V2", "bad"), "with a Virus"),
-    (Span("H3", "info"), "hospital, 3 cards"),
-    (Span("S3", "info"), "supplies"),
-    (Span("A3", "info"), "armory"),
-    (Span("H×", "dim"), "contaminated"),
-    (Span("!3", "warn"), "Infection tile"),
+    (Span("@2", "seat2"), "survivor"),
+    (Span("†2", "seat2"), "zombie player"),
+    (Span("Z", "bad"), "zombie"),
+    (Span("Z2", "bad"), "two zombies"),
+    (Span("V", "bad"), "Virus zombie"),
+    (Span("!", "warn"), "Infection tile"),
+    (Span("H", "info"), "hospital"),
+    (Span("S", "info"), "supplies"),
+    (Span("A", "info"), "armory"),
+    (Span("H×", "dim"), "closed or empty"),
     (Span("**", "good"), "Safe Zone"),
-    (Span("·"), "street"),
     (Span("=", "cold"), "bridge"),
-    (Span("◆", "good"), "card"),
-    (Span("^", "strong"), "trap"),
-    (Span("◇", "good"), "no bites"),
-    (Span("z", "warn"), "loses a turn"),
+    (Span("◆", "good"), "left card"),
+    (Span("^", "strong"), "Trap"),
 )
 
 
 def panels(rules: SurvivalistRules, view: State, seat: int, names: Names) -> list[Panel]:
-    shown: list[Panel] = [_map(rules, view, names), _players(rules, view, names)]
+    shown: list[Panel] = [_map(rules, view, seat, names), _players(view, seat, names)]
     if seat:
         shown += _hand(rules, view.players[seat - 1])
     return [
         *shown,
+        *_effects(rules, view, names),
         *_open_hands(view, seat, names),
         _legend(),
         _race(rules, view, names),
@@ -80,97 +85,137 @@ def panels(rules: SurvivalistRules, view: State, seat: int, names: Names) -> lis
 
 
 @lru_cache(maxsize=16)
-def _bare(text: str) -> tuple[tuple[Cell, ...], ...]:
-    return tuple(
-        tuple(_WALL if mark == "#" else _PLAIN.get(mark, _STREET) for mark in line)
-        for line in text.splitlines()
-    )
+def _bare(text: str) -> Grid:
+    """The map with nothing on it, and the names of its rows and columns."""
+    lines = text.splitlines()
+    rows = [
+        [_bare_cell(mark, (row, column)) for column, mark in enumerate(line, 1)]
+        for row, line in enumerate(lines, 1)
+    ]
+    letters = [column_name(column) for column in range(1, len(lines[0]) + 1)]
+    numbers = [f"{row:>2}" for row in range(1, len(lines) + 1)]
+    # A heading would push the last row of such a map, with its homes, off an 80x24 screen.
+    if len(lines) == _ROWS_ON_A_SMALL_SCREEN:
+        emptiest = max(range(len(lines)), key=lambda row: lines[row].count(NO_WAY))
+        if lines[emptiest].count(NO_WAY) >= 0.8 * len(letters):
+            rows[emptiest] = [
+                Cell(Span(f"{letter:2}", "dim")) if cell is _WALL else cell
+                for letter, cell in zip(letters, rows[emptiest], strict=True)
+            ]
+            letters = []
+    return Grid("City", rows, column_names=letters, row_names=numbers)
 
 
-def _map(rules: SurvivalistRules, view: State, names: Names) -> Grid:
-    rows = [list(row) for row in _bare(rules.board)]
+def _bare_cell(mark: str, tile: Tile) -> Cell:
+    if mark == NO_WAY:
+        return _WALL
+    note = f"{at(tile)}: {GROUND[mark]}{_HINTS.get(mark, '')}"
+    return replace(_PLAIN.get(mark, _STREET), note=note)
+
+
+def _map(rules: SurvivalistRules, view: State, viewer: int, names: Names) -> Grid:
+    bare = _bare(rules.board)
+    rows = [list(row) for row in bare.rows]
     busy = {*board_of(rules.board).pile_of, *view.zombies, *view.traps}
     busy.update(drop.tile for drop in view.dropped)
     busy.update(player.tile for player in view.players if player.status != SAFE)
     for tile in busy:
-        row = rows[tile[0] - 1]
-        row[tile[1] - 1] = _cell(rules, view, tile, row[tile[1] - 1], names)
-    return Grid("City", rows)
+        rows[tile[0] - 1][tile[1] - 1] = _cell(rules, view, viewer, tile, names)
+    return replace(bare, rows=rows)
 
 
-def _cell(rules: SurvivalistRules, view: State, tile: Tile, bare: Cell, names: Names) -> Cell:
-    """Two characters cannot show all that may share a tile, so the note does."""
-    board = board_of(rules.board)
-    mark, notes = board.marks[tile], []
+def _cell(rules: SurvivalistRules, view: State, viewer: int, tile: Tile, names: Names) -> Cell:
+    """A tile shows only what matters most. Its note lists everything that is on it."""
+    floor = _floor(rules, view, tile)
+    text, fill = floor.text, floor.fill
     seats = [s for s, p in enumerate(view.players, 1) if p.tile == tile and p.status != SAFE]
-    notes += [names[s] + " (zombie)" * (view.players[s - 1].status == UNDEAD) for s in seats]
-    text, fill, under = bare.text, bare.fill, Span(" ")
+    notes = [floor.note]
+    notes += [names[s] + " (a zombie)" * (view.players[s - 1].status == UNDEAD) for s in seats]
 
     zombies, viruses = view.zombies.count(tile), viruses_on(view, tile)
+    zombie = Span("V" if viruses else "Z", "bad")
     if zombies:
-        least, virus = to_beat(rules, zombies), f", {viruses} Virus" if viruses else ""
-        notes.append(f"{plural(zombies, 'zombie')}{virus}: {least}+ wins, {odds(rules, least):.0%}")
-    if tile in board.pile_of and tile not in view.razed:
-        cards, last = view.piles[board.pile_of[tile]], closed_until(view, tile)
-        tone = "dim" if last or not cards else "warn" if mark == INFECTION else "info"
-        text, under = Span(mark + ("×" if last else str(cards)), tone), Span(mark, tone)
-        fill = "info" if mark in BUILDINGS else "warn" if cards else fill
-        closed = f", contaminated through round {last}" if last else ""
-        notes.append(f"{ground(rules, view, tile)}, {plural(cards, 'card')}{closed}")
-    elif bare.note:
-        notes.append(bare.note)
-
-    drops = [
-        f"{drop.card}, left by {names[drop.seat]}" for drop in view.dropped if drop.tile == tile
-    ]
+        least = to_beat(rules, zombies)
+        virus = f" with {plural(viruses, 'Virus card')}" if viruses else ""
+        chance = f"{least} or more wins, {odds(rules, least):.0%}"
+        notes.append(f"{plural(zombies, 'zombie')}{virus} ({chance})")
+    drops = [f"{d.card}, left by {names[d.seat]}" for d in view.dropped if d.tile == tile]
     traps = ["a Trap"] * view.traps.count(tile)
     notes += traps + drops
-    things = [Span("^", "strong")] * bool(traps) + [Span("◆", "good")] * bool(drops)
-    if things:
-        text = [*things, under][:2] if under.text == " " else [under, things[-1]]
-    if zombies:
-        kind, fill = Span("V" if viruses else "Z", "bad"), "bad"
-        text = [kind, things[-1] if things and zombies == 1 else Span(str(zombies), "bad")]
+
     if seats:
-        first, *others = (Span(str(seat), f"seat{seat}") for seat in seats)
-        fill = first.tone
-        if others:
-            text = [first, others[0] if len(others) == 1 else Span("+", "strong")]
+        seats.sort(key=lambda seat: seat != viewer)
+        text, fill = _piece(view, seats[0], viewer), f"seat{seats[0]}"
+        first = Span(_YOU if seats[0] == viewer else str(seats[0]), fill)
+        if len(seats) > 2:
+            text = [first, Span("+", "strong")]
+        elif len(seats) == 2:
+            text = [first, Span(str(seats[1]), f"seat{seats[1]}")]
         elif zombies and view.players[seats[0] - 1].status == SURVIVOR:
-            text = [first, Span("V" if viruses else "Z", "bad")]
-        else:
-            undead = view.players[seats[0] - 1].status == UNDEAD
-            text = Span(("†" if undead else "@") + first.text, first.tone)
+            text = [first, zombie]
+    elif zombies:
+        text, fill = Span(zombie.text + (str(zombies) if zombies > 1 else " "), "bad"), "bad"
+    elif drops or traps:
+        things = [Span("^", "strong")] * bool(traps) + [Span("◆", "good")] * bool(drops)
+        if fill in ("info", "warn"):
+            things = [Span(board_of(rules.board).marks[tile], fill), things[-1]]
+        text = [*things, Span(" ")][:2]
     return Cell(text, fill, "; ".join(notes))
 
 
-def _players(rules: SurvivalistRules, view: State, names: Names) -> Table:
+def _floor(rules: SurvivalistRules, view: State, tile: Tile) -> Cell:
+    """A tile without the pieces and cards that have been put on it."""
+    board = board_of(rules.board)
+    mark = board.marks[tile]
+    if tile not in board.pile_of or tile in view.razed:
+        return _bare_cell("." if tile in view.razed else mark, tile)
+    cards, last = view.piles[board.pile_of[tile]], closed_until(view, tile)
+    closed = f", closed until round {last} ends" if last else ""
+    note = f"{at(tile)}: {GROUND[mark]} with {plural(cards, 'card')}{closed}"
+    if mark == INFECTION:
+        return Cell(Span("! ", "warn"), "warn", note) if cards else replace(_STREET, note=note)
+    lootable = cards and not last
+    return Cell(Span(f"{mark} ", "info") if lootable else Span(f"{mark}×", "dim"), "info", note)
+
+
+def _piece(view: State, seat: int, viewer: int) -> Span:
+    undead = view.players[seat - 1].status == UNDEAD
+    if seat == viewer:
+        return Span(_YOU + ("†" if undead else _YOU), f"seat{seat}")
+    return Span(f"{'†' if undead else '@'}{seat}", f"seat{seat}")
+
+
+def _players(view: State, viewer: int, names: Names) -> Table:
     rows: list[list[Line]] = []
     for seat in view.order:
-        player = view.players[seat - 1]
-        name = Span(f"{seat} {names[seat][:8]}", f"seat{seat}")
-        if player.status != SURVIVOR:
-            fate = Span("safe: won", "good") if player.status == SAFE else Span("† zombie", "bad")
-            rows.append([name, fate, "", ""])
-            continue
-        most = max(rules.clock_max, player.clock)
-        clock = Gauge("", player.clock, most, "bad" if player.infected else "good")
-        rows.append([name, clock, f"◆{len(player.hand)}", _marks(rules, player)])
-    title = "Immunity clock, ◆ cards held"
+        player, piece = view.players[seat - 1], _piece(view, seat, viewer)
+        name = Span(f"{piece.text} {names[seat][:10]}", piece.tone)
+        if player.status == SAFE:
+            rows.append([name, "", Span("safe", "good"), ""])
+        elif player.status == UNDEAD:
+            rows.append([name, at(player.tile), Span("zombie", "bad"), ""])
+        else:
+            clock = Span(f"{player.clock} ill", "bad") if player.infected else str(player.clock)
+            rows.append([name, at(player.tile), clock, str(len(player.hand))])
+    return Table("Players", ("", "at", "clock", "cards"), rows)
+
+
+def _effects(rules: SurvivalistRules, view: State, names: Names) -> list[Panel]:
+    """What lasts for a while, in words. The panel is left out when there is nothing."""
+    lines: list[Line] = []
     if view.virus_until:
-        title = f"Clock · Virus through round {view.virus_until}"
-    return Table(title, (), rows)
-
-
-def _marks(rules: SurvivalistRules, player: Player) -> Line:
-    bonus = move_bonus(rules, player)
-    marks = (
-        (player.infected, Span("ill", "bad")),
-        (player.shield or player.tank, Span("◇", "good")),
-        (bonus, Span(f"+{bonus}", "info")),
-        (player.lost_turns, Span("z", "warn")),
-    )
-    return [mark for applies, mark in marks if applies] or ""
+        lines.append(Span(f"All zombies have the Virus until round {view.virus_until} ends", "bad"))
+    for seat in survivors(view):
+        player = view.players[seat - 1]
+        bonus = move_bonus(rules, player)
+        effects = (
+            (bonus, f"moves +{bonus}"),
+            (player.shield or player.tank, "cannot be bitten"),
+            (player.lost_turns, f"will lose {plural(player.lost_turns, 'turn')}"),
+        )
+        if told := [words for applies, words in effects if applies]:
+            lines.append(f"{names[seat][:12]} {join_with_and(told)}")
+    return [Text("In effect", lines)] if lines else []
 
 
 def _hand(rules: SurvivalistRules, player: Player) -> list[Panel]:
@@ -181,7 +226,7 @@ def _hand(rules: SurvivalistRules, player: Player) -> list[Panel]:
         for card, count in Counter(player.hand).items()
     ]
     title = f"Your hand, {len(player.hand)} of {rules.hand_limit}"
-    if player.boat_uses:
+    if boat_waits(rules, player):
         title += f" · Boat: {plural(player.boat_uses, 'use')}"
     return [Cards(title, cards) if cards else Text(title, [Span("no cards", "dim")])]
 
@@ -216,7 +261,7 @@ def _race(rules: SurvivalistRules, view: State, names: Names) -> Table:
         steps = str(to_safety[player.tile]) if player.status == SURVIVOR else "–"
         counts = player.tally.fights, player.tally.bites, len(player.looted)
         rows.append([Span(names[seat][:12], f"seat{seat}"), steps, *map(str, counts)])
-    return Table("The race", ("", "to go", "fights", "bites", "loots"), rows, extra=True)
+    return Table("The race", ("", "steps left", "fights", "bites", "loots"), rows, extra=True)
 
 
 def _fights(rules: SurvivalistRules) -> Table:

@@ -119,9 +119,11 @@ def carries(rules: SurvivalistRules, state: State, move: Task) -> list[Route]:
 def _blockers(rules: SurvivalistRules, state: State, seat: int) -> frozenset[Tile]:
     """The tiles on which somebody ends a move early."""
     player = state.players[seat - 1]
+    if rules.hazards == "landing":
+        return frozenset()
     if player.status == UNDEAD:
         return frozenset([other.tile for other in state.players if other.status == SURVIVOR])
-    return frozenset(() if player.tank or rules.hazards == "landing" else state.zombies)
+    return frozenset(() if player.tank else state.zombies)
 
 
 def _explore(

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from takeback.core import TABLE, Frozen, Prompt, replace
 
 from .board import Tile
-from .cards import BACK, SCRAP_BACK, Pile, added
+from .cards import BACK, SCRAP_BACK, Pile, added, without
 from .options import SurvivalistRules
 
 SURVIVOR, SAFE, UNDEAD = "survivor", "safe", "zombie"
@@ -26,6 +26,8 @@ class Task(Frozen, frozen=True, gc=False):
     """The seat has had its chance to play cards."""
     goal: Tile | None = None
     """Where a paused move was heading."""
+    gave: bool = False
+    """A card has been left during this move, so no other may be."""
     veers: tuple[tuple[Tile, Tile], ...] = ()
     """The ties that chance has settled for a march's next step: from and to."""
 
@@ -36,7 +38,19 @@ class Tally(Frozen, frozen=True, gc=False):
     kills: int = 0
     bites: int = 0
     cards_left: int = 0
+    parting_cards: int = 0
     cards_taken: int = 0
+    cards_used: int = 0
+    gifts_used: int = 0
+
+
+class Dropped(Frozen, frozen=True, gc=False):
+    """A card that `seat` left on a tile."""
+
+    tile: Tile
+    card: str
+    seat: int
+    round: int = 0
 
 
 class Player(Frozen, frozen=True, gc=False):
@@ -55,19 +69,15 @@ class Player(Frozen, frozen=True, gc=False):
     """Added to the next movement roll."""
     bicycles: int = 0
     boat_uses: int = 0
-    """Left on Boats already played."""
+    """How many more times the Boats already played will add to a roll."""
+    found: tuple[Dropped, ...] = ()
+    """The cards that they picked up and still hold."""
     looted: tuple[Tile, ...] = ()
     rolls: tuple[int, ...] = ()
     """In the contest that is going on."""
     out_in: int = 0
     """The round in which they arrived or turned."""
     tally: Tally = Tally()
-
-
-class Dropped(Frozen, frozen=True, gc=False):
-    tile: Tile
-    card: str
-    seat: int
 
 
 class State(Frozen, frozen=True, gc=False):
@@ -146,6 +156,25 @@ def seated(state: State, seat: int, player: Player) -> tuple[Player, ...]:
 
 def counted(player: Player, what: str, more: int = 1) -> Tally:
     return replace(player.tally, **{what: getattr(player.tally, what) + more})
+
+
+def parted_with(state: State, player: Player, card: str, played: bool = False) -> Player:
+    """The player once a card has left their hand.
+
+    Of two like cards, the one that was picked up goes first. Everybody saw it picked up, so the
+    tally then tells nothing about the rest of the hand.
+    """
+    hand = without(player.hand, card)
+    for index, drop in enumerate(player.found):
+        if drop.card == card:
+            giver, tally = state.players[drop.seat - 1], player.tally
+            if played:
+                parting = giver.status == SAFE and giver.out_in == drop.round
+                gifts = tally.gifts_used + (not parting)
+                tally = replace(tally, cards_used=tally.cards_used + 1, gifts_used=gifts)
+            found = player.found[:index] + player.found[index + 1 :]
+            return replace(player, hand=hand, found=found, tally=tally)
+    return replace(player, hand=hand)
 
 
 def survivors(state: State) -> list[int]:

@@ -19,7 +19,7 @@ from .events import (
     TurnBegan,
     TurnLost,
 )
-from .hand import with_cards
+from .hand import boat_waits, with_cards
 from .options import SurvivalistRules
 from .routes import loot_objection
 from .state import SAFE, UNDEAD, Apply, Ask, Due, Player, State, Task, asked, edited, seated, then
@@ -128,7 +128,7 @@ def _ask_roll(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
                 barred.append((loot, reason))
             else:
                 moves.append(loot)
-        if len(moves) > 1 or player.hand or player.boat_uses:
+        if len(moves) > 1 or player.hand or boat_waits(rules, player):
             return with_cards(rules, state, task, "Ready to roll?", moves, barred)
     return _move_roll(seat, rules.sides, rules.dice)
 
@@ -145,7 +145,11 @@ def move_bonus(rules: SurvivalistRules, player: Player) -> int:
 def _move_rolled(rules: SurvivalistRules, state: State, event: MoveRolled) -> State:
     player = state.players[event.seat - 1]
     move = Task("move", event.seat, event.total + move_bonus(rules, player))
-    players = seated(state, event.seat, replace(player, boost=0)) if player.boost else state.players
+    players = state.players
+    if player.boat_uses and rules.boat_timing == "consecutive":
+        players = edited(state, event.seat, boost=rules.boat_move, boat_uses=player.boat_uses - 1)
+    elif player.boost:
+        players = seated(state, event.seat, replace(player, boost=0))
     return replace(state, players=players, todo=(move, *state.todo[1:]))
 
 

@@ -1,9 +1,9 @@
 """The log's sentences and the closing story."""
 
-from takeback.core import Event, Names, plural
+from takeback.core import Event, Names, join_with_and, plural
 
 from . import events as e
-from .board import BUILDINGS, GROUND, Tile, bearing, board_of
+from .board import BUILDINGS, GROUND, Tile, at, bearing, board_of
 from .cards import CLOCK, DANGERS, FIGHT, MOVE, SLOT, adds, card_text
 from .fights import needed
 from .hand import clock_after
@@ -14,18 +14,15 @@ from .turn import move_bonus
 from .zombie_cards import march_steps, virus_takes
 
 
-def at(tile: Tile) -> str:
-    return f"{tile[0]},{tile[1]}"
-
-
 def ground(rules: SurvivalistRules, view: State, tile: Tile) -> str:
     return "street" if tile in view.razed else GROUND[board_of(rules.board).marks[tile]]
 
 
 def spot(rules: SurvivalistRules, view: State, tile: Tile) -> str:
-    """A tile's place, after what it is if that matters. The log is narrow."""
+    """A tile's name, after what stands there if it is a building."""
     what = ground(rules, view, tile)
-    return f"{what} {at(tile)}" if board_of(rules.board).marks[tile] in BUILDINGS else at(tile)
+    building = board_of(rules.board).marks[tile] in BUILDINGS
+    return f"the {what} at {at(tile)}" if building else at(tile)
 
 
 def describe(rules: SurvivalistRules, view: State, event: Event, names: Names) -> str | None:
@@ -41,13 +38,13 @@ def _turn(rules: SurvivalistRules, view: State, event: Event, names: Names) -> s
             return f"; {at(tile)}" if view.zombies else f"Zombies start at {at(tile)}"
         case e.ContestRolled(seat, total):
             again = " again" * bool(view.players[seat - 1].rolls)
-            purpose = "for order" if view.todo[0].cause == "order" else "for the spore"
+            purpose = "for turn order" if view.todo[0].cause == "order" else "for the Fungus Spore"
             return f"{names[seat]} rolls{again} {purpose}: {total}"
         case e.OrderSet(seats):
             return "The turn order is " + ", ".join(names[seat] for seat in seats)
         case e.TurnBegan(seat):
             undead = view.players[seat - 1].status == UNDEAD
-            return f"{names[seat]} is up{', as a zombie' * undead}"
+            return f"{names[seat]} starts a turn{' as a zombie' * undead}"
         case e.TurnLost(seat):
             return f"{names[seat]} sits this turn out"
         case e.DrewScrap(seat, card):
@@ -61,7 +58,7 @@ def _turn(rules: SurvivalistRules, view: State, event: Event, names: Names) -> s
             return (
                 _fights(view, seat, names)
                 if view.todo[0].kind == "fight"
-                else f"{names[seat]} sets out"
+                else f"{names[seat]} is ready to move"
             )
         case e.MoveRolled(seat, total):
             bonus = move_bonus(rules, view.players[seat - 1])
@@ -90,7 +87,7 @@ def _move(rules: SurvivalistRules, view: State, event: Event, names: Names) -> s
             return f"{names[seat]} takes nothing"
         case e.DrewAction(_, card):
             if card in DANGERS:
-                return f"; finds a Danger, {card}: {card_text(rules, card)}"
+                return f"; finds the Danger card {card} ({card_text(rules, card)})"
             return f"; finds {card}" + (f" ({card_text(rules, card)})" if card in SLOT else "")
         case e.Arrived(seat):
             return f"{names[seat]} is safe, and wins"
@@ -104,7 +101,9 @@ def _walk(rules: SurvivalistRules, view: State, route: e.Route) -> str:
         return f"{verb} {spot(rules, view, start)}"
     way = bearing(start, leg[-1]) or "round"
     looting = isinstance(route, e.Loot) and leg == route.path
-    return f"goes {len(leg)} {way} to {'loot ' * looting}{spot(rules, view, leg[-1])}"
+    return (
+        f"goes {plural(len(leg), 'step')} {way} to {'loot ' * looting}{spot(rules, view, leg[-1])}"
+    )
 
 
 def _cards(rules: SurvivalistRules, view: State, event: Event, names: Names) -> str | None:
@@ -114,18 +113,18 @@ def _cards(rules: SurvivalistRules, view: State, event: Event, names: Names) -> 
         case e.Discard(seat, card):
             return f"{names[seat]} discards {card}"
         case e.Shoot(_, tile):
-            return f"; kills a zombie at {spot(rules, view, tile)}"
+            return f"; kills a zombie at {at(tile)}"
         case e.Raze(_, tile):
-            return f"; razes the Infection tile at {at(tile)}"
+            return f"; destroys the Infection tile at {at(tile)}"
     return None
 
 
 def effect(rules: SurvivalistRules, view: State, seat: int, card: str) -> str:
     """What a card would do if it were played now."""
     task, player = view.todo[0], view.players[seat - 1]
-    parts = ["cured"] if card == "Full Cure" else []
+    parts = ["the infection ends"] if card == "Full Cure" else []
     if card in CLOCK or card == "Full Cure":
-        parts.append(f"clock {player.clock} to {clock_after(rules, player.clock, card)}")
+        parts.append(f"clock goes from {player.clock} to {clock_after(rules, player.clock, card)}")
     if card in MOVE:
         early = any(later.kind == "roll" for later in view.todo) and view.turn == seat
         parts.append(f"move +{adds(rules, MOVE, card)}{'' if early else ' next turn'}")
@@ -133,21 +132,24 @@ def effect(rules: SurvivalistRules, view: State, seat: int, card: str) -> str:
         parts.append(f"fight +{adds(rules, FIGHT, card)}")
     match card:
         case "Luck" if task.kind == "move":
-            return f"{plural(task.count + rules.luck_bonus, 'step')}, not {task.count}"
+            return f"{plural(task.count + rules.luck_bonus, 'step')} instead of {task.count}"
         case "Luck":
             return f"the roll counts as {task.count + rules.luck_bonus}"
         case "Tank":
-            parts.append("crushes, no bites this turn")
-        case "Boat":
+            parts.append("crushes zombies and stops bites this turn")
+        case "Boat" if rules.boat_timing == "chosen":
             parts.append(f"{plural((player.boat_uses or rules.boat_uses) - 1, 'use')} left")
+        case "Boat" if rules.boat_uses > 1:
+            later = "turn" if rules.boat_uses == 2 else f"{rules.boat_uses - 1} turns"
+            parts.append(f"and again the {later} after")
         case "Anti-Virus":
             turns = rules.anti_virus_turns
             span = "turn" if turns == 1 else plural(turns, "turn")
-            return f"no bites through the next {span}"
+            return f"no bites until the end of the next {span}"
         case "Sniper Rifle":
-            return f"one shot in line, range {rules.sniper_range}"
+            return f"one shot at a zombie within {plural(rules.sniper_range, 'tile')}"
         case "RPG":
-            return "one zombie, one Infection tile"
+            return "it hits a zombie and an Infection tile"
         case "Trap":
             return f"the next zombie to enter {at(player.tile)} dies"
     return ", ".join(parts) or card_text(rules, card)
@@ -158,7 +160,7 @@ def _fight(rules: SurvivalistRules, view: State, event: Event, names: Names) -> 
         case e.FightRolled(seat, total):
             task = view.todo[0]
             bonus = f"+{task.count}" if task.count else ""
-            rolled = f"; rolls {total}{bonus}, needs {needed(rules, view, seat)}"
+            rolled = f"; rolls {total}{bonus} and needs {needed(rules, view, seat)}"
             return rolled if task.asked else _fights(view, seat, names) + rolled
         case e.FightWon(seat, zombies):
             return f"{names[seat]} kills {plural(zombies, 'zombie')}"
@@ -171,13 +173,14 @@ def _fight(rules: SurvivalistRules, view: State, event: Event, names: Names) -> 
             return f"{names[seat]} pounces on {names[victim]}"
         case e.Bitten(seat, _, cost):
             player = view.players[seat - 1]
-            results = [] if player.infected else ["infected"]
-            results += [f"clock {max(0, player.clock - cost)}"] if cost else []
-            return f"{names[seat]} is bitten: {', '.join(results) or 'no harm'}"
+            told = f"{names[seat]} is bitten{'' if player.infected else ' and infected'}"
+            if cost:
+                return f"{told}, and their clock drops to {max(0, player.clock - cost)}"
+            return f"{told}, but takes no harm" if player.infected else told
         case e.Spared(seat, card):
             return f"{names[seat]}'s {card} stops a bite"
         case e.Turned(seat):
-            return f"{names[seat]} loses, and is a zombie"
+            return f"{names[seat]} loses, and becomes a zombie"
     return None
 
 
@@ -191,9 +194,9 @@ def _zombies(rules: SurvivalistRules, view: State, event: Event, names: Names) -
         case e.DrewZombie(seat, card):
             told = zombie_text(rules, card, bool(seat))
             if card == "Virus" and seat and not virus_takes(rules, view):
-                told = "no effect"
+                told = "it has no effect"
             elif card == "Horde" and not view.spare:
-                told = "no pieces are left"
+                told = "no zombie pieces are left"
             drawn = f"{names[seat]} turns up" if seat else "The round brings"
             return f"{drawn} {card}: {told}"
         case e.PlaceVirus(seat, tile):
@@ -205,13 +208,15 @@ def _zombies(rules: SurvivalistRules, view: State, event: Event, names: Names) -
         case e.HordeAimed(tile):
             return f"The Horde makes for {spot(rules, view, tile)}"
         case e.Summoned(tile, trapped):
-            told = "; one more" if tile in view.zombies else "; one comes"
+            told = "; one more appears" if tile in view.zombies else "; a zombie appears"
             return f"{told}, and dies in the Trap" if trapped else told
         case e.Overflowed(tile):
-            return f"; full, so on to {at(tile)}" if tile else "; no room for more"
+            if tile:
+                return f"; the tile is full, so a zombie goes on to {at(tile)}"
+            return "; there is no room for another zombie"
         case e.Contaminate(seat, tile):
             last = view.round + rules.contaminate_rounds
-            return f"{names[seat]} closes {spot(rules, view, tile)} through round {last}"
+            return f"{names[seat]} closes {spot(rules, view, tile)} until round {last} ends"
         case e.Spored(seat):
             return f"{names[seat]} will lose {_turns(rules)}"
         case e.Veered(tile, direction):
@@ -245,15 +250,16 @@ def zombie_text(rules: SurvivalistRules, card: str, by_player: bool) -> str:
                 f"all bites cost {rules.virus_cost} more for {plural(rules.virus_rounds, 'round')}"
             )
         case "Horde", True:
-            return f"{plural(rules.horde_size, 'zombie')} on any tile"
+            return f"they put {plural(rules.horde_size, 'zombie')} on any tile"
         case "Horde", False:
-            return f"{rules.horde_armory} on an armory, {rules.horde_supplies} on supplies"
+            zombies = plural(rules.horde_armory, "zombie")
+            return f"an armory gets {zombies} and a supplies tile {rules.horde_supplies}"
         case "Contaminate", True:
             return f"a building closes for {plural(rules.contaminate_rounds, 'round')}"
         case "Contaminate", False:
             return f"hospitals close for {plural(rules.hospital_rounds, 'round')}"
         case "Fungus Spore", _:
-            return f"{'lose' if by_player else 'the highest roll loses'} {_turns(rules)}"
+            return f"{'they lose' if by_player else 'the highest roll loses'} {_turns(rules)}"
     return f"all zombies take {plural(march_steps(rules, card), 'step')}"
 
 
@@ -269,9 +275,12 @@ def story(rules: SurvivalistRules, state: State, names: Names) -> list[str]:
         else:
             fate = f"becomes a zombie in round {player.out_in}"
         tally = player.tally
-        deeds = [plural(tally.fights, "fight"), plural(tally.bites, "bite")]
-        deeds.append(f"{plural(len(player.looted), 'card')} looted")
+        deeds = [
+            f"fought {plural(tally.fights, 'time')}",
+            f"took {plural(tally.bites, 'bite')}",
+            f"looted {plural(len(player.looted), 'card')}",
+        ]
         if tally.cards_left:
-            deeds.append(f"{tally.cards_left} left for others")
-        lines.append(f"{names[seat]} {fate}: {', '.join(deeds)}.")
+            deeds.append(f"left {plural(tally.cards_left, 'card')} for others")
+        lines.append(f"{names[seat]} {fate}. They {join_with_and(deeds)}.")
     return lines

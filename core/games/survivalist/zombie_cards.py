@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 from takeback.core import TABLE, Chance, Choose, Event, Happen, Prompt, put, replace
 
-from .board import Tile, board_of, place
+from .board import Tile, at, board_of
 from .cards import ZOMBIE, added
 from .events import (
     Contaminate,
@@ -109,7 +109,7 @@ def virus_takes(rules: SurvivalistRules, state: State) -> bool:
 def _ask_virus(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     tiles = reversed(nearest_first(rules, state, task.seat, set(state.zombies)))
     moves: list[Event] = [PlaceVirus(task.seat, tile) for tile in tiles]
-    return one_of(task.seat, moves, "Virus: which zombie?")
+    return one_of(task.seat, moves, "Put the Virus where?")
 
 
 def _place_virus(rules: SurvivalistRules, state: State, event: PlaceVirus) -> State:
@@ -129,7 +129,7 @@ def _faded(rules: SurvivalistRules, state: State, event: VirusFaded) -> State:
 
 def _ask_horde(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     moves = _horde_moves(rules.board, task.seat, state.players[task.seat - 1].tile)
-    return Choose(task.seat, moves, "Horde: which tile?")
+    return Choose(task.seat, moves, "Send the Horde where?")
 
 
 @lru_cache(maxsize=1024)
@@ -152,7 +152,7 @@ def _ask_aim(rules: SurvivalistRules, state: State, task: Task) -> Prompt:
     board, what = board_of(rules.board), "armory" if task.cause == "A" else "supplies tile"
     return Chance(
         f"horde {what}",
-        tuple(map(place, board.marked(task.cause))),
+        tuple(map(at, board.marked(task.cause))),
         question=f"Which {what} does the Horde go to?",
         make=lambda name: HordeAimed(board.named[name]),
     )

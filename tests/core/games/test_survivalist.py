@@ -1,9 +1,12 @@
 """Survivalist's rules and cards, one at a time, mostly on a map of four straight streets."""
 
+from random import Random
+
 import pytest
 
 from playing import given, play, start, why_not
 from takeback.core import Chance, Choose, Over, replace
+from takeback.core.contract.options import from_log
 from takeback.core.games.survivalist import events as e
 from takeback.core.games.survivalist.cards import ACTION, SCRAP, ZOMBIE, with_card
 from takeback.core.games.survivalist.state import Dropped, Task
@@ -92,11 +95,11 @@ def test_the_decks_and_piles_are_as_printed():
 def test_two_cards_and_four_zombies_each_and_three_to_a_tile():
     p = play(start("survivalist", 2), "Luck", "Luck", "Bandage", "Shortcut")
     assert [x.hand for x in p.state.players] == [("Luck", "Bandage"), ("Luck", "Shortcut")]
-    for home_infection_or_safe in ("row 1, column 1", "row 5, column 1", "row 11, column 11"):
+    for home_infection_or_safe in ("a1", "a5", "k11"):
         assert home_infection_or_safe not in p.prompt.outcomes
-    p = play(p, *["row 1, column 2"] * 3)
-    assert "row 1, column 2" not in p.prompt.outcomes
-    p = play(p, *["row 1, column 3"] * 3, *["row 1, column 4"] * 2)
+    p = play(p, *["b1"] * 3)
+    assert "b1" not in p.prompt.outcomes
+    p = play(p, *["c1"] * 3, *["d1"] * 2)
     assert (len(p.state.zombies), p.state.spare, p.prompt.question) == (
         8,
         16,
@@ -178,12 +181,35 @@ def test_a_card_is_left_on_the_path_and_another_takes_it():
     p = play(p, ROLL, 4, e.Leave(1))
     assert offered(p, e.Carry) == {(5, column) for column in range(1, 6)}
     p = to(play(to(p, (5, 3), e.Carry), e.PutDown(1, "Bandage")), (5, 5))
-    assert p.state.dropped == (Dropped((5, 3), "Bandage", 1),)
+    assert p.state.dropped == (Dropped((5, 3), "Bandage", 1, round=1),)
     p = play(p, 3)
     assert p.prompt.moves == [e.Take(2, "Bandage"), e.Ignore(2)]
     assert me(play(p, e.Ignore(2)), 2).tile == (5, 4)
     p = play(p, e.Take(2, "Bandage"))
     assert (me(p, 2).hand, p.state.dropped, offered(p, e.Go)) == (("Bandage",), (), {(5, 4)})
+
+
+def test_a_move_leaves_one_card_even_if_it_pauses_and_the_next_move_may_leave_another():
+    p = play(having(table(), "Bandage", "Luck", "Luck", tile=(1, 7)), ROLL, 4, e.Leave(1))
+    p = play(to(p, (1, 8), e.Carry), e.PutDown(1, "Luck"))
+    assert why_not(p, e.Leave(1)) == "you may leave only one card in a move"
+    p = play(to(p, (1, 11)), "Virus")
+    assert why_not(p, e.Leave(1)) == "you may leave only one card in a move"
+    assert e.Leave(1) in play(to(p, (1, 11)), ROLL, 2).prompt.moves
+
+
+@pytest.mark.parametrize(("rolled", "parting"), [(3, 0), (4, 1)])
+def test_a_card_left_on_the_way_into_safety_is_no_gift(rolled, parting):
+    p = having(having(table(2), "Bandage", tile=(5, 13)), seat=2, tile=(5, 11))
+    p = to(play(p, ROLL, rolled, e.Leave(1)), (5, 14), e.Carry)
+    p = play(to(play(p, 4), (5, 15)), e.Take(2, "Bandage"))
+
+    def counts(p):
+        found = p.game.measures(p.rules, p.state)
+        return [found[name] for name in ("parting_cards", "gifts", "cards_used", "gifts_used")]
+
+    assert counts(p) == [parting, 1 - parting, 0, 0]
+    assert counts(play(p, card("Bandage", 2))) == [parting, 1 - parting, 1, 1 - parting]
 
 
 def test_ones_own_card_stays_where_it_was_left():
@@ -246,6 +272,13 @@ def test_a_zombie_player_stops_on_a_survivor_and_bites_without_a_fight():
     assert p.state.traps == ((5, 3),)
 
 
+@pytest.mark.parametrize(("rolled", "bitten"), [(3, True), (4, False)])
+def test_under_landing_a_zombie_player_bites_only_on_the_last_step(rolled, bitten):
+    p = having(table(2, hazards="landing"), status="zombie", tile=(5, 1))
+    p = play(having(p, seat=2, tile=(5, 4)), rolled)
+    assert (me(p).tile, me(p, 2).infected) == ((5, 1 + rolled), bitten)
+
+
 def test_a_zombie_player_picks_one_victim_and_keeps_out_of_the_safe_zone():
     p = having(table(3), status="zombie", tile=(5, 14))
     assert offered(play(p, 5), e.Go) == {(5, 9), (5, 16)}
@@ -296,7 +329,7 @@ def test_the_clock_holds_ten():
 
 def test_luck_follows_a_roll_and_a_late_move_bonus_waits():
     p = having(table(building_cards=0), "Luck", "Car")
-    assert why_not(p, card("Luck")) == "it adds to a roll just made"
+    assert why_not(p, card("Luck")) == "it can only be added to a roll that you have just made"
     p = play(p, ROLL, 2, card("Luck"), card("Car"))
     assert (me(p).tile, me(p).boost) == ((1, 4), 2)
 
@@ -306,8 +339,19 @@ def test_luck_wins_a_fight():
     assert play(p, 6, card("Luck")).state.zombies == ()
 
 
-def test_a_boat_is_used_twice():
-    p = play(having(table(building_cards=0), "Boat", tile=(3, 1)), card("Boat"), ROLL, 2)
+def test_a_boat_adds_three_on_this_turn_and_three_on_the_next():
+    p = play(having(table(building_cards=0), "Boat", "Bait", tile=(3, 1)), card("Boat"))
+    assert card("Boat") not in p.prompt.moves
+    for steps in (2 + 3, 2 + 3, 2):
+        p = play(p, ROLL, 2)
+        assert p.prompt.question == f"Where to? {steps} steps"
+        p = to(p, (3, me(p).tile[1] + steps))
+
+
+def test_a_log_from_before_boat_timing_plays_its_boat_twice():
+    assert from_log(table().game.rules, {}).boat_timing == "chosen"
+    p = having(table(building_cards=0, boat_timing="chosen"), "Boat", tile=(3, 1))
+    p = play(p, card("Boat"), ROLL, 2)
     assert me(p).tile == (3, 6)
     p = to(play(p, card("Boat"), 2), (3, 11))
     assert isinstance(p.prompt, Chance)
@@ -363,11 +407,12 @@ def test_a_grappling_hook_is_a_move_of_its_own():
     assert (me(p).tile, p.prompt.question) == ((1, 2), "Where to? 5 steps")
 
 
-def test_a_sniper_rifle_reaches_twelve_tiles_in_a_line():
-    zombies = [(1, 13), (1, 13), (1, 14), (5, 1), (3, 2)]
-    p = given(having(table(zombies=zombies), "Sniper Rifle"), viruses=(0, 1, 0, 0, 0))
+def test_a_sniper_rifle_reaches_a_radius_of_twelve_tiles():
+    # From a1: 4² + 11² = 137 is within 12² = 144, and 2² + 12² = 148 is not.
+    zombies = [(1, 13), (1, 13), (1, 14), (5, 12), (3, 13), (3, 2)]
+    p = given(having(table(zombies=zombies), "Sniper Rifle"), viruses=(0, 1, 0, 0, 0, 0))
     p = play(p, card("Sniper Rifle"))
-    assert offered(p, e.Shoot) == {(1, 13), (5, 1)}
+    assert offered(p, e.Shoot) == {(1, 13), (5, 12), (3, 2)}
     p = play(p, e.Shoot(1, (1, 13)))
     assert (p.state.zombies.count((1, 13)), sum(p.state.viruses)) == (1, 0)
     assert "no zombie" in why_not(having(table(), "Sniper Rifle"), card("Sniper Rifle"))
@@ -465,7 +510,7 @@ def test_a_horde_overflows_toward_a_survivor_and_is_limited_by_the_pieces():
 
 
 def test_a_rounds_horde_goes_to_an_armory_and_a_supplies_tile():
-    p = play(at_round_end("Horde"), "row 3, column 7", "row 3, column 4")
+    p = play(at_round_end("Horde"), "g3", "d3")
     assert p.state.zombies == ((3, 7), (3, 4))
 
 
@@ -490,6 +535,38 @@ def test_the_zombie_pile_is_remade_without_the_cards_on_tiles():
     assert p.prompt.weights == (0, 2, 0, 0, 0, 0)
 
 
+# Bots
+
+
+def left_by_sensible(p):
+    """The cards on the map after seat 1's move."""
+    while isinstance(p.prompt, Choose) and p.prompt.seat == 1 and p.round == 1:
+        p = play(p, p.game.bots["sensible"](p.rules, p.view(1), p.prompt, Random(0)))
+    return [(drop.tile, drop.card) for drop in p.state.dropped]
+
+
+@pytest.mark.parametrize(
+    ("other", "left"),
+    [
+        ({"tile": (5, 1)}, []),
+        ({"tile": (5, 1), "infected": True, "clock": 2}, [((5, 8), "Vaccine Z")]),
+        ({"tile": (3, 1), "infected": True, "clock": 2}, []),
+        ({"tile": (5, 1), "infected": True, "clock": 1, "lost_turns": 1}, []),
+    ],
+    ids=["healthy", "short of time", "on another street", "cannot get there"],
+)
+def test_sensible_leaves_a_card_only_for_one_who_can_use_it(other, left):
+    p = having(table(2), "Bandage", "Vaccine Z", tile=(5, 8))
+    assert left_by_sensible(play(having(p, seat=2, **other), ROLL, 12)) == left
+
+
+def test_sensible_keeps_a_card_that_it_needs_itself():
+    p = having(table(2), seat=2, tile=(5, 1), infected=True, clock=2)
+    for infected, left in ((True, []), (False, [((5, 8), "Bandage")])):
+        giver = having(p, "Bandage", infected=infected, tile=(5, 8))
+        assert left_by_sensible(play(giver, ROLL, 2)) == left
+
+
 # What is shown
 
 
@@ -497,17 +574,35 @@ def test_a_route_shows_its_square_its_path_and_the_odds():
     p = play(having(table(zombies=[(1, 3)] * 2), "Luck"), ROLL, 5)
     label = p.game.label(p.rules, p.view(1), p.prompt.moves[0], NAMES)
     assert (label.text, label.cell, set(label.preview)) == (
-        "Fight 2 at 1,3",
+        "Fight 2 zombies at c1",
         (0, 2),
         {(0, 1), (0, 2)},
     )
-    assert label.detail == "42% to win (58% with Luck); 14 from safety"
+    assert label.detail == "42% to win (58% with Luck); 14 steps from safety"
 
 
 def test_a_tile_notes_all_that_is_on_it():
     p = given(table(zombies=[(1, 4)]), traps=((1, 4),), dropped=(Dropped((1, 4), "Car", 1),))
     cell = p.game.panels(p.rules, p.state, 1, NAMES)[0].rows[0][3]
-    assert cell.note == "1 zombie: 7+ wins, 58%; hospital, 3 cards; a Trap; Car, left by Ann"
+    assert cell.note == (
+        "d1: hospital with 3 cards; 1 zombie (7 or more wins, 58%); a Trap; Car, left by Ann"
+    )
+
+
+def test_only_the_viewers_piece_is_solid():
+    p = table(2)
+    for viewer, pieces in ((0, ["@1", "@2"]), (1, ["██", "@2"]), (2, ["@1", "██"])):
+        rows = p.game.panels(p.rules, p.view(viewer), viewer, NAMES)[0].rows
+        assert [rows[0][0].text.text, rows[2][0].text.text] == pieces
+
+
+def test_the_map_names_its_rows_and_columns():
+    p = table(board="1234*" + "." * 23)
+    city = p.game.panels(p.rules, p.state, 1, NAMES)[0]
+    assert (city.row_names, city.column_names[25:]) == ([" 1"], ["z", "aa", "ab"])
+    p = start("survivalist")
+    city = p.game.panels(p.rules, p.state, 1, NAMES)[0]
+    assert (city.column_names, city.rows[3][10].text.text) == ([], "k ")
 
 
 def test_a_useless_hand_is_asked_like_a_useful_one():

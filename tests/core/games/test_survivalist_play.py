@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from playing import simulate, start, walk
-from takeback.core import TABLE, Choose, Gauge, Over, Refused, Span
+from takeback.core import TABLE, Choose, Over, Refused, Span
 from takeback.core.contract.codec import FreshLuck, HouseRule
 from takeback.core.games.survivalist import events as e
 from takeback.core.games.survivalist.board import CITY, board_of, tidy
@@ -168,8 +168,6 @@ def test_a_draw_is_secret_unless_it_is_a_danger():
 
 
 def width(line):
-    if isinstance(line, Gauge):
-        return min(line.most, 10) + 1 + len(str(line.value))
     if isinstance(line, str | Span):
         return len(getattr(line, "text", line))
     return sum(map(width, line))
@@ -183,7 +181,7 @@ def test_the_panels_and_labels_fit_a_small_terminal():
         city, players, *_ = GAME.panels(p.rules, view, p.prompt.seat, NAMES)
         assert (len(city.rows), len(city.rows[0])) == (22, 22)
         assert {width(cell.text) for row in city.rows for cell in row if cell.note} == {2}
-        assert sum(max(map(width, column)) for column in zip(*players.rows, strict=True)) + 3 <= 34
+        assert sum(max(map(width, column)) for column in zip(*players.rows, strict=True)) + 3 <= 32
         for move in p.prompt.moves[:8]:
             assert len(GAME.label(p.rules, view, move, NAMES).text) <= 26
 
@@ -199,7 +197,7 @@ def test_the_bots_keep_to_their_temperaments():
     totals = {}
     for bot in ("sprinter", "sensible", "looter", "ruthless"):
         p, totals[bot] = start("survivalist"), Counter()
-        for _, playout in simulate(p, [bot] * 4, 8):
+        for _, playout in simulate(p, [bot] * 4, 16):
             measures = GAME.measures(p.rules, playout.state)
             assert {k if isinstance(k, str) else k[0] for k in measures} <= set(GAME.measure_help)
             totals[bot].update(measures)
