@@ -8,12 +8,15 @@ from takeback.core import Choose, Event
 
 from .daytime import EXPLORE, STAY
 from .events import Defend, HeadHome, Kill, Rest, Swap
-from .house import COOK, DISINFECT, FIRE, HEAL, REPAIR, SACRIFICE, prices
+from .goals import open_task
+from .house import COOK, DISINFECT, FIRE, HEAL, REPAIR, SACRIFICE, prices_for
+from .missions import HAND_IN
 from .morning import DOSE
-from .needs import WORTH, WORTH_HEALING, famine, margin, meals_in_store, shortage
+from .needs import WORTH, WORTH_HEALING, famine, margin, meals_in_store, mission_pays, shortage
 from .night import plunder
 from .options import WinterRules
 from .sites import LOOT, harm, sites
+from .skills import extra_food, ignores_cold, repair_amount
 from .state import HOUSE, RESOURCES, Character, State
 
 Moves: TypeAlias = Sequence[Event]
@@ -27,10 +30,12 @@ EXPECTED_HAUL = 0.75
 PLENTY = -2
 SWAP_GAIN = 1.5
 LOSS_WORTH_A_FIGHT = 9
+LEANING = 0.5
+"""How much a skill or a goal adds to the appeal of a site: enough to settle a close choice."""
 
 
 def idle(rules: WinterRules, view: State, choice: Choose, rng: Random) -> Event:
-    """Stays in, does nothing, refuses the neighbour and gives way."""
+    """Stays in, does nothing, refuses the neighbour and missions, and gives way."""
     if view.step in ("house", "illness"):
         harmless = [move for move in choice.moves if move != SACRIFICE]
         return (harmless or choice.moves)[-1]
@@ -90,9 +95,20 @@ def _plan(rules: WinterRules, view: State, moves: Moves) -> Event:
         site = where[name]
         less, more = sorted([max(0, short[resource]) for resource in site.yields])
         risk: int = getattr(me, site.ailment)
-        return more + less / 2 - risk
+        return more + less / 2 - risk + (_leaning(rules, me, name) if me.skill or me.goal else 0)
 
     return _wish(moves, EXPLORE[max(where, key=appeal)])
+
+
+def _leaning(rules: WinterRules, me: Character, site: str) -> float:
+    yields = sites(rules)[site].yields
+    skilled = (
+        ignores_cold(rules, me)
+        if site == "factory"
+        else "food" in yields and extra_food(rules, me) > 0
+    )
+    tasks = (f"visit the {site}", *(f"bring home {resource}" for resource in yields))
+    return LEANING * (skilled + (open_task(rules, me) in tasks))
 
 
 def _needed_at_home(rules: WinterRules, view: State, me: Character) -> bool:
@@ -104,18 +120,25 @@ def _needed_at_home(rules: WinterRules, view: State, me: Character) -> bool:
         return True
     if meals and (hunger >= grave or min([margin(rules, view, c) for c in living]) <= FRAIL):
         return True
-    price = prices(rules, 1)
+    price = prices_for(rules, me, 1)
     chilled = me.cold > rules.fire_cold and me.cold + view.damage > COLD_WORTH_A_FIRE
     if chilled and not store.lacks(price[FIRE]):
         return True
     if me.injury >= max(1, grave) and not store.lacks(price[HEAL]):
         return True
     if view.damage and not store.lacks(price[REPAIR]):
-        # One repairer will do, and the most tired is missed the least outside.
+        # One repairer will do.
+        mine = _claim_to_repair(rules, view, me)
         return all(
-            c.place != HOUSE if c.seat < me.seat else c.stamina >= me.stamina for c in living
+            c.place != HOUSE if c.seat < me.seat else _claim_to_repair(rules, view, c) <= mine
+            for c in living
         )
     return False
+
+
+def _claim_to_repair(rules: WinterRules, view: State, character: Character) -> tuple[int, int]:
+    """The best worker comes first, and then the most tired, who is missed the least outside."""
+    return min(view.damage, repair_amount(rules, character)), -character.stamina
 
 
 def _at_home(rules: WinterRules, view: State, moves: Moves) -> Event:
@@ -185,6 +208,10 @@ def _trade(rules: WinterRules, view: State, moves: Moves) -> Event:
     return best
 
 
+def _mission(rules: WinterRules, view: State, moves: Moves) -> Event:
+    return _wish(moves, HAND_IN) if mission_pays(rules, view) else moves[0]
+
+
 def _riot(rules: WinterRules, view: State, moves: Moves) -> Event:
     loss = plunder(rules, view.store)
     if sum([loss[resource] for resource in RESOURCES]) >= LOSS_WORTH_A_FIGHT:
@@ -198,6 +225,7 @@ _HABITS: dict[str, Callable[[WinterRules, State, Moves], Event]] = {
     "house": _at_home,
     "site": _at_site,
     "trade": _trade,
+    "mission": _mission,
     "rioters": _riot,
 }
 

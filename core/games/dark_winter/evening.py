@@ -28,8 +28,12 @@ def dusk(rules: WinterRules, state: State, event: Dusk) -> State:
     ]
     state = replace(state, characters=tuple(home), store=state.store + haul(event))
     if state.neighbour_died_on:
-        return replace(state, step="night")
+        return replace(state, step=_after_neighbour(state))
     return replace(state, step="offer" if rules.offers_per_character else "trade")
+
+
+def _after_neighbour(state: State) -> str:
+    return "mission" if state.mission else "night"
 
 
 def ask_offer(rules: WinterRules, state: State) -> Prompt:
@@ -98,7 +102,7 @@ def swap(rules: WinterRules, state: State, event: Swap) -> State:
 
 
 def dismiss(rules: WinterRules, state: State, event: Dismiss) -> State:
-    return replace(state, offer=NOTHING, acted=False, step="night")
+    return replace(state, offer=NOTHING, acted=False, step=_after_neighbour(state))
 
 
 def spoils(rules: WinterRules, state: State) -> Goods:
@@ -108,7 +112,9 @@ def spoils(rules: WinterRules, state: State) -> Goods:
 def kill(rules: WinterRules, state: State, event: Kill) -> State:
     state = fight(rules, state, event.seats, rules.kill_stamina, rules.kill_injury)
     store = state.store + spoils(rules, state)
-    return replace(state, store=store, offer=NOTHING, neighbour_died_on=state.day, step="night")
+    return replace(
+        state, store=store, offer=NOTHING, neighbour_died_on=state.day, step=_after_neighbour(state)
+    )
 
 
 STEPS = {"dusk": ask_dusk, "offer": ask_offer, "trade": ask_trade}

@@ -5,6 +5,17 @@ A move that has no alternative is made by the rules, under the same kind.
 
 from takeback.core import Event
 
+# Set-up
+
+
+class SkillDealt(Event, frozen=True, tag="skill-dealt"):
+    skill: str
+
+
+class GoalDealt(Event, frozen=True, tag="goal-dealt"):
+    goal: str
+
+
 # Morning
 
 
@@ -12,6 +23,16 @@ class Dawn(Event, frozen=True, tag="dawn"):
     """A day begins, and everybody gains this much hunger."""
 
     hunger: int
+
+
+class Reward(Event, frozen=True, tag="reward"):
+    """The store gains this much of each resource."""
+
+    amount: int
+
+
+class MissionDrawn(Event, frozen=True, tag="mission-drawn"):
+    mission: str
 
 
 class Draught(Event, frozen=True, tag="draught"):
@@ -148,6 +169,22 @@ class Kill(Event, frozen=True, tag="kill"):
     seats: tuple[int, ...]
 
 
+class HandIn(Event, frozen=True, tag="hand-in"):
+    """The table completes the open mission."""
+
+
+class Postpone(Event, frozen=True, tag="postpone"):
+    """The mission stays open for another evening."""
+
+
+class Decline(Event, frozen=True, tag="decline"):
+    """On the mission's last evening, the table keeps goods that it could have handed in."""
+
+
+class MissionMissed(Event, frozen=True, tag="mission-missed"):
+    """On the mission's last evening, the store does not have the goods."""
+
+
 # Night
 
 
@@ -182,6 +219,11 @@ class DayEnd(Event, frozen=True, tag="day-end"):
 
 
 # At any time
+
+
+class GoalMet(Event, frozen=True, tag="goal-met"):
+    seat: int
+    goal: str
 
 
 class Death(Event, frozen=True, tag="death"):

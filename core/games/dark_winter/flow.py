@@ -1,31 +1,34 @@
-"""The order of a day, the deaths that interrupt it, and the end."""
+"""The order of a day, the deaths and goals that interrupt it, and the end."""
 
 from collections.abc import Callable
 from typing import Any
 
 from takeback.core import Event, Happen, Over, Prompt, replace
 
-from . import daytime, evening, house, morning, night, sites
-from .events import Death
+from . import daytime, dealing, evening, goals, house, missions, morning, night, sites
+from .events import Death, GoalMet
 from .options import WinterRules
 from .state import HOUSE, NOTHING, Character, Goods, State
 
 _PHASES = (
+    ("Set-up", dealing),
     ("Morning", morning),
     ("Daytime", daytime),
     ("Daytime", house),
     ("Daytime", sites),
     ("Evening", evening),
+    ("Evening", missions),
     ("Night", night),
 )
 
 
 def setup(rules: WinterRules, players: int) -> State:
-    return State(
+    state = State(
         tuple(Character(seat) for seat in range(1, players + 1)),
         Goods(rules.start_food, rules.start_wood, rules.start_alcohol, rules.start_medicine),
         rules.start_damage,
     )
+    return dealing.begin(rules, state)
 
 
 def prompt(rules: WinterRules, state: State) -> Prompt:
@@ -33,11 +36,14 @@ def prompt(rules: WinterRules, state: State) -> Prompt:
         dead = state.characters[state.dying[0] - 1]
         food = rules.corpse_food if dead.place == HOUSE else 0
         return Happen(Death(dead.seat, dead.cause, dead.place, food))
+    if rules.personal_goals and (met := goals.newly_met(rules, state)):
+        return Happen(met)
     return _STEPS[state.step](rules, state)
 
 
 def reduce(rules: WinterRules, state: State, event: Event) -> State:
-    return _REDUCERS[type(event)](rules, state, event)
+    after = _REDUCERS[type(event)](rules, state, event)
+    return goals.count_progress(rules, state, event, after) if rules.personal_goals else after
 
 
 def round_of(rules: WinterRules, state: State) -> int:
@@ -71,4 +77,4 @@ _STEPS: dict[str, Callable[[WinterRules, State], Prompt]] = {
 } | {"over": _over}
 _REDUCERS: dict[type[Event], Callable[[WinterRules, State, Any], State]] = {
     kind: reducer for _, part in _PHASES for kind, reducer in part.REDUCERS.items()
-} | {Death: _death}
+} | {Death: _death, GoalMet: goals.goal_met}

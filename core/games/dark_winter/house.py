@@ -8,7 +8,8 @@ from takeback.core import Choose, Event, Happen, Prompt, replace
 from .daytime import end_turn
 from .events import Cook, Disinfect, Fire, Heal, Repair, Rest, Sacrifice
 from .options import WinterRules
-from .state import HOUSE, NOTHING, Goods, State, die, pay
+from .skills import alcohol_saved, repair_amount
+from .state import HOUSE, NOTHING, Character, Goods, State, die, pay
 
 COOK, FIRE, REPAIR, HEAL = Cook(), Fire(), Repair(), Heal()
 DISINFECT, SACRIFICE = Disinfect(), Sacrifice()
@@ -25,6 +26,14 @@ def prices(rules: WinterRules, eaters: int) -> Mapping[Event, Goods]:
         DISINFECT: Goods(alcohol=rules.disinfect_alcohol),
         SACRIFICE: NOTHING,
     }
+
+
+def prices_for(rules: WinterRules, worker: Character, eaters: int) -> Mapping[Event, Goods]:
+    """The prices for one character, whose skill may make healing cheaper."""
+    usual = prices(rules, eaters)
+    if worker.skill and (saved := alcohol_saved(rules, worker)):
+        return {**usual, HEAL: usual[HEAL].plus("alcohol", -saved)}
+    return usual
 
 
 def effort(rules: WinterRules, activity: Event) -> int:
@@ -52,7 +61,9 @@ def ask_house(rules: WinterRules, state: State) -> Prompt:
     )
     moves: list[Event] = []
     barred = []
-    for (move, price), reason in zip(prices(rules, len(home)).items(), pointless, strict=True):
+    for (move, price), reason in zip(
+        prices_for(rules, actor, len(home)).items(), pointless, strict=True
+    ):
         if reason:
             barred.append((move, reason))
         elif actor.stamina < effort(rules, move):
@@ -71,7 +82,7 @@ def _work(rules: WinterRules, state: State, activity: Event) -> State:
     """Pay for an activity. The turn ends with the last stamina."""
     actor = state.actor
     tired = replace(actor, stamina=actor.stamina - effort(rules, activity))
-    state = pay(state, prices(rules, len(state.at_home))[activity])
+    state = pay(state, prices_for(rules, actor, len(state.at_home))[activity])
     state = replace(state, characters=state.having(tired), acted=True)
     free_healing = tired.injury and not rules.heal_stamina and not rules.heal_takes_day
     return state if tired.stamina or free_healing else end_turn(state)
@@ -96,7 +107,8 @@ def fire(rules: WinterRules, state: State, event: Fire) -> State:
 
 
 def repair(rules: WinterRules, state: State, event: Repair) -> State:
-    return _work(rules, replace(state, damage=max(0, state.damage - rules.repair_amount)), event)
+    damage = max(0, state.damage - repair_amount(rules, state.actor))
+    return _work(rules, replace(state, damage=damage), event)
 
 
 def heal(rules: WinterRules, state: State, event: Heal) -> State:

@@ -22,12 +22,19 @@ measure_help = {
         f"{resource}_{fate}": f"{resource.capitalize()} {text}"
         for resource in RESOURCES
         for fate, text in (
-            ("gained", "looted, swapped for, or got by a death"),
-            ("spent", "used, or given in swaps"),
+            ("gained", "looted, swapped for, or got from a death, a reward or a mission"),
+            ("spent", "used, or given in swaps and missions"),
             ("lost", "taken by rioters, or lost with an explorer"),
             ("left", "in the store at the end"),
         )
     },
+    "rewards": "Staged rewards that arrived, where they are in play",
+    "missions_drawn": "Missions that were drawn, where they are in play",
+    "missions_done": "Missions whose goods were handed in",
+    "missions_declined": "Missions that the table declined although it had the goods",
+    "goals_met": "Personal goals that were met, where they are in play",
+    "goal_met": "1 if this seat met its personal goal, else 0",
+    "goal_met_day": "The day when this seat met its personal goal, if it did",
     "death_day": "The day when this seat died",
     **{f"died_of_{cause}": f"1 if this seat died of {cause}, else 0" for cause in CAUSES},
 }
@@ -68,6 +75,24 @@ def measures(rules: WinterRules, state: State) -> Numbers:
         found["death_day", c.seat] = c.died_on
         for cause in CAUSES:
             found[f"died_of_{cause}", c.seat] = int(c.cause == cause)
+    return found | _wish_measures(rules, state)
+
+
+def _wish_measures(rules: WinterRules, state: State) -> Numbers:
+    found: Numbers = {}
+    if rules.staged_reward or state.rewards:
+        found["rewards"] = state.rewards
+    if rules.missions or state.missions_drawn:
+        found["missions_drawn"] = len(state.missions_drawn)
+        found["missions_done"] = len(state.missions_done)
+        found["missions_declined"] = state.missions_declined
+    if rules.personal_goals:
+        found["goals_met"] = sum(c.goal_met_on > 0 for c in state.characters)
+        for c in state.characters:
+            if c.goal:
+                found["goal_met", c.seat] = int(c.goal_met_on > 0)
+            if c.goal_met_on:
+                found["goal_met_day", c.seat] = c.goal_met_on
     return found
 
 

@@ -2,9 +2,11 @@
 
 from takeback.core import Choose, Happen, Prompt, replace
 
+from . import missions
 from .dice import risk_roll
-from .events import Airing, Contagion, Dawn, Dose, Draught, Wake, Worsen
+from .events import Airing, Contagion, Dawn, Dose, Draught, MissionDrawn, Reward, Wake, Worsen
 from .options import WinterRules
+from .rewards import next_reward_day
 from .state import Goods, State, afflict, die, infect, pay
 
 DOSE = Dose()
@@ -23,12 +25,40 @@ def dawn(rules: WinterRules, state: State, event: Dawn) -> State:
     healthy = tuple([c.seat for c in living if not c.illness])
     state = replace(state, queue=healthy * (len(living) - len(healthy)))
     state = afflict(rules, state, living, "hunger", event.hunger)
-    if state.damage and rules.cold_per_damage:
-        return replace(state, step="draught")
-    return _next_contagion(state, state.queue)
+    if rules.staged_reward and next_reward_day(rules, state.day) == state.day:
+        return replace(state, step="reward")
+    return _after_reward(rules, state)
+
+
+# The staged reward and a new mission, where those are in play
+
+
+def ask_reward(rules: WinterRules, state: State) -> Prompt:
+    return Happen(Reward(rules.staged_reward))
+
+
+def reward(rules: WinterRules, state: State, event: Reward) -> State:
+    store = state.store + Goods(event.amount, event.amount, event.amount, event.amount)
+    return _after_reward(rules, replace(state, store=store, rewards=state.rewards + 1))
+
+
+def _after_reward(rules: WinterRules, state: State) -> State:
+    if not state.mission and missions.next_mission_day(rules, state.day) == state.day:
+        return replace(state, step="new-mission")
+    return _begin_cold(rules, state)
+
+
+def mission_drawn(rules: WinterRules, state: State, event: MissionDrawn) -> State:
+    return _begin_cold(rules, missions.opened(state, event.mission))
 
 
 # 2. Cold
+
+
+def _begin_cold(rules: WinterRules, state: State) -> State:
+    if state.damage and rules.cold_per_damage:
+        return replace(state, step="draught")
+    return _next_contagion(state, state.queue)
 
 
 def ask_draught(rules: WinterRules, state: State) -> Prompt:
@@ -116,7 +146,7 @@ def ask_wake(rules: WinterRules, state: State) -> Prompt:
 
 def wake(rules: WinterRules, state: State, event: Wake) -> State:
     woken = [
-        replace(c, health=health, stamina=stamina, woke_with=stamina)
+        replace(c, health=health, stamina=stamina, woke_with=stamina, skill_uses=0)
         for c, health, stamina in zip(state.characters, event.health, event.stamina, strict=True)
     ]
     queue = tuple([c.seat for c in woken if c.health])
@@ -129,6 +159,8 @@ def wake(rules: WinterRules, state: State, event: Wake) -> State:
 
 STEPS = {
     "dawn": ask_dawn,
+    "reward": ask_reward,
+    "new-mission": missions.ask_draw,
     "draught": ask_draught,
     "contagion": ask_contagion,
     "airing": ask_airing,
@@ -137,6 +169,8 @@ STEPS = {
 }
 REDUCERS = {
     Dawn: dawn,
+    Reward: reward,
+    MissionDrawn: mission_drawn,
     Draught: draught,
     Contagion: contagion,
     Airing: airing,

@@ -1,6 +1,7 @@
 """How the bots size up the household: what it is short of, and who is near death."""
 
 from .house import COOK, prices
+from .missions import terms
 from .options import WinterRules
 from .state import RESOURCES, Character, State
 
@@ -12,10 +13,15 @@ WORTH = {"food": 0.5, "wood": 1.0, "alcohol": 1.0, "medicine": 1.0}
 
 
 def shortage(rules: WinterRules, view: State) -> dict[str, float]:
-    """How badly each resource is wanted for the next days. Below 0, there is some to spare."""
+    """How badly each resource is wanted for the next days. Below 0, there is some to spare.
+
+    Until it is time to hand them in, the goods for an open mission count as spoken for.
+    """
     living = hunger = 0
     heals = doses = 1
     has = view.store + view.packs
+    if view.mission and view.step != "mission":
+        has -= terms(rules, view.mission)[0]
     for c in view.characters:
         if c.alive:
             living += 1
@@ -32,6 +38,19 @@ def shortage(rules: WinterRules, view: State) -> dict[str, float]:
         "alcohol": alcohol - has.alcohol,
         "medicine": doses * rules.dose_medicine + heals * rules.heal_medicine - has.medicine,
     }
+
+
+def mission_pays(rules: WinterRules, view: State) -> bool:
+    """Whether handing in the open mission's goods would leave the house better supplied."""
+    price, reward = terms(rules, view.mission)
+    short, change = shortage(rules, view), reward - price
+    after = {r: short[r] - change[r] * WORTH[r] for r in RESOURCES}
+    return _hardship(after) < _hardship(short)
+
+
+def _hardship(short: dict[str, float]) -> float:
+    """One deep shortage is worse than several slight ones, and a surplus is worth a little."""
+    return sum([n + max(0, n) ** 2 for n in short.values()])
 
 
 def meals_in_store(rules: WinterRules, view: State, eaters: int, most: int) -> int:

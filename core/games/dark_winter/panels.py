@@ -1,7 +1,8 @@
-"""The table as a player sees it. The first five panels fill 78 columns by 13 rows at most."""
+"""The table as a player sees it. The panels that always show fill 78 columns by 14 rows at most."""
 
 from takeback.core import Gauge, Line, Names, Panel, Span, Table, Text
 
+from . import wish_panels
 from .dice import faces, odds
 from .house import COOK, SACRIFICE, effort, prices
 from .morning import contagion_risk, stamina_for
@@ -25,12 +26,19 @@ _NIGHTS = {
 
 
 def panels(rules: WinterRules, view: State, seat: int, names: Names) -> list[Panel]:
+    cards = wish_panels.cards(rules, view, [_name(c, names) for c in view.characters])
+    store, neighbour = _store(view), _neighbour(view)
+    if cards:
+        # On a small screen the cards take the place of the sites, which the moves describe too.
+        house = _house(rules, view, brief=True)
+        middle = [cards, store, house, neighbour, Text("Sites", _sites(rules), extra=True)]
+    else:
+        outside = Text("Sites", [*_sites(rules), *wish_panels.reward(rules, view)])
+        middle = [store, neighbour, _house(rules, view), outside]
     return [
         _survivors(rules, view, names),
-        _store(view),
-        _neighbour(view),
-        _house(rules, view),
-        _sites(rules),
+        *middle,
+        *wish_panels.skill_guide(rules, view),
         _outlook(rules, view, names),
         _night(rules, view),
         _activities(rules),
@@ -53,7 +61,8 @@ def _bar(value: int, most: int, room: int, tone: str) -> Line:
 
 def _survivors(rules: WinterRules, view: State, names: Names) -> Panel:
     limit, best = rules.ailment_limit, max(1, rules.base_health - rules.morning_hunger)
-    acting = view.queue[0] if view.queue and view.step != "draught" and not view.dying else 0
+    for_all = view.dying or view.step in ("reward", "new-mission", "draught")
+    acting = view.queue[0] if view.queue and not for_all else 0
     rows: list[list[Line]] = []
     for c in view.characters:
         mark = "†" if not c.alive else "●" if c.seat == acting else " "
@@ -108,20 +117,20 @@ def _neighbour(view: State) -> Panel:
     return Text("Neighbour", lines)
 
 
-def _house(rules: WinterRules, view: State) -> Panel:
+def _house(rules: WinterRules, view: State, brief: bool = False) -> Panel:
     lines: list[Line] = [
         Gauge("damage", view.damage, rules.max_damage, "bad")
         if rules.max_damage <= 5
         else f"damage {view.damage}/{rules.max_damage}",
         Span("disinfected", "good") if view.disinfected else Span("not disinfected", "dim"),
     ]
-    if view.nights:
+    if view.nights and not brief:
         when = "tonight" if len(view.nights) == view.day else "last night"
         lines += [Span(f"{when}:", "dim"), _NIGHTS[view.nights[-1]]]
     return Text("House", lines)
 
 
-def _sites(rules: WinterRules) -> Panel:
+def _sites(rules: WinterRules) -> list[Line]:
     harms = {
         "cold": f"cold +{rules.factory_cold}",
         "injury": f"injury +{rules.supermarket_injury}",
@@ -134,7 +143,7 @@ def _sites(rules: WinterRules) -> Panel:
             (Span(f"{name.capitalize():<12}", "strong"), Span(danger, _TONES[site.ailment]))
         )
         lines.append(f"  {finds(rules, name)}")
-    return Text("Sites", lines)
+    return lines
 
 
 def _outlook(rules: WinterRules, view: State, names: Names) -> Panel:

@@ -9,6 +9,7 @@ from .daytime import end_turn
 from .dice import risk_roll
 from .events import Exposure, Hazard, HeadHome, Loot
 from .options import WinterRules
+from .skills import extra_food, ignores_cold
 from .state import RESOURCES, Character, State, afflict, infect
 
 LOOT = {resource: Loot(resource) for resource in RESOURCES}
@@ -42,7 +43,7 @@ def sites(rules: WinterRules) -> Mapping[str, Site]:
 def harm(rules: WinterRules, site: str, explorer: Character) -> int:
     """What a bad roll at `site` would add to its ailment."""
     if site == "factory":
-        return rules.factory_cold
+        return 0 if explorer.skill and ignores_cold(rules, explorer) else rules.factory_cold
     if site == "supermarket":
         return rules.supermarket_injury
     if explorer.illness:
@@ -63,9 +64,20 @@ def _looting(seat: int, site: str) -> Choose:
     return Choose(seat, moves, f"What to take from the {site}?")
 
 
+def loot_amount(rules: WinterRules, explorer: Character, resource: str) -> int:
+    usual = sites(rules)[explorer.place].yields[resource]
+    return usual + extra_food(rules, explorer) if explorer.skill and resource == "food" else usual
+
+
+def _used_skill(explorer: Character) -> Character:
+    return replace(explorer, skill_uses=explorer.skill_uses + 1)
+
+
 def loot(rules: WinterRules, state: State, event: Loot) -> State:
     explorer = state.actor
-    pack = explorer.pack.plus(event.resource, sites(rules)[explorer.place].yields[event.resource])
+    pack = explorer.pack.plus(event.resource, loot_amount(rules, explorer, event.resource))
+    if explorer.skill and event.resource == "food" and extra_food(rules, explorer):
+        explorer = _used_skill(explorer)
     laden = replace(explorer, stamina=explorer.stamina - rules.loot_stamina, pack=pack)
     return replace(state, characters=state.having(laden), step="hazard")
 
@@ -82,6 +94,8 @@ def hazard(rules: WinterRules, state: State, event: Hazard) -> State:
         explorer, ailment = state.actor, sites(rules)[event.site].ailment
         if ailment == "illness" and not explorer.illness:
             state = infect(rules, state, explorer)
+        elif ailment == "cold" and ignores_cold(rules, explorer):
+            state = replace(state, characters=state.having(_used_skill(explorer)))
         else:
             state = afflict(rules, state, [explorer], ailment, harm(rules, event.site, explorer))
         if state.dying:

@@ -76,6 +76,12 @@ class Character(Frozen, frozen=True):
     alive: bool = True
     died_on: int = 0
     cause: str = ""
+    skill: str = ""
+    skill_uses: int = 0
+    """How often a skill with a daily limit has been used today."""
+    goal: str = ""
+    goal_progress: int = 0
+    goal_met_on: int = 0
 
     @property
     def ailments(self) -> int:
@@ -104,6 +110,14 @@ class State(Frozen, frozen=True):
     """What each night brought. `rioters` becomes `defended` or `robbed`."""
     spent: Goods = NOTHING
     lost: Goods = NOTHING
+    rewards: int = 0
+    """How many staged rewards have arrived."""
+    mission: str = ""
+    """The open mission, which was drawn on `mission_day`."""
+    mission_day: int = 0
+    missions_drawn: tuple[str, ...] = ()
+    missions_done: tuple[str, ...] = ()
+    missions_declined: int = 0
 
     @property
     def actor(self) -> Character:

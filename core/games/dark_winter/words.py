@@ -3,12 +3,14 @@
 from takeback.core import Event, Label, Names, join_with_and, plural
 
 from . import events as e
+from . import wish_words
 from .dice import odds
 from .evening import haul, spoils
-from .house import effort, prices
+from .house import effort, prices_for
 from .night import plunder
 from .options import WinterRules
-from .sites import harm, is_last_roll, sites
+from .sites import harm, is_last_roll, loot_amount, sites
+from .skills import extra_food, ignores_cold, repair_amount
 from .state import HOUSE, NOTHING, Character, State
 
 _NIGHTS = {
@@ -26,7 +28,7 @@ _ACTIVITIES: dict[type[Event], tuple[str, str]] = {
 }
 
 
-def effect(rules: WinterRules, activity: Event) -> str:
+def effect(rules: WinterRules, activity: Event, worker: Character | None = None) -> str:
     """What a house activity does, in a few words."""
     match activity:
         case e.Cook():
@@ -34,7 +36,7 @@ def effect(rules: WinterRules, activity: Event) -> str:
         case e.Fire():
             return f"cold to {rules.fire_cold} at home"
         case e.Repair():
-            return f"damage −{rules.repair_amount}"
+            return f"damage −{repair_amount(rules, worker) if worker else rules.repair_amount}"
         case e.Heal():
             return f"injury −{rules.heal_amount}" + (", all day" if rules.heal_takes_day else "")
         case e.Disinfect():
@@ -48,7 +50,7 @@ def finds(rules: WinterRules, site: str) -> str:
 
 
 def describe(rules: WinterRules, view: State, event: Event, names: Names) -> str | None:
-    for tell in (_morning, _daytime, _evening, _night):
+    for tell in (_morning, _daytime, _evening, _night, wish_words.describe):
         if told := tell(rules, view, event, names):
             return told
     return _death(view, event, names) if isinstance(event, e.Death) else None
@@ -71,11 +73,23 @@ def _morning(rules: WinterRules, view: State, event: Event, names: Names) -> str
         case e.Worsen(seat):
             return f"{names[seat]} goes without medicine: illness +{rules.morning_illness}"
         case e.Wake(health, stamina):
-            each = (
-                f"{names[c.seat]} {health[c.seat - 1]}/{stamina[c.seat - 1]}" for c in view.living
-            )
-            return f"Health/stamina today: {', '.join(each)}"
+            return _waking(view, health, stamina, names)
     return None
+
+
+def _waking(view: State, health: tuple[int, ...], stamina: tuple[int, ...], names: Names) -> str:
+    """Those who wake with the same health and stamina are named together."""
+    alike: dict[tuple[int, int], list[str]] = {}
+    for c in view.living:
+        alike.setdefault((health[c.seat - 1], stamina[c.seat - 1]), []).append(names[c.seat])
+    told: list[str] = []
+    for (well, fresh), who in alike.items():
+        if told:
+            told.append(f"{join_with_and(who)} with {well} and {fresh}")
+        else:
+            verb = "wakes" if len(who) == 1 else "wake"
+            told.append(f"{join_with_and(who)} {verb} with {well} health and {fresh} stamina")
+    return "; ".join(told)
 
 
 def _daytime(rules: WinterRules, view: State, event: Event, names: Names) -> str | None:
@@ -89,7 +103,7 @@ def _daytime(rules: WinterRules, view: State, event: Event, names: Names) -> str
         case e.Explore(site):
             return f"{who} sets out for the {site}"
         case e.Cook() | e.Fire() | e.Repair() | e.Heal() | e.Disinfect():
-            price = prices(rules, len(view.at_home))[event]
+            price = prices_for(rules, actor, len(view.at_home))[event]
             paid = "" if price == NOTHING else f" with {price}"
             done = _done(rules, view, event, names)
             return f"{who} {_ACTIVITIES[type(event)][1]}{paid}: {done}"
@@ -98,7 +112,7 @@ def _daytime(rules: WinterRules, view: State, event: Event, names: Names) -> str
         case e.Rest():
             return f"{who} rests, keeping {actor.stamina} stamina"
         case e.Loot(resource):
-            amount = sites(rules)[actor.place].yields[resource]
+            amount = loot_amount(rules, actor, resource)
             return f"{who} loots {resource}" if amount == 1 else f"{who} loots {amount} {resource}"
         case e.Hazard(roll, hit, site):
             return f"; rolls {roll}: {_harm(rules, site, actor) if hit else 'unharmed'}"
@@ -124,7 +138,7 @@ def _done(rules: WinterRules, view: State, activity: Event, names: Names) -> str
             )
             return f"cold drops to {rules.fire_cold} for {warmed}"
         case e.Repair():
-            return f"damage −{min(view.damage, rules.repair_amount)}"
+            return f"damage −{min(view.damage, repair_amount(rules, view.actor))}"
         case e.Heal():
             return f"injury −{min(view.actor.injury, rules.heal_amount)}"
     return "the house is disinfected"
@@ -189,6 +203,8 @@ def _harm(rules: WinterRules, site: str, explorer: Character) -> str:
     ailment = sites(rules)[site].ailment
     if ailment == "illness" and not explorer.illness:
         return _falls_ill(rules)
+    if ailment == "cold" and ignores_cold(rules, explorer):
+        return f"ignores the cold ({explorer.skill})"
     return f"{ailment} +{harm(rules, site, explorer)}"
 
 
@@ -202,7 +218,11 @@ def _defence_cost(rules: WinterRules, view: State, seats: tuple[int, ...]) -> st
 
 
 def label(rules: WinterRules, view: State, move: Event, names: Names) -> Label | None:
-    return _table_label(rules, view, move, names) or _own_label(rules, view, move, names)
+    return (
+        _table_label(rules, view, move, names)
+        or _own_label(rules, view, move, names)
+        or wish_words.label(rules, view, move)
+    )
 
 
 def _own_label(rules: WinterRules, view: State, move: Event, names: Names) -> Label | None:
@@ -219,11 +239,14 @@ def _own_label(rules: WinterRules, view: State, move: Event, names: Names) -> La
         case e.Stay():
             return Label("Stay at home", "cook, light a fire, repair, heal or disinfect")
         case e.Explore(site):
-            return Label(f"Go to the {site}", f"{finds(rules, site)}; {_risk(rules, site, actor)}")
+            found = finds(rules, site)
+            if "food" in sites(rules)[site].yields and (extra := extra_food(rules, actor)):
+                found = found.replace(" food", f" food (+{extra} once)")
+            return Label(f"Go to the {site}", f"{found}; {_risk(rules, site, actor)}")
         case e.Cook() | e.Fire() | e.Repair() | e.Heal() | e.Disinfect():
-            price = prices(rules, len(view.at_home))[move]
+            price = prices_for(rules, actor, len(view.at_home))[move]
             paid = f"{effort(rules, move)} stamina" + ("" if price == NOTHING else f", {price}")
-            return Label(_ACTIVITIES[type(move)][0], f"{paid}: {effect(rules, move)}")
+            return Label(_ACTIVITIES[type(move)][0], f"{paid}: {effect(rules, move, actor)}")
         case e.Sacrifice():
             who = names[actor.seat]
             outcome = f"the store gains {rules.corpse_food} food"
@@ -234,13 +257,15 @@ def _own_label(rules: WinterRules, view: State, move: Event, names: Names) -> La
         case e.Rest():
             return Label("Rest", f"keep {actor.stamina} stamina for the evening and the night")
         case e.Loot(resource):
-            amount = sites(rules)[actor.place].yields[resource]
+            amount = loot_amount(rules, actor, resource)
             detail = f"{rules.loot_stamina} stamina; {_risk(rules, actor.place, actor)}"
             return Label(f"Loot {amount} {resource}", detail)
         case e.HeadHome():
-            detail = f"keep {actor.stamina} stamina for tonight"
+            detail = f"keep {actor.stamina} stamina"
             if rules.trip_infection and not actor.illness:
-                detail += f"; {odds(rules.trip_risk, rules.die_sides, rules.trip_rolls)} falls ill"
+                detail += (
+                    f"; {odds(rules.trip_risk, rules.die_sides, rules.trip_rolls)} risk of illness"
+                )
             return Label("Head home", detail)
     return None
 
@@ -248,7 +273,9 @@ def _own_label(rules: WinterRules, view: State, move: Event, names: Names) -> La
 def _table_label(rules: WinterRules, view: State, move: Event, names: Names) -> Label | None:
     match move:
         case e.Dismiss():
-            return Label("Finish trading" if view.acted else "Send him away", "he calls tomorrow")
+            return Label(
+                "Finish trading" if view.acted else "Send him away", "he comes again tomorrow"
+            )
         case e.Swap(give, take):
             detail = f"{give} −{rules.swap_price}, {take} +1"
             return Label(f"Swap {give} for {take}", detail)
@@ -283,6 +310,8 @@ def _fatal(rules: WinterRules, levels: list[int], rise: int) -> str:
 
 
 def _risk(rules: WinterRules, site: str, explorer: Character) -> str:
+    if site == "factory" and ignores_cold(rules, explorer):
+        return "the next cold is ignored"
     at, rise = sites(rules)[site], harm(rules, site, explorer)
     fatal = _fatal(rules, [getattr(explorer, at.ailment)], rise)
     return f"{odds(at.risk, rules.die_sides)} {at.ailment} +{rise}{fatal}"
@@ -304,7 +333,11 @@ def story(rules: WinterRules, state: State, names: Names) -> list[str]:
         told.append(f"Of {riots}, the house fought off {defended or 'none'}.")
     if not state.neighbour_died_on:
         told.append("The neighbour lives on.")
-    return [*told, f"Left in the store: {state.store}."]
+    return [
+        *told,
+        *wish_words.story(rules, state, names),
+        f"The store {'holds' if state.living else 'was left with'} {state.store}.",
+    ]
 
 
 def _fate(dead: Character, names: Names) -> str:

@@ -101,7 +101,7 @@ def show_all(position):
 
 
 def test_any_options_and_any_house_rules_give_a_sound_game():
-    settings = list(GAME.options.values())
+    settings = [setting for setting in GAME.options.values() if not setting.is_sheet]
     changeable = [setting for setting in settings if not setting.option.setup_only]
     for seed in range(100):
         rng = Random(seed)
