@@ -19,7 +19,7 @@ from takeback.core.session.storage import Mode
 from takeback.core.table.commands import Command
 from takeback.core.table.decisions import decision_for
 from takeback.core.table.interpreting import line_numbered, node_at
-from takeback.core.table.lines import compare_lines, list_lines
+from takeback.core.table.lines import compare_lines, ends_of, list_lines
 from takeback.core.table.live import LiveGame
 from takeback.core.table.log import LogReader
 from takeback.core.table.rulebook import rulebook
@@ -28,6 +28,7 @@ from takeback.core.table.views import (
     Asking,
     Ending,
     LineComparison,
+    LinePreview,
     LineView,
     LogWindow,
     MoveView,
@@ -155,11 +156,16 @@ class Client(SeatClient):
         position = self.viewer.cursor.position
         return rulebook(position.game, values_of(position.rules))
 
-    def lines(self, with_openings: bool = False) -> list[LineView]:
+    def lines(self) -> list[LineView]:
         """There are none for a viewer who may not know of the others."""
         if not self.viewer.sees_other_lines:
             return []
-        return list_lines(self.viewer, with_openings)
+        return list_lines(self.viewer)
+
+    def preview(self, number: int) -> LinePreview:
+        line = line_numbered(self.viewer.session, number)
+        panels = self._panels(line.tip, self.viewer.perspective_on(line.tip))
+        return LinePreview(*ends_of(self.viewer, line), panels)
 
     def compare(self, a: int, b: int, last_round: int | None = None) -> LineComparison:
         first, second = (line_numbered(self.viewer.session, number) for number in (a, b))
@@ -214,7 +220,7 @@ class Client(SeatClient):
         session, viewer = self._hosted(), self.viewer
         choice = session.position.prompt
         if not isinstance(choice, Choose) or not choice.moves:
-            raise Refused("There is no move to weigh here. Go to a decision first.")
+            raise Refused("There is no move to evaluate here. Go to a decision first.")
         decision = decision_for(viewer, self._names, bots_move=False)
         if decision.asking is not Asking.MOVE:
             raise Refused(decision.error or "This decision is another seat's secret.")
@@ -245,8 +251,9 @@ class Client(SeatClient):
                 return node.parent
         return cursor.node
 
-    def _panels(self, node: Node) -> list[Panel]:
-        position, perspective = self.viewer.session.at(node), self.viewer.perspective
+    def _panels(self, node: Node, perspective: narration.Perspective | None = None) -> list[Panel]:
+        position = self.viewer.session.at(node)
+        perspective = self.viewer.perspective if perspective is None else perspective
         seat = self.viewer.asked if perspective == ALL_SEEING else perspective
         try:
             with position.game.errors_located():

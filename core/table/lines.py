@@ -14,9 +14,10 @@ from takeback.events.tree import LineOfPlay, Node, common_ancestor
 
 MOST_EVENTS = 450
 """Of each line, in a comparison."""
+CLOSING_PASSAGES = 3
 
 
-def list_lines(viewer: Viewer, with_openings: bool) -> list[LineView]:
+def list_lines(viewer: Viewer) -> list[LineView]:
     """Every branch comes under the line that it leaves."""
     session, tree = viewer.session, viewer.session.tree
     notes = Counter(tree.nodes[mark.event].line for mark, _ in tree.notes.values())
@@ -27,11 +28,6 @@ def list_lines(viewer: Viewer, with_openings: bool) -> list[LineView]:
     while stack:
         line, depth = stack.pop()
         stack += [(branch, depth + 1) for branch in reversed(branches[line])]
-        opening = (
-            narration.passage(session, line.first, viewer.perspective_on(line.tip))
-            if with_openings
-            else ""
-        )
         found.append(
             LineView(
                 line.number,
@@ -45,10 +41,23 @@ def list_lines(viewer: Viewer, with_openings: bool) -> list[LineView]:
                 line is viewer.cursor.line[-1].line,
                 line.tip.house_ruled,
                 notes[line],
-                opening,
+                (_round_of(line.first), _round_of(line.tip)),
             )
         )
     return found
+
+
+def _round_of(node: Node) -> int:
+    return node.entry.round if node.entry else 0
+
+
+def ends_of(viewer: Viewer, line: LineOfPlay) -> tuple[str, list[str]]:
+    """A line's first passage, and its last few."""
+    session, perspective = viewer.session, viewer.perspective_on(line.tip)
+    own = line.tip.path()[line.first.step :]
+    last = narration.passages(session, own[-MOST_EVENTS // 5 :], perspective)
+    closing = [text for _, text in last if text][-CLOSING_PASSAGES:]
+    return narration.passage(session, line.first, perspective), closing
 
 
 def compare_lines(
@@ -76,7 +85,7 @@ def compare_lines(
     return LineComparison(
         [a.title, b.title],
         rounds,
-        f"They part in {narration.when(session, shared).lower()}, after: {after}",
+        f"The two lines are the same until {narration.when(session, shared).lower()}: {after}",
         "at their ends"
         if last == rounds[-1]
         else f"after {session.game.round_name.lower()} {last}",

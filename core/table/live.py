@@ -157,7 +157,7 @@ class LiveGame:
             case commands.MakeHouseRule(option=option, value=value):
                 found = setting(session.position.rules, option)
                 if found.read(value) == values_of(session.position.rules)[found.name]:
-                    raise Refused("That is the rule already.")
+                    raise Refused("The option already has that value.")
                 session.house_rule(option, value)
             case commands.TryFreshLuck():
                 if isinstance(session.position.prompt, Over):

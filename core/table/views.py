@@ -113,8 +113,17 @@ class LineView(Struct, frozen=True):
     is_current: bool
     house_ruled: bool
     notes: int
-    opening: str = ""
-    """Its first passage, if that was asked for."""
+    rounds: tuple[int, int]
+    """Those of its first and last events."""
+
+
+class LinePreview(Struct, frozen=True):
+    opening: str
+    """Its first passage."""
+    closing: Sequence[str]
+    """Its last few."""
+    panels: Sequence[Panel]
+    """The table as it stands at the line's end."""
 
 
 class LineComparison(Struct, frozen=True):

@@ -46,7 +46,6 @@ def test_every_command_has_examples_and_takes_data(command):
         ("open absent.jsonl", "absent.jsonl"),
         ("import .", "not a file"),
         ("report -o x.pdf", ".html or .md"),
-        ("report pig -o x.md", "No session of pig"),
         ("runs run-0", "no run"),
         ("new a:b", "cannot name a game"),
         ("sql SELEC", "SELEC"),

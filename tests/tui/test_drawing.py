@@ -8,6 +8,7 @@ from takeback.core import Cell, Gauge, Grid, Span, Table
 from takeback.core.contract import defaults
 from takeback.core.loading import library
 from takeback.tui.drawing.colours import colours_for
+from takeback.tui.drawing.curves import plot
 from takeback.tui.drawing.grid import Board
 from takeback.tui.drawing.packing import pack
 from takeback.tui.table import geometry
@@ -90,3 +91,8 @@ def test_weather_lies_on_its_edge_and_every_point_maps_back_to_its_square():
 def test_the_default_panels_show_any_state(state, shown):
     lines = pack(defaults.panels(None, state, 1, NAMES[:3]), [], colours_for(), 78, 20, False)
     assert any(shown in line.plain for line in lines)
+
+
+def test_a_curve_is_a_line_and_not_a_block():
+    rows = ["".join(stroke for stroke, _ in row) for row in plot({1: [0, 0, 1, 0.5, None]}, 3)]
+    assert rows == ["  ╭╮ ", "  │╰ ", "──╯  "]

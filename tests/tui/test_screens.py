@@ -33,6 +33,21 @@ def test_the_picker_shows_a_content_note_and_the_rules(folder, snapshot):
     snapshot.assert_match(drive(folder, script).encode(), "picker.txt")
 
 
+def test_set_up_groups_its_options_and_finds_them_by_any_word(folder):
+    async def script(app):
+        await app.press("ctrl+f", *"storm cold".replace(" ", "_"))
+        assert "Night: riots, storms and debris" in app.text
+        assert "storm cold" in app.text
+        assert "start food" not in app.text
+        await app.press("enter")
+        assert isinstance(app.app.screen, SetupScreen)
+        assert app.app.focused.parent.has_class("option")
+        await app.press("ctrl+f", *"zzz")
+        assert "No option mentions" in app.text
+
+    drive(folder, script, lambda: SetupScreen(library.load("dark-winter")))
+
+
 def test_set_up_has_every_option_and_refuses_a_bad_one_without_losing_the_rest(folder):
     game = library.load("dark-winter")
 

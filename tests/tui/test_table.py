@@ -12,8 +12,10 @@ from takeback.core.loading import library
 from takeback.core.session import narration
 from takeback.core.table.live import LiveGame
 from takeback.core.table.stopwatch import Stopwatch
+from takeback.core.table.views import LineView
 from takeback.events import marks
 from takeback.tui.table.dice import Dice
+from takeback.tui.table.lines import _tracks
 
 
 def test_a_newcomer_plays_goes_back_branches_quits_resumes_and_finds_both_lines(folder):
@@ -73,10 +75,11 @@ def test_lines_are_named_promoted_compared_and_entered(folder):
         await app.press("home", "]", "down", "enter", "t", "n")
         await app.fill("Corner")
         await app.press("enter", "m", "c")
-        assert "They part in round 1" in app.text
+        assert "are the same until round 1" in app.text
         assert "board" in app.text
         await app.press("escape")
-        assert "Corner from round 1 · main" in app.text
+        assert "● Corner · main" in app.text
+        assert "Begins  Round 1:" in app.text
         await app.press("up", "enter")
         assert session.node.ended
 
@@ -134,7 +137,7 @@ def test_bots_wait_in_the_past_and_when_paused_and_seats_change_hands(folder):
         here, count = session.node, len(session.tree.nodes)
         await app.settle()
         assert session.node is here
-        assert "Bots wait" in app.text
+        assert "bots are waiting" in app.text
         await app.press("end", "p", "c", "right", "enter")
         assert len(session.tree.nodes) == count
         await app.press("p")
@@ -188,7 +191,7 @@ def test_an_impossible_roll_is_refused(totals, typed):
 
 
 def test_an_enter_from_habit_after_a_typed_roll_plays_nothing(folder, monkeypatch):
-    monkeypatch.setattr("takeback.tui.table.screen.HABIT_SECONDS", 999)
+    monkeypatch.setattr("takeback.tui.table.seat_screen.HABIT_SECONDS", 999)
     session = sit(folder, table_dice=True)
 
     async def script(app):
@@ -356,3 +359,11 @@ def test_the_table_survives_any_size_and_no_colour(folder, monkeypatch, game):
 
     drive(folder, script, session)
     assert Path("config/theme").read_text() == "light"
+
+
+def test_the_tree_joins_each_branch_to_its_parent_at_its_round():
+    def line(depth, first, last):
+        return LineView(1, "", "", depth, "", "", 0, False, False, False, 0, (first, last))
+
+    listed = [line(0, 0, 3), line(1, 1, 3), line(2, 2, 2), line(1, 1, 2)]
+    assert _tracks(listed, [0, 2, 4, 6], 8) == ["──┬────■", "  ├─┬──■", "  │ ╰■  ", "  ╰──■  "]

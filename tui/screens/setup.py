@@ -1,29 +1,32 @@
 """Setting a game up: seats, preset, seed, and a form made from its rules struct."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 from textual.widgets import Button, Input, Static
 
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import values_of
+from takeback.core.contract.options import Setting, values_of
 from takeback.core.contract.prompts import Field
 from takeback.core.engine import luck
 from takeback.core.loading.rule_sets import name_rules, with_values
 from takeback.core.session.session import Session
 from takeback.core.table.live import LiveGame
 from takeback.core.table.rulebook import rulebook
-from takeback.events.errors import Refused
+from takeback.events.errors import Refused, shorten
+from takeback.tui.drawing.colours import plain
 from takeback.tui.table.screen import TableScreen
 from takeback.tui.widgets.base import Page, refusals_shown
 from takeback.tui.widgets.fields import (
     FORM_KEYS,
     Cycler,
     FieldRow,
+    TextBox,
     answers,
     choices,
     hint_for,
@@ -33,13 +36,18 @@ from takeback.tui.widgets.fields import (
 from takeback.tui.widgets.help import HelpScreen
 from takeback.tui.widgets.seating import seat_fields, seat_from
 
+WORTH_SEARCHING = 12
+"""Options."""
+
 
 class SetupScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         *FORM_KEYS,
         Binding("enter", "start", "Start", priority=True),
+        Binding("ctrl+f", "search", "Find an option", priority=True),
         Binding("f1", "rules", "Rules"),
     ]
+    AUTO_FOCUS = "Cycler"
 
     def __init__(self, game: Game) -> None:
         super().__init__()
@@ -48,35 +56,73 @@ class SetupScreen(Page):
 
     def body(self) -> ComposeResult:
         game, values = self.game, values_of(self.game.preset())
-        keys = "← and → change a choice; ↑ and ↓ move between rows; Enter starts."
+        if len(game.options) >= WORTH_SEARCHING:
+            prompt = f"Find among {len(game.options)} options (Ctrl+F)"
+            yield TextBox(placeholder=prompt, id="search", compact=True)
         with VerticalScroll(classes="page", can_focus=False):
-            yield Static("Seats", classes="section")
-            yield FieldRow(
-                Field("players", "players", game.default_players, choices(game.players), help=keys)
-            )
-            for seat in range(1, max(game.players) + 1):
-                with Horizontal(classes="seat") as row:
-                    row.display = seat <= game.default_players
-                    who, called = seat_fields(game, seat, None if seat == 1 else game.default_bot)
-                    yield from (FieldRow(who), FieldRow(called, "name"))
-            yield Static("Luck", classes="section")
-            yield FieldRow(
-                Field("seed", "seed", help="The same seed gives the same dice. Empty: a new one.")
-            )
-            dice = [("the app rolls", "app"), ("typed in from a real table", "table")]
-            yield FieldRow(
-                Field("dice", "dice", "app", dice, help="It can be changed in mid-game, with d.")
-            )
-            if game.options:
-                yield Static("Rules", classes="section")
-            if game.presets:
-                preset = Field("preset", "preset", name_rules(game, values), choices(game.presets))
-                yield FieldRow(preset)
-            for name, setting in game.options.items():
-                yield FieldRow(option_field(setting, values[name]), "option")
+            with VerticalGroup(id="basics"):
+                yield from self._basics(values)
+            groups: dict[str, list[Setting]] = {"": []}
+            for setting in game.options.values():
+                groups.setdefault(setting.option.group, []).append(setting)
+            for group, settings in groups.items():
+                with VerticalGroup(classes="group"):
+                    if group:
+                        yield Static(plain(group), classes="section")
+                    for setting in settings:
+                        yield FieldRow(option_field(setting, values[setting.name]), "option")
+            yield Static(id="unmatched", classes="dim")
         yield Static(classes="hint")
         with Horizontal(classes="buttons"):
             yield Button("Start (Enter)", "primary", compact=True)
+
+    def _basics(self, values: Mapping[str, Any]) -> ComposeResult:
+        game = self.game
+        keys = "← and → change a choice; ↑ and ↓ move between rows; Enter starts."
+        yield Static("Seats", classes="section")
+        yield FieldRow(
+            Field("players", "players", game.default_players, choices(game.players), help=keys)
+        )
+        for seat in range(1, max(game.players) + 1):
+            with Horizontal(classes="seat") as row:
+                row.display = seat <= game.default_players
+                who, called = seat_fields(game, seat, None if seat == 1 else game.default_bot)
+                yield from (FieldRow(who), FieldRow(called, "name"))
+        yield Static("Luck", classes="section")
+        yield FieldRow(
+            Field("seed", "seed", help="The same seed gives the same dice. Empty: a new one.")
+        )
+        dice = [("the app rolls", "app"), ("typed in from a real table", "table")]
+        yield FieldRow(
+            Field("dice", "dice", "app", dice, help="It can be changed in mid-game, with d.")
+        )
+        if game.options:
+            yield Static("Rules", classes="section")
+        if game.presets:
+            preset = Field("preset", "preset", name_rules(game, values), choices(game.presets))
+            yield FieldRow(preset)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "search" or len(self.game.options) >= WORTH_SEARCHING
+
+    def action_search(self) -> None:
+        self.query_one("#search").focus()
+
+    @on(Input.Changed, "#search")
+    def _show_matches(self, event: Input.Changed) -> None:
+        """Every word must be in an option's name, help or group. Hidden rows keep their values."""
+        wanted, found = event.value.replace("_", " ").casefold().split(), False
+        for group in self.query(".group"):
+            rows = list(group.query(FieldRow))
+            for row in rows:
+                heading = self.game.options[row.field.name].option.group
+                text = f"{row.field.label} {row.field.help} {heading}".casefold()
+                row.display = all(word in text for word in wanted)
+            group.display = any(row.display for row in rows)
+            found |= group.display
+        self.query_one("#basics").display = not wanted
+        nothing = "" if found else f"No option mentions “{shorten(event.value)}”."
+        self.query_one("#unmatched", Static).update(plain(nothing))
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.query_one(".hint", Static).update(hint_for(event.widget))
@@ -98,6 +144,9 @@ class SetupScreen(Page):
     @on(Button.Pressed)
     @on(Input.Submitted)
     def action_start(self) -> None:
+        if self.focused and self.focused.id == "search":
+            self.focus_next()
+            return
         game, given = self.game, self._answers()
         typed = answers(self.query(".option").results(FieldRow))
         pairs = [

@@ -59,7 +59,11 @@ def _move(view: SeatView) -> Question:
     if decision.asking is Asking.BOT_THINKING:
         note = "The bot is thinking. p pauses, s skips ahead."
     elif decision.by_bot:
-        note = "Bots wait. s lets them go on." if view.looking else "Paused. p goes on."
+        note = (
+            "The bots are waiting. Press s to let them play."
+            if view.looking
+            else "Paused. Press p to resume."
+        )
     if decision.asking is Asking.SECRET_MOVE:
         people = [view.names[seat] for seat in view.waiting_for]
         note = (

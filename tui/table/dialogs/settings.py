@@ -42,7 +42,7 @@ def house_rule(context: TableContext) -> None:
     if not options:
         raise Refused("This game has no options.")
 
-    intro = "From this moment on. The line is marked, and is not pooled with either rule set."
+    intro = "From this moment on. The line is marked, and its results count for neither rule set."
 
     def ask(name: str) -> None:
         def submit(answers: dict[str, Any]) -> None:
@@ -84,7 +84,7 @@ def _change_cell(context: TableContext, sheet: str, intro: str) -> None:
         def submit(answers: dict[str, Any]) -> None:
             edited = {column: text for column, text in answers.items() if text != was[column]}
             if not edited:
-                raise Refused("That is the card already.")
+                raise Refused("The card already has that value.")
             for column, text in edited.items():
                 context.client.send(
                     commands.MakeHouseRule(context.host.moment, f"{sheet}.{card}.{column}", text)

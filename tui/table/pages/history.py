@@ -16,14 +16,16 @@ from textual.widgets import Static
 from takeback.core.contract.prompts import Field
 from takeback.core.session import narration
 from takeback.core.table import commands
-from takeback.core.table.views import LineView
+from takeback.core.table.views import LinePreview, LineView
 from takeback.events.errors import Refused, shorten
-from takeback.tui.drawing.colours import plain
+from takeback.tui.drawing.colours import fitted, plain
+from takeback.tui.drawing.packing import pack
 from takeback.tui.table.context import TableContext
-from takeback.tui.table.lines import LineList
+from takeback.tui.table.lines import LineTree
 from takeback.tui.table.log import LogView
 from takeback.tui.table.pages.base import TablePage
 from takeback.tui.widgets.base import refusals_shown
+from takeback.tui.widgets.canvas import Canvas
 from takeback.tui.widgets.dialogs import FormDialog, PickDialog
 
 MOST_ROWS = 150
@@ -31,10 +33,36 @@ MOST_ROWS = 150
 
 class LogScreen(TablePage):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("l", "app.pop_screen", show=False)]
-    heading = "↑ and ↓ pick a line, and Enter goes to that moment. * marks a typed roll."
+    heading = "↑ and ↓ pick an entry, and Enter goes to that moment. * marks a typed roll."
 
     def body(self) -> ComposeResult:
         yield LogView(self.context.view.log, self.context.client.log, longest=2000)
+
+
+class Preview(Canvas):
+    """How the chosen line begins and ends, and the table at its end."""
+
+    def __init__(self) -> None:
+        super().__init__(id="preview")
+        self.shown: tuple[LineView, LinePreview] | None = None
+
+    def draw(self, width: int, height: int) -> Sequence[Text]:
+        if self.shown is None:
+            return []
+        (line, preview), colours = self.shown, self.colours
+        told = [("Ends", preview.closing[0] if preview.closing else "Nothing has happened yet.")]
+        told += [("", passage) for passage in preview.closing[1:]]
+        if line.depth:
+            told.insert(0, ("Begins", f"{line.branches_in}: {preview.opening}"))
+        rows = [colours.heading(shorten(f"{line.title}: {line.result}", 200), width)]
+        rows += [
+            fitted(
+                Text.assemble((f"{head:<8}", colours.tone("dim")), plain(shorten(text, 300))), width
+            )
+            for head, text in told
+        ]
+        room = height - len(rows) - 1
+        return [*rows, Text(), *pack(preview.panels, [], colours, width, room, room > 20)]
 
 
 class LinesScreen(TablePage):
@@ -54,13 +82,17 @@ class LinesScreen(TablePage):
         super().__init__(context)
 
     def body(self) -> ComposeResult:
-        self.list = LineList(detailed=True)
+        self.list, self.preview = LineTree(self.context.host.game.round_name), Preview()
         self._show(self.context.view.line)
-        yield self.list
+        yield from (self.list, self.preview)
 
     def _show(self, picked: int) -> None:
-        listed = self.context.host.lines(with_openings=True)
-        self.list.show(listed, picked, can_branch=not self.context.view.read_only)
+        self.list.show(self.context.host.lines(), picked, not self.context.view.read_only)
+        self.on_line_tree_highlighted()
+
+    def on_line_tree_highlighted(self) -> None:
+        self.preview.shown = self.list.picked, self.context.host.preview(self.list.picked.number)
+        self.preview.redraw()
 
     def action_name(self) -> None:
         line = self.list.picked
@@ -126,9 +158,7 @@ class SideBySide(TablePage):
         titles = list(map(shorten, found.titles))
         return Group(
             plain(found.parted),
-            _columns(
-                ["", *titles], [["goes on", *found.openings], ["result", *found.results]], title
-            ),
+            _columns(["", *titles], [["next", *found.openings], ["result", *found.results]], title),
             plain(f"\nHow they differ {found.compared_at}", title, lines=True),
             _columns(["", *titles], found.differences or [["nothing", "", ""]], dim),
             plain("\nWhat happened", title, lines=True),

@@ -18,17 +18,17 @@ from takeback.core.session import narration
 from takeback.core.table import commands
 from takeback.events.errors import shorten
 from takeback.tui.drawing.colours import fitted, plain
+from takeback.tui.drawing.curves import plot
 from takeback.tui.table.context import Requested, TableContext
 from takeback.tui.table.pages.base import TablePage
 from takeback.tui.widgets.base import colours_of, in_background, later
 from takeback.tui.widgets.canvas import Canvas
 
-BLOCKS = " ▁▂▃▄▅▆▇█"
 MARGIN = 12
 
 
 class Graph(Canvas, can_focus=True):
-    """A band of columns for each seat. Unlike a library's chart, each column can be picked."""
+    """A curve for each seat. Unlike a library's chart, each column can be picked."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "slide(-1)", show=False),
@@ -69,40 +69,30 @@ class Graph(Canvas, can_focus=True):
         shared = review.shared
         seats = [1] if shared else list(range(1, len(session.tree.seats) + 1))
         values = [e.value for each in points.values() for e in each if e]
-        low, high = (0, 1) if rate else (min([0, *values]), max([0, *values]))
-        rows = max(1, (height - 5) // len(seats))
-
-        lines = [self.title_line(review.evaluator.unit.capitalize(), width)]
-        for seat in seats:
-            levels = [
-                (estimate.value - low) / (high - low or 1) * rows * 8 + 0.51 if estimate else None
+        low, high = _scale(values, rate)
+        rows = max(2, height - 5)
+        curves = {
+            seat: [
+                (estimate.value - low) / (high - low) if estimate else None
                 for index in self._columns
                 for estimate in [
                     points[self.steps[index]][seat - 1] if self.steps[index] in points else None
                 ]
             ]
-            name = "Everybody" if shared else session.names[seat]
-            labels = (
-                {rows - 1: stats.number(low, rate), 0: stats.number(high, rate)} if rows > 2 else {}
-            )
-            for row in range(rows):
-                label = (
-                    plain(name, colours.seat(seat))
-                    if row == rows // 2
-                    else plain(labels.get(row, ""), colours.tone("dim"))
+            for seat in seats
+        }
+        labelled = {0, rows - 1, *[(rows - 1) // 2] * (rows > 4)}
+        lines = [self.title_line(review.evaluator.unit.capitalize(), width)]
+        for row, cells in enumerate(plot(curves, rows)):
+            level = high - (high - low) * row / (rows - 1)
+            label = f"{stats.number(level, rate)} ┤" if row in labelled else "│"
+            line = Text.assemble((f"{label:>{MARGIN}}", colours.tone("dim")))
+            for index, (stroke, seat) in zip(self._columns, cells, strict=True):
+                style = colours.seat(seat)
+                line.append(
+                    stroke, style + colours.fill("accent") if index == self.index else style
                 )
-                line = Text.assemble(fitted(label, MARGIN - 1), " ")
-                for index, level in zip(self._columns, levels, strict=True):
-                    eighths = (
-                        0 if level is None else max(0, min(8, int(level) - (rows - 1 - row) * 8))
-                    )
-                    style = (
-                        colours.tone("accent") + colours.fill("accent")
-                        if index == self.index
-                        else colours.seat(seat)
-                    )
-                    line.append(BLOCKS[eighths], style)
-                lines.append(line)
+            lines.append(line)
         return [*lines, *self._axis(), *self._reading(points, seats, width)]
 
     def _axis(self) -> list[Text]:
@@ -132,11 +122,20 @@ class Graph(Canvas, can_focus=True):
         node, rate = review.line[step], review.evaluator.is_rate
         said = f"{narration.when(review.session, node)}: {narration.passage(review.session, node, ALL_SEEING)}"
         figures = Text("  ").join(
-            plain(stats.with_interval(estimate, rate), self.colours.seat(seat))
+            plain(f"{name} {stats.with_interval(estimate, rate)}", self.colours.seat(seat))
             for seat in seats
+            for name in ["Everybody" if review.shared else shorten(review.session.names[seat], 12)]
             if step in points and (estimate := points[step][seat - 1])
         )
         return [fitted(plain(said[:400]), width), fitted(figures, width)]
+
+
+def _scale(values: Sequence[float], is_rate: bool) -> tuple[float, float]:
+    """From the least to the greatest, but not so narrow that noise looks like drama."""
+    low, high = min(values, default=0), max(values, default=1)
+    spare = max(0, (0.2 if is_rate else max(1, abs(high) / 10)) - (high - low)) / 2
+    low, high = low - spare, high + spare
+    return (max(0, low), min(1, high)) if is_rate else (low, high)
 
 
 class ReviewScreen(TablePage):
@@ -184,9 +183,9 @@ class ReviewScreen(TablePage):
         self.query_one(OptionList).set_options(
             Text.assemble(
                 (f"{number} ", colours.tone("accent")),
-                plain(f"{when}, {cause}: {shorten(what, 200)} "),
+                plain(f"{when}, {cause}: {shorten(what, 200)}. "),
                 plain(
-                    effect,
+                    f"That {effect}.",
                     colours.tone(
                         "good" if point.change.estimate.value * review.evaluator.sign > 0 else "bad"
                     ),
@@ -195,7 +194,7 @@ class ReviewScreen(TablePage):
             for number, point in enumerate(review.turning_points, 1)
             for when, cause, what, effect in [review.row_of(point)]
         )
-        quiet = "No single event moved the prospects by more than noise. " * (
+        quiet = "No single event clearly changed the players' chances. " * (
             not review.turning_points
         )
         self.query_one("#method", Static).update(plain(trouble or quiet + review.method()))
