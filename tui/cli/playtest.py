@@ -29,7 +29,7 @@ bot_option = click.option(
 
 
 @click.command(epilog=examples("review latest", "review 3fa2 --line 2 --playouts 200"))
-@click.argument("session")
+@click.argument("session", required=False)
 @click.option("--line", type=click.IntRange(1), metavar="N", help="Another line than the main one.")
 @click.option("--playouts", type=click.IntRange(2, 100_000), default=60, help="For each point.")
 @bot_option
@@ -134,7 +134,7 @@ def retest(
         "report run-1a2b3c4d -o result.md",
     )
 )
-@click.argument("target", metavar="[SESSION, GAME or RUN]")
+@click.argument("target", required=False, metavar="[SESSION, GAME or RUN]")
 @click.option(
     "-o", "--output", type=Path, required=True, metavar="FILE", help="An .html or .md file."
 )
