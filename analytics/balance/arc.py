@@ -206,7 +206,8 @@ class Arc:
             )
             return
         text = (
-            f"Played on afresh from a third of the way, {percent(stats.mean_rate(values))} of the "
+            "When games are replayed from a third of the way in, with new luck, "
+            f"{percent(stats.mean_rate(values))} of the "
             f"games have the same winner. By chance alone {by_chance:.0%} would."
         )
         self.section.blocks.append(Paragraph(text))

@@ -44,7 +44,7 @@ def trained_judge(prober: Prober) -> tuple[str, str]:
     if own in game.bots and len(prober.sides) > 1:
         wins = match(prober, own, saved.LEARNED, 0.02 * prober.seconds)[0]
         if surely_above(wins, 1.05 / len(prober.sides)):
-            return own, "It beat the trained bot, which has had too little time."
+            return own, "It beat the trained bot, which needs more training."
     return saved.LEARNED, origin
 
 

@@ -8,7 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from takeback.analytics.balance.branching import DEALT, Fork, Forks, Plan, is_declining
-from takeback.analytics.balance.findings import ALPHA, Finding, Remedy, Section, shifted
+from takeback.analytics.balance.findings import (
+    ALPHA,
+    Finding,
+    Remedy,
+    Section,
+    shifted,
+)
 from takeback.analytics.balance.games import Games
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.worth import FEWEST_FORKS, LARGE_FAMILY, Worth, Worths
@@ -152,7 +158,7 @@ class Moves:
         if len(worth.peers) + 1 >= LARGE_FAMILY and worth.family:
             stands_out = size > bar and size - self._sure * worth.error > bar / 2
             # Where moves suit different moments, one that is bad on average may be right at times.
-            suits = sign < 0 and worth.price is None and not self._is_never_worth_it(worth)
+            suits = sign < 0 and worth.price is None and not self._is_wrong_even_if_chosen(worth)
             return sign * (stands_out and not suits and not (sign < 0 and name.startswith(DEALT)))
         if name.startswith(DEALT) or self.is_free(name):
             return 0
@@ -176,6 +182,15 @@ class Moves:
         if liking is not None and liking <= NEVER and not self._has_exceptions(worth, -1):
             return True
         return self._even_against_the_judge(worth, -1)
+
+    def _is_wrong_even_if_chosen(self, worth: Worth) -> bool:
+        """The judge never makes it, or loses by it just where it thinks the move is right."""
+        gaps = self._against(worth, -1, self.forks.forks)
+        is_a_mistake = (
+            len(gaps) >= FEWEST_FORKS
+            and (stats.mean(gaps, 2 * ALPHA).low or 0) > self._bar(worth) / 2
+        )
+        return is_a_mistake or self._is_never_worth_it(worth)
 
     def _against(self, worth: Worth, sign: int, forks: Iterable[Fork]) -> list[float]:
         """How much better, or worse, it was where the judge thought otherwise."""
@@ -474,7 +489,8 @@ class Moves:
                 len(real) > len(rows)
             )
             yield Paragraph(
-                f"Worth is in {unit}, each time, against the cost curve or else against the moves beside it.{rest}",
+                f"A move's worth is what making it once gains, in {unit}. A card with a price is "
+                f"measured against the cost curve, and any other move against its alternatives.{rest}",
                 "aside",
             )
 

@@ -78,7 +78,7 @@ class Audit(JobResult, frozen=True):
         lead = (
             f"{plural(count, 'finding')}{', the worst first' * (count > 1)}."
             if count
-            else "Nothing wrong was found."
+            else "The audit found nothing wrong."
         )
         blocks: list[Block] = [Paragraph(lead, "lead")]
         for number, finding in enumerate(self.findings[:MOST_SHOWN], 1):
@@ -99,7 +99,7 @@ class Audit(JobResult, frozen=True):
         method = (
             f"Judged by the play of {self.judge}. {self.origin} {plural(self.games, 'game')} and branches in "
             f"{self.seconds / 60:.1f} minutes; rules: {name_rules(self.game, self.job.rules)}; "
-            f"{plural(len(self.job.bots), 'player')}. Brackets hold 95% intervals."
+            f"{plural(len(self.job.bots), 'player')}. The ranges in brackets are 95% intervals."
         )
         return Document(
             f"{self.game.title}: balance", [*blocks, Paragraph(" ".join(method.split()), "aside")]

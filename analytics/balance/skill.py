@@ -51,8 +51,11 @@ def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Secti
     basic = results.get((judge, "random"), ([],))[0]
     # A judge that cannot beat chance may be weak, or the game may be luck. A search tells which.
     check = (searcher, judge if surely_above(basic, limit) else "random")
-    if ":" not in name and (not basic or sum(len(r[0]) for r in results.values()) > 600):
+    is_quick = sum(len(values) for values, _, _ in results.values()) > 600
+    if ":" not in name and (is_quick or check[1] == "random"):
         results[check] = match(prober, *check, seconds * 0.5, 1000)
+        if check[1] == "random" and _is_open(results[check][0], limit):
+            results[check][0].extend(match(prober, *check, seconds, 1000)[0])
     rates = {pair: stats.mean_rate(values) for pair, (values, _, _) in results.items() if values}
     rows = [[*pair, percent(rate), f"{rate.count:,}"] for pair, rate in rates.items()]
     section.blocks += [
@@ -73,7 +76,8 @@ def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Secti
     elif against_chance := [pair for pair in rates if pair[1] == "random"]:
         best = max(against_chance, key=lambda pair: rates[pair].low or 0)
         values, games, job = results[best]
-        if surely_above([1 - value for value in values], 1 - limit):
+        # One weak bot must not be able to call a game luck: every bot that was tried must agree.
+        if all(surely_above([1 - win for win in results[p][0]], 1 - limit) for p in against_chance):
             text = (
                 f"Luck decides: the best bot takes only {percent(rates[best])} of the wins against "
                 f"random play, where {fair:.0%} would be even."
@@ -94,7 +98,7 @@ def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Secti
         elif not surely_above(values, limit):
             section.unjudged.append(
                 "The best bot is not clearly better than random play: it takes "
-                f"{percent(rates[best])} of the wins. So believe the rest only with care."
+                f"{percent(rates[best])} of the wins. Treat the other findings with care."
             )
     return section
 

@@ -216,7 +216,7 @@ class Strategy:
         else:
             habit = _habits(games, rival, len(games.played) * len(prober.sides[0]))
             self.section.unjudged.append(
-                f"The bots are too weak to be sure of. {text}{f' What it does: {habit}.' * bool(habit)}"
+                f"The bots may be too weak to be believed. {text}{f' What it does: {habit}.' * bool(habit)}"
             )
 
 
