@@ -81,7 +81,7 @@ class Folder:
                 "the database" if len(merged.readings) == (own is not None) else "its other copies"
             )
             what = f"lacked {lacking:,} of its records" if own else "was missing"
-            notices.append(f"{journal.path} {what}, and has been made whole from {source}.")
+            notices.append(f"{journal.path} {what}, and has been restored from {source}.")
         journal.guard(tree)
         notices += journal.notices
         journal.notices.clear()

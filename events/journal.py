@@ -82,10 +82,10 @@ class Journal:
             status = self._status()
             if self._left is not None:
                 self.notices.append(
-                    f"Another program changed {self.path}. It has been written again, whole.{kept}"
+                    f"Another program changed {self.path}. Takeback has written it again in full.{kept}"
                 )
             elif kept:
-                self.notices.append(f"{self.path} has been written again, whole.{kept}")
+                self.notices.append(f"{self.path} has been written again in full.{kept}")
         self._left = status
 
     def _keep(self, tree: Tree, found: bytes) -> str:

@@ -267,9 +267,9 @@ def import_file(folder: Folder, path: Path) -> tuple[str, int, list[str]]:
     reading = read_file(path)
     header = reading.tree.header
     if reading.faults:
-        raise Refused(f"{reading.damage} Nothing was imported; `open` shows what is sound.")
+        raise Refused(f"{reading.damage} Nothing was imported; `open` shows the undamaged part.")
     if header.path is None and (illegal := opening.illegality(reading)):
-        raise Refused(f"{path}: {illegal} Nothing was imported; `open` shows what is sound.")
+        raise Refused(f"{path}: {illegal} Nothing was imported; `open` shows the undamaged part.")
     try:
         added = folder.merge_in(reading.tree)
     except Refused as error:

@@ -59,7 +59,9 @@ def _answer(request: Request) -> Answer:
         try:
             relation = db.sql(request.sql)
             if relation is None:
-                return Answer(error="That asks nothing. The logs can be read, but not changed.")
+                return Answer(
+                    error="That statement returns no rows. The logs can be read, but not changed."
+                )
             answer = Answer(relation.columns, list(map(str, relation.types)))
             fetched = ", ".join(_fetched(*each) for each in enumerate(answer.types, 1))
             stream, size = relation.select(fetched).limit(request.most + 1).iter_rows(), 0

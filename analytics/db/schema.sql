@@ -139,7 +139,7 @@ CREATE TABLE offers (
 -- One simulation or experiment.
 CREATE TABLE runs (
     run_id VARCHAR, -- Show it with `takeback runs RUN`.
-    kind VARCHAR, -- simulate, compare, sweep, tune, expect, retest or unfinished.
+    kind VARCHAR, -- The command, such as simulate, compare or balance; or unfinished.
     game VARCHAR, -- The game's id.
     started_at TIMESTAMP, -- When it began, in UTC.
     games INTEGER, -- How many games it played.

@@ -175,7 +175,11 @@ def _warnings(db: DuckDBPyConnection, folder: Folder) -> list[str]:
            WHERE coalesce(found, 0) < stored AND kind <> $1 ORDER BY started_at DESC""",
         [UNFINISHED],
     ).fetchall()
-    warnings = [f"Not all was loaded. {fault}" for f, fault in faults if (folder.path / f).exists()]
+    warnings = [
+        f"Some sessions could not be loaded. {fault}"
+        for f, fault in faults
+        if (folder.path / f).exists()
+    ]
     if lacking:
         warnings.append(
             f"The database lacks simulated games of {plural(len(lacking), 'run')}, such as "

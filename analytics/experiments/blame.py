@@ -46,7 +46,7 @@ class Blame(Struct, frozen=True):
         yield Heading(f"Each change made alone, and what it does to {metric}")
         yield from (Paragraph(warning, "warn") for warning in self.warnings)
         if not effects:
-            yield Paragraph("There is no option to switch.")
+            yield Paragraph("The two sides differ in no option.")
             return
         mattered = join_with_and(e.switched.subject for e in effects if e.effect.significant)
         unclear = join_with_and(e.switched.subject for e in effects if not e.effect.significant)
@@ -70,7 +70,7 @@ class Blame(Struct, frozen=True):
             ]
             yield Paragraph(
                 f"Alone they add up to {sums[0]}, and together they make {sums[1]}. The rest is "
-                "how they work on each other, and noise.",
+                "how the changes affect each other, and chance.",
                 "aside",
             )
 

@@ -121,7 +121,9 @@ class Comparison(JobResult, frozen=True):
         if not d.spread and not d.estimate.value:
             return f"{metric} is the same in all {d.estimate.count:,} pairs. {rest}"
         needed = (
-            f" One that small needs about {lead.games_needed:,} games." if lead.games_needed else ""
+            f" To detect a change that small would take about {lead.games_needed:,} games."
+            if lead.games_needed
+            else ""
         )
         return f"Cannot tell whether {metric} changed: {levels} is {lead.size}.{needed} {rest}"
 

@@ -185,6 +185,6 @@ def _answered(folder: Folder, sql: str) -> tuple[dict[Any, float | None], Scale]
         v is None or (isinstance(v, int | float | Decimal) and math.isfinite(v))
         for v in found.values()
     ):
-        raise Refused("the query's value must be a number or a truth.")
+        raise Refused("the query's value must be a number, true or false.")
     values = {key: None if value is None else float(value) for key, value in found.items()}
     return values, Scale(is_rate=answer.types[column] == "BOOLEAN")

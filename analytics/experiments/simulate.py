@@ -98,7 +98,10 @@ class Simulation(JobResult, frozen=True):
             *self._measures(),
             *self._moves(),
         ]
-        about = f"Rules: {name_rules(self.game, self.job.rules)}; {self.job.description}. Brackets hold 95% intervals."
+        about = (
+            f"Rules: {name_rules(self.game, self.job.rules)}; {self.job.description}. Ranges in "
+            "brackets are 95% intervals."
+        )
         if self.examples:
             ids = ", ".join(f"{name} ({ending})" for ending, name in self.examples.items())
             about += f" Any game opens with `takeback open`: {ids}."

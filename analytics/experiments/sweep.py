@@ -58,7 +58,9 @@ class SweepResult(JobResult, frozen=True):
             return stats.with_interval(found[point], metric.is_rate) if point in found else "–"
 
         least, most = (pick(found, key=lambda point: found[point].value) for pick in (min, max))
-        doubt = " Some games did not end, so go by the intervals." * any(self.unended.values())
+        doubt = " Some games did not end, so read the intervals and not the single figures." * any(
+            self.unended.values()
+        )
         rows = [
             [
                 *map(show, point),

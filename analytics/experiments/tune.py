@@ -82,7 +82,7 @@ class Tuning(JobResult, frozen=True):
             Paragraph(
                 f"The best of {plural(self.trials, 'rule set')}, each tried on "
                 f"{plural(self.games, 'game')}; {self.job.description}. The figures above come "
-                "from fresh seeds alone, since the best of many trials flatters itself.",
+                "from fresh seeds alone, since the best of many trials has usually been lucky.",
                 "aside",
             ),
         ]

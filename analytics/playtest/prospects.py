@@ -138,7 +138,7 @@ def what_if(
     """Each listed move's prospects as far as `seat` can know them, anew as playouts come in."""
     choice = position.prompt
     if not isinstance(choice, Choose) or not choice.moves:
-        raise Refused("There is no listed move to weigh here.")
+        raise Refused("There is no listed move to evaluate here.")
     payoffs: dict[Event, Trials] = {move: [] for move in choice.moves}
     done = 0
     while done < playouts:

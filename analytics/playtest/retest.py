@@ -66,7 +66,7 @@ class RetestedSession(Struct, frozen=True):
         if self.first_difference:
             yield Paragraph(f"It first differs in {self.first_difference}")
         if self.parting:
-            yield Paragraph(f"It parts from its record in {self.parting}", "lead")
+            yield Paragraph(f"The recorded moves stop fitting in {self.parting}", "lead")
         else:
             yield Paragraph("All its choices and rolls still apply.", "lead")
         yield from (Paragraph(warning, "warn") for warning in self.house_rules)

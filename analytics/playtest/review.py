@@ -208,7 +208,7 @@ class Review:
         ]
 
     def method(self) -> str:
-        view = ", from what its maker could see" * self.session.game.has_secrets
+        view = ", given only what the player could see" * self.session.game.has_secrets
         return (
             f"Judged by the bot {self.evaluator.name} in every seat: {plural(self.playouts, 'playout')} "
             f"a point, and {self.playouts * CONFIRMING} fresh ones for each suspected turning "
@@ -254,7 +254,7 @@ class Review:
         ]
         flags += [(float(n.step), "branch") for n in self.line if len(n.children) > 1][:SUSPECTS]
         unit = self.evaluator.unit + " (%)" * self.evaluator.is_rate
-        yield Heading("Prospects along the line")
+        yield Heading("How the chances changed")
         yield Curve(
             game.round_name, unit, self.series(), ticks[:: -(-len(ticks) // 12) or 1], flags
         )
@@ -263,7 +263,7 @@ class Review:
             rows = [[str(n), *self.row_of(point)] for n, point in enumerate(points, 1)]
             yield TableBlock(["", "when", "cause", "what happened", "effect"], rows)
         elif self.finished:
-            yield Paragraph("No single event moved the prospects by more than noise.")
+            yield Paragraph("No single event clearly changed the players' chances.")
         else:
             yield Paragraph("The review was stopped before it came to these.", "warn")
         yield Paragraph(self.method(), "aside")

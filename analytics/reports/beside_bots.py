@@ -54,7 +54,8 @@ def beside_bots(
         yield from _side_by_side(first, {k: v for k, v in columns.items() if v}, sample)
         if ruled:
             yield Paragraph(
-                "The bots played without the house rule, so that is no fair match.", "aside"
+                "The bots played without the house rule, so the two cannot be compared fairly.",
+                "aside",
             )
     yield Paragraph(
         f"The bots' {games:,} games a rule set were simulated for this report.", "aside"

@@ -79,7 +79,9 @@ def play_batch(
 
 def crashed_batch(job: Job, index: int, destination: Destination | None) -> Batch:
     """The batch of a game that takes its worker down with it."""
-    played = GameSummary(index, Outcome(CRASHED), 0, error="The worker that played it died.")
+    played = GameSummary(
+        index, Outcome(CRASHED), 0, error="The process that played it stopped unexpectedly."
+    )
     batch = Batch([played], certain=False)
     if destination:
         game = job.load()

@@ -86,6 +86,6 @@ class Census:
                 * self.certain
             )
             warnings.append(
-                f"These {games} hold only {different}; the others repeat them move for move.{advice}"
+                f"These {games} hold only {different}; the others are exact repeats.{advice}"
             )
         return warnings

@@ -32,7 +32,7 @@ MAX_BATCH = 4000
 SPOOL_BYTES = 16 << 20
 SPOOL_SECONDS = 10.0
 """Finished games go to the disk when either is reached."""
-DIED = "A worker died. Its games were played again by another."
+DIED = "A worker process stopped unexpectedly. Another one played its games again."
 
 
 class Stopped(Refused):

@@ -96,7 +96,7 @@ def staleness(
     changes += ["the game's code has changed"] * (
         (learned.version, learned.digest) != (game.version, game.digest)
     )
-    advice = "Its habits may not fit. `takeback train` goes on training it, "
+    advice = "It may play these rules badly. `takeback train` goes on training it, "
     advice += "and `compare --retrain` does so for each side."
     return [
         f"The bot `{full_name(label)}` learned other rules: {join_with_and(changes)}. {advice}"

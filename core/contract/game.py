@@ -39,16 +39,21 @@ class Game:
 
         hooks = getattr(module, "hooks", None)
 
+        def own(name: str, default: Any) -> Any:
+            """A file such as bots.py in the game's folder is an attribute too, but is no hook."""
+            found = getattr(module, name, default)
+            return default if isinstance(found, ModuleType) else found
+
         def given(name: str, default: Any) -> Any:
             if isinstance(hooks, Hooks) and getattr(hooks, name, None) is not None:
-                return getattr(module, name, getattr(hooks, name))
+                return own(name, getattr(hooks, name))
             for slip in {name.capitalize(), name.removesuffix("s"), name + "s"} - {name}:
                 ours = getattr(getattr(module, slip, None), "__module__", "").startswith(
                     "takeback."
                 )
                 if hasattr(module, slip) and not hasattr(module, name) and not ours:
                     self.near_misses[slip] = name
-            return getattr(module, name, default)
+            return own(name, default)
 
         self.id = game_id
         self.path = path

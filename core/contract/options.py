@@ -199,8 +199,15 @@ def setting(rules: Rules, typed: str) -> Setting:
     """The option of that name, or the cell of one of these rules' sheets."""
     known, sheets = settings(type(rules)), sheets_of(rules)
     if sheets and "." in typed:
-        return sheets[match(typed.partition(".")[0], sheets, "sheet")].setting(typed)
+        return sheets[_sheet_named(rules, typed)].setting(typed)
     return known[match(typed, known, "option")]
+
+
+def _sheet_named(rules: Rules, cell: str) -> str:
+    name = match(cell.partition(".")[0], settings(type(rules)), "option")
+    if not settings(type(rules))[name].is_sheet:
+        raise Refused(f"{name} is not a sheet, so it has no cell '{shorten(cell)}'.")
+    return name
 
 
 def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:
@@ -211,7 +218,7 @@ def changed(rules: Rules, changes: Mapping[str, object]) -> Rules:
         if sheets and "." in name:  # Its row may only come with these changes.
             if not isinstance(raw, Value):
                 raise Refused(f"{shorten(name)} takes one value.")
-            cells.setdefault(match(name.partition(".")[0], sheets, "sheet"), {})[name] = raw
+            cells.setdefault(_sheet_named(rules, name), {})[name] = raw
         elif (found := setting(rules, name)).is_sheet:
             cells.setdefault(found.name, {})[found.name] = found.read(raw)
         else:

@@ -180,7 +180,7 @@ class Position(Struct, frozen=True):
 
     def _table_objection(self, event: FreshLuck | HouseRule) -> str | None:
         if isinstance(event, FreshLuck):
-            return None if 0 <= event.seed <= luck.MAX_SEED else "that is no seed"
+            return None if 0 <= event.seed <= luck.MAX_SEED else "that is not a valid seed"
         try:
             if setting(self.rules, event.option).option.setup_only:
                 return f"{event.option} only makes sense at set-up"

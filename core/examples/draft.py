@@ -7,7 +7,7 @@ likes. After three hands the best garden wins.
 from takeback.core import kit
 
 title = "Seed Swap"
-players = range(2, 6)
+players = range(2, 5)
 
 COLUMNS = "name", "copies", "sort", "points", "likes", "bonus"
 PLANTS = [

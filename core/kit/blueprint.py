@@ -95,7 +95,7 @@ class Blueprint:
                     f"Keep the sheet {sheet.source} in {folder}, so that it travels with the game."
                 )
             self.files.append(folder / sheet.source)
-            return CardSet(columns, columns.rows_in(self.files[-1]))
+            return columns.card_set(columns.rows_in(self.files[-1]))
         rows = {}
         for number, given in enumerate(sheet.source, 1):
             row = {
@@ -103,7 +103,7 @@ class Blueprint:
                 for c, found in columns.settings.items()
             }
             rows[str(given.get("name") or columns.name_of(row, number))] = row
-        return CardSet(columns, rows)
+        return columns.card_set(rows)
 
     def _fields(self) -> Iterator[Declared]:
         index = 0
@@ -187,7 +187,7 @@ class Blueprint:
                 zone._spare = vars(holder).get(zone._refill, vars(draft.table).get(zone._refill))
                 if not isinstance(zone._spare, Zone):
                     raise GameError(
-                        f"The deck '{zone._name}' is refilled from '{zone._refill}', which is no zone."
+                        f"The deck '{zone._name}' is refilled from '{zone._refill}', which is not a zone."
                     )
         return draft
 

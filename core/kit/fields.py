@@ -51,7 +51,9 @@ def option(
     group: str = "",
 ) -> V:
     """A rule that can be set, swept and tuned. The game reads it as an attribute."""
-    return cast(V, DeclaredOption(default, Option(help, low, high, setup_only, group=group), choices))
+    return cast(
+        V, DeclaredOption(default, Option(help, low, high, setup_only, group=group), choices)
+    )
 
 
 class StateField:

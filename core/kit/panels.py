@@ -36,10 +36,11 @@ def panels(blueprint: Blueprint, rules: Any, view: Any, seat: int, names: Names)
                 zone = getattr(draft.players[seat - 1], each.name)
                 found.append(_cards(f"{names[seat]}'s {words(each.name)}", zone))
         for each in blueprint.zones:
-            if spread := list(_spread(draft, each, seat, names)):
-                title = words(each.name).capitalize() + ", as far as known" * isinstance(
-                    each.thing, Hand
-                )
+            spread, title = list(_spread(draft, each, seat, names)), words(each.name).capitalize()
+            if spread and isinstance(each.thing, Hand):
+                running = [piece for who, cards in spread for piece in (who, f": {cards}.  ")]
+                found.append(Text(f"{title}, as far as known", [running]))
+            elif spread:
                 found.append(Table(title, (), spread))
         legends = (board.legend() for board in maps if isinstance(board, Squares))
         return found + [Text("Terrain", legend) for legend in legends if legend]
@@ -103,12 +104,12 @@ def _cell(holder: Any, each: Declared, names: Names) -> Line:
     )
 
 
-def _spread(draft: Draft, zone: Declared, seat: int, names: Names) -> Iterator[list[Line]]:
+def _spread(draft: Draft, zone: Declared, seat: int, names: Names) -> Iterator[tuple[Span, str]]:
     """What lies before each player, or what is known of the others' hands."""
     for player in draft.players if zone.per_seat and isinstance(zone.thing, Row | Hand) else ():
         cards = [card for card in getattr(player, zone.name) if card != UNKNOWN]
         if cards and (isinstance(zone.thing, Row) or player.seat != seat):
-            yield [Span(names[player.seat], _sign(player.seat).tone), counted(cards)]
+            yield Span(names[player.seat], _sign(player.seat).tone), counted(cards)
 
 
 def _pieces(blueprint: Blueprint, draft: Draft, board: Map[Any]) -> dict[Any, list[Span]]:

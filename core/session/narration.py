@@ -47,7 +47,7 @@ def sentence(history: History, node: Node, perspective: Perspective, to_host: bo
     if event is None or node.parent is None or node.entry is None:
         return "The game begins"
     if isinstance(event, OverAtSetup):
-        return "It is over before anybody has moved"
+        return "The game ended before anybody moved"
     if isinstance(event, FreshLuck):
         return "Fresh luck from here"
     if isinstance(event, HouseRule):

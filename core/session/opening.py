@@ -48,7 +48,7 @@ def open_copies(
         disagrees = bool(session.notices)
         session.notices[:0] = [
             *repairs,
-            *(f"Damaged: {why} What is sound is shown." for why in damage.values()),
+            *(f"Damaged: {why} The undamaged part is shown." for why in damage.values()),
         ]
         if read_only:
             session.storage = Storage(folder, refusal=read_only)

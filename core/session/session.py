@@ -185,7 +185,7 @@ class Session(History):
             header = new_header(self.game, self.at(self.tree.root).rules, old.seats, old.seed)
             self.storage.start_copy(self.tree, replace(header, origin=old.session_id), self.node)
             self.notices.append(
-                f"This is now session {self.id}. Session {old.session_id} stays whole."
+                f"This is now session {self.id}. Session {old.session_id} is unchanged."
             )
         self.storage.write(self.tree, records)
         self.guard()

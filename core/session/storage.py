@@ -18,7 +18,7 @@ class Mode(Enum):
     WRITING = "writing"
     """It holds its journal, and appends to it."""
     COPY_ON_WRITE = "copy on first write"
-    """The first thing written starts a new session, and the one that it came from stays whole."""
+    """The first thing written starts a new session, and the one that it came from is unchanged."""
     READ_ONLY = "read-only"
 
 

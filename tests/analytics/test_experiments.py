@@ -66,7 +66,7 @@ def test_compare_says_when_it_cannot_tell_and_what_it_would_take():
         "rounds",
     ).words
     assert "Cannot tell whether rounds changed" in said
-    assert "needs about" in said
+    assert "would take about" in said
 
 
 @pytest.mark.parametrize(
@@ -238,7 +238,9 @@ def test_a_bad_expectation_is_refused_with_its_place(more, said):
 @pytest.mark.parametrize(("game", "claims"), list(zip(FIVE, (7, 7, 3, 3, 4), strict=True)))
 def test_every_claim_of_a_game_ships_as_an_expectation(game, claims):
     found = takeback("expect", game, "-n", 2, "--jobs", 1, "--json", code=None).json["expectations"]
-    assert {int(each["name"][0]) for each in found} == set(range(1, claims + 1))
+    assert {int(each["name"][0]) for each in found if each["name"][0].isdigit()} == set(
+        range(1, claims + 1)
+    )
 
 
 @pytest.mark.parametrize(

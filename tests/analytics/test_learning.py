@@ -49,7 +49,13 @@ def learn(reference, updates=1, decisions=300, players=None, **options):
     training, learner = selfplay.survey(job, 0), Learner(new_network(rng), rng)
     for update in range(updates):
         played = selfplay.gather(
-            job, TrainedBot(training, learner.network()), None, update, decisions, math.inf
+            job,
+            TrainedBot(training, learner.network()),
+            None,
+            update,
+            decisions,
+            math.inf,
+            update / updates,
         )
         learner.update([played], update / updates)
     return game, TrainedBot(replace(training, games=1), learner.network(averaged=updates > 30))
@@ -184,7 +190,7 @@ def test_train_saves_a_bot_that_goes_on_learning_and_plays_everywhere(folder):
     assert (run.json["endings"], run.err) == ({"target-reached": 2}, "")
     live = LiveGame(sit(folder, "pig", ["bot:learned:ada"] * 2, target=20))
     live.start()
-    assert "target was 15 and is now 20" in live.session.notices[0]
+    assert "target 15 → 20" in live.session.notices[0]
     live.run_bots()
     assert live.session.node.ended
     assert (

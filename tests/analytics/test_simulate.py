@@ -174,7 +174,7 @@ def test_a_dead_worker_loses_no_game(folder):
     game = write_game(a=(ADD, f"{once}; {ADD}"))
     run = takeback("simulate", game, "-n", 60, "--seed", 1, "--json")
     assert run.json["endings"] == {"done": 60}
-    assert "worker died" in run.err
+    assert "worker process stopped" in run.err
     assert rows(folder, "SELECT count(DISTINCT session_id), count(*) FROM sessions") == [(60, 60)]
 
 

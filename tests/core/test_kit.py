@@ -252,3 +252,12 @@ def test_real_cards_can_be_typed_in(folder):
     session.roll(session.position.prompt.make("Countess"))
     assert session.position.state.market == ("Countess",)
     assert play_on(session).node.ended
+
+
+def test_a_file_named_like_a_hook_is_not_taken_for_one(tmp_path):
+    folder = tmp_path / "spies"
+    folder.mkdir()
+    source = Path(own(SPIES)).read_text()
+    (folder / "bots.py").write_text("LEVEL = 1\n")
+    (folder / "__init__.py").write_text(f"from .bots import LEVEL\n{source}")
+    assert dict(library.load(str(folder)).bots) == {}

@@ -102,7 +102,7 @@ def test_a_view_is_the_same_bytes_whatever_the_secret_the_seed_and_the_ids(folde
         secrets.add(card(ann))
         before = bob.view()
         pick(ann)
-        sent.add(msgspec.msgpack.encode([before, bob.view(), watcher.view(), bob.lines(True)]))
+        sent.add(msgspec.msgpack.encode([before, bob.view(), watcher.view(), bob.lines()]))
     assert (len(secrets), len(sent)) == (3, 1)
 
 

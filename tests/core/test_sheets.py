@@ -10,7 +10,7 @@ from running import refusal, takeback
 from sitting import play_on, rows, sit
 from takeback.analytics.db import archive
 from takeback.core import Refused
-from takeback.core.contract.options import values_of
+from takeback.core.contract.options import changed, values_of
 from takeback.core.loading import library
 from takeback.core.loading.rule_sets import choose_rules, read_spec, rule_file
 from takeback.core.table import commands
@@ -223,3 +223,10 @@ def test_watching_follows_the_sheet(folder):
     assert live.files_changed
     live.send(live.host, commands.Reload())
     assert live.session.position.rules.cards["Thug"].cost == 11
+
+
+def test_rules_with_the_same_cells_are_equal():
+    rules = library.load("deck-builder").preset()
+    dearer = changed(rules, {"cards.Thug.cost": 9})
+    assert dearer != rules
+    assert changed(dearer, {"cards.Thug.cost": rules.cards["Thug"].cost}) == rules

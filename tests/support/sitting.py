@@ -16,7 +16,7 @@ from takeback.core.session.session import Session
 ROOT = Path(__file__).parents[2]
 FIVE = ["dark-winter", "mad", "no-mask", "survivalist", "weather-or-not"]
 RELEASED = [*FIVE, "pig", "tic-tac-toe"]
-ALL = [*RELEASED, "deck-builder", "draft", "hex-race"]
+ALL = [*RELEASED, "weather-goals", "deck-builder", "draft", "hex-race"]
 AWKWARD = ["[/]", "[red", "O'Brien", "=1+1", "<b>", "李雷", "\x1b[31mred", ":smile:", "x" * 10_000]
 
 COUNTER = """

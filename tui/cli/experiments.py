@@ -24,7 +24,7 @@ vary_option = click.option(
     "--vary",
     multiple=True,
     metavar="KEY=RANGE",
-    help="An option and its values: 1..5, 0..100:10 or a,b. Bare, its whole range.",
+    help="An option and its values: 1..5, 0..100:10 or a,b. With no values, its whole range.",
 )
 all_option = click.option(
     "--all", "everything", is_flag=True, help="Show every figure, and not only the main ones."
@@ -32,7 +32,7 @@ all_option = click.option(
 ladder_option = click.option(
     "--ladder", is_flag=True, help="Repeat it from random play up to the strongest bot."
 )
-metric_option = click.option("--metric", metavar="NAME", help="The metric to speak of first.")
+metric_option = click.option("--metric", metavar="NAME", help="The metric to report first.")
 
 
 def bot_game_options(games: int, each: str) -> Callable[[Any], Any]:
@@ -50,11 +50,13 @@ def bot_game_options(games: int, each: str) -> Callable[[Any], Any]:
         shared.players_option,
         click.option("--bots", metavar="B[,B…]", help="One bot for every seat, or one each."),
         click.option(
-            "--seed", type=shared.SEED, metavar="S", help="The same seed, the same games."
+            "--seed", type=shared.SEED, metavar="S", help="The same seed gives the same games."
         ),
         max_rounds_option,
         click.option(
-            "--rotate/--no-rotate", default=True, help="Whether differing bots change seats."
+            "--rotate/--no-rotate",
+            default=True,
+            help="Whether different bots take turns in each seat.",
         ),
         shared.rule_options,
         worker_options,
@@ -124,9 +126,9 @@ def simulate(**flags: Any) -> None:
     is_flag=False,
     flag_value=1.0,
     metavar="[MINUTES]",
-    help="First train `learned` further on each side's rules, for so long. [default: 1]",
+    help="First train `learned` further on each side's rules, for this long. [default: 1]",
 )
-@click.option("--blame", is_flag=True, help="Also switch each differing option alone.")
+@click.option("--blame", is_flag=True, help="Also try each changed option by itself.")
 @metric_option
 @click.option(
     "--until-sure",
@@ -182,7 +184,7 @@ def sweep(**flags: Any) -> None:
     help="The rule file to write. [default: in the data folder]",
 )
 def tune(**flags: Any) -> None:
-    """Search options toward a goal, confirm the best, and write it as a rule file."""
+    """Find the option values that meet a goal, confirm the best, and write it as a rule file."""
     run_experiment(requests.Tune, **flags)
 
 
@@ -228,9 +230,13 @@ def train(**flags: Any) -> None:
 )
 @shared.game_argument()
 @click.option(
-    "--minutes", type=MINUTES, default=10.0, metavar="M", help="At most so long. [default: 10]"
+    "--minutes",
+    type=MINUTES,
+    default=10.0,
+    metavar="M",
+    help="Run for at most this long. [default: 10]",
 )
-@click.option("--bots", metavar="B", help="Go by this bot's play, and train none.")
+@click.option("--bots", metavar="B", help="Judge by this bot's play, instead of training one.")
 @click.option(
     "-o", "--output", "page", type=Path, metavar="FILE", help="Also write it as .html or .md."
 )

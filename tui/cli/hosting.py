@@ -37,7 +37,9 @@ if TYPE_CHECKING:
 @shared.players_option
 @click.option("--seats", metavar="A,B,…", help="Names, or bot:NAME. Seats not named are people.")
 @click.option("--play", type=int, metavar="SEAT", help="The seat that you play at this screen.")
-@click.option("--seed", type=shared.SEED, metavar="S", help="The seed of the luck.")
+@click.option(
+    "--seed", type=shared.SEED, metavar="S", help="The same seed gives the same dice and cards."
+)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

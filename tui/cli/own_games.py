@@ -51,7 +51,9 @@ def new(name: str, example: str | None, folder: Folder) -> None:
     metavar="N",
     help="Games to examine. [default: 100]",
 )
-@click.option("--seed", type=shared.SEED, default=0, metavar="S", help="Another seed, other games.")
+@click.option(
+    "--seed", type=shared.SEED, default=0, metavar="S", help="Another seed checks other games."
+)
 @shared.players_option
 @shared.rule_options
 @shared.json_option

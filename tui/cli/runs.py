@@ -51,7 +51,10 @@ def _print_runs(listed: Sequence[Run]) -> None:
 @click.command(epilog=examples("prune run-1a2b3c4d", "prune --older-than 30", "prune --all --yes"))
 @click.argument("named", nargs=-1, metavar="[RUN]...")
 @click.option(
-    "--older-than", type=click.IntRange(0, 100_000), metavar="DAYS", help="Every run this old."
+    "--older-than",
+    type=click.IntRange(0, 100_000),
+    metavar="DAYS",
+    help="Every run that is at least this old.",
 )
 @click.option("--all", "everything", is_flag=True, help="Every run.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")

@@ -53,7 +53,9 @@ def games(game: Game | None, as_json: bool, folder: Folder) -> None:
 @shared.game_argument()
 @shared.players_option
 @click.option("--seats", metavar="A,B,…", help="Names, or bot:NAME. Seats not named are people.")
-@click.option("--seed", type=shared.SEED, metavar="S", help="The seed of the luck.")
+@click.option(
+    "--seed", type=shared.SEED, metavar="S", help="The same seed gives the same dice and cards."
+)
 @click.option(
     "--dice",
     type=click.Choice(["app", "table"], case_sensitive=False),
@@ -94,7 +96,7 @@ def play(
 @click.command("open", epilog=examples("open", "open 3fa2", "open from-a-friend.jsonl"))
 @click.argument("session", required=False)
 @click.option(
-    "--at", type=click.IntRange(0), metavar="N", help="Go to the moment after so many events."
+    "--at", type=click.IntRange(0), metavar="N", help="Go to the moment after this many events."
 )
 @shared.own_game_option
 @watch_option
@@ -117,7 +119,9 @@ def open_session(
 @click.command(epilog=examples("sessions", "sessions --game pig", "sessions --run run-1a2b3c4d"))
 @click.option("--game", metavar="GAME", help="Only this game's.")
 @click.option("--run", metavar="RUN", help="The simulated games of this run instead.")
-@click.option("--limit", type=click.IntRange(1, 1_000_000), default=1000, help="At most so many.")
+@click.option(
+    "--limit", type=click.IntRange(1, 1_000_000), default=1000, help="List at most this many."
+)
 @json_option
 @data_option
 def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folder: Folder) -> None:

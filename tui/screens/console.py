@@ -128,7 +128,7 @@ class ConsoleScreen(Page):
         if answer.rows == [[0]] and self.is_active:
             message = "No game has been played or simulated yet. Shall bots play a few hundred?"
             buttons = {"Yes": simulate, "No": lambda: None}
-            self.app.push_screen(MessageDialog("Nothing to ask about", message, buttons))
+            self.app.push_screen(MessageDialog("There are no games to query", message, buttons))
 
     # The side panel
 

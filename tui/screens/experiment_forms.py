@@ -12,12 +12,12 @@ from takeback.core.loading import library
 from takeback.tui.widgets.fields import choices
 
 KINDS: dict[type[Experiment], str] = {
-    requests.Simulate: "Many games of one rule set, summed up",
-    requests.Compare: "Two rule sets on the same seeds",
-    requests.Sweep: "One or two options over ranges",
-    requests.Tune: "Search options toward a goal",
+    requests.Simulate: "Play many games and summarise them",
+    requests.Compare: "Compare two rule sets, with the same luck",
+    requests.Sweep: "Try one or two options over a range of values",
+    requests.Tune: "Find the option values that meet a goal",
     requests.Train: "Have a bot learn a game",
-    requests.Expect: "Test a file of intentions, or a game's claims",
+    requests.Expect: "Test what you expect of a game, or its designer's claims",
     requests.Balance: "Find what is wrong with a game",
     requests.Tournament: "Rate any number of bots",
 }

@@ -197,14 +197,13 @@ def _players(view: State, viewer: int, names: Names) -> Table:
         else:
             clock = Span(f"{player.clock} ill", "bad") if player.infected else str(player.clock)
             rows.append([name, at(player.tile), clock, str(len(player.hand))])
-    return Table("Players", ("", "at", "clock", "cards"), rows)
+    virus = f" · Virus to round {view.virus_until}" if view.virus_until else ""
+    return Table(f"Players{virus}", ("", "at", "clock", "cards"), rows)
 
 
 def _effects(rules: SurvivalistRules, view: State, names: Names) -> list[Panel]:
     """What lasts for a while, in words. The panel is left out when there is nothing."""
-    lines: list[Line] = []
-    if view.virus_until:
-        lines.append(Span(f"All zombies have the Virus until round {view.virus_until} ends", "bad"))
+    lines: list[str] = []
     for seat in survivors(view):
         player = view.players[seat - 1]
         bonus = move_bonus(rules, player)
@@ -215,7 +214,7 @@ def _effects(rules: SurvivalistRules, view: State, names: Names) -> list[Panel]:
         )
         if told := [words for applies, words in effects if applies]:
             lines.append(f"{names[seat][:12]} {join_with_and(told)}")
-    return [Text("In effect", lines)] if lines else []
+    return [Text("In effect", [". ".join(lines)])] if lines else []
 
 
 def _hand(rules: SurvivalistRules, player: Player) -> list[Panel]:

@@ -7,7 +7,7 @@ from .panels import panels
 from .sensible import WithBots
 from .words import describe, label, story
 
-title = "Weather or Not?!, first version"
+title = "Weather or Not?! (first)"
 designer = "Cynthia, Rachel and Vicky"
 players = range(2, 5)
 version = 1

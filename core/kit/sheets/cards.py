@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, get_args, get_origin, get_type_hints
+from weakref import WeakValueDictionary
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import Cells, Option, Setting, Value
@@ -57,6 +58,11 @@ class Columns(Generic[C]):
         self.sheet, self.card, self.effects, self.tab = sheet, card, effects, tab
         self.hints = {name: hint for name, hint in get_type_hints(card).items() if name != "name"}
         self.settings = {name: self._setting(name, hint) for name, hint in self.hints.items()}
+        self._sets: WeakValueDictionary[str, CardSet[C]] = WeakValueDictionary()
+
+    def card_set(self, rows: Mapping[str, Mapping[str, Value]]) -> "CardSet[C]":
+        """The same cells give the same object, so that rules are quick to hash and compare."""
+        return self._sets.setdefault(repr(rows), CardSet(self, rows))
 
     def _setting(self, name: str, hint: Any) -> Setting:
         if name == "copies":
@@ -226,12 +232,10 @@ def _changed(cards: CardSet[C], changes: tuple[tuple[str, type, object], ...]) -
                 rows[row][column] = columns.read(column, raw)
             except Refused as error:
                 raise Refused(f"{name}: {error}") from None
-    return CardSet(columns, rows)
-
-
+    return columns.card_set(rows)
 
 
 def read_cards(path: Path, card: type[C], option: str, tab: str = "") -> CardSet[C]:
     """A sheet as the default of that `option`, for a game on the plain contract."""
     columns = Columns(option, card, {}, tab)
-    return CardSet(columns, columns.rows_in(path))
+    return columns.card_set(columns.rows_in(path))

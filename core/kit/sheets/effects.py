@@ -33,6 +33,8 @@ def read_effects(text: str, known: KnownEffects) -> Effects:
 def _call(typed: list[str], known: KnownEffects) -> tuple[str, tuple[int | str, ...]]:
     """An effect's name may be several words. What follows it are its amounts."""
     length = next((n for n in range(len(typed), 1, -1) if find(" ".join(typed[:n]), known)), 1)
+    if not known:
+        raise Refused("The game has no effects. Mark a method for each with @effect.")
     name, given = match(" ".join(typed[:length]), known, "effect"), typed[length:]
     wanted = _parameters(known[name])
     if not sum(p.default is p.empty for p in wanted) <= len(given) <= len(wanted):
