@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from takeback.analytics.db import query
 from takeback.analytics.db.spool import write_spool
 from takeback.analytics.experiments.expectations import Expectation, Quantity
-from takeback.analytics.experiments.ladder import played_by, rungs_of
+from takeback.analytics.experiments.ladder import rungs_of
+from takeback.analytics.experiments.recasting import recast
 from takeback.analytics.experiments.verdicts import UNCLEAR, Trial, Verdicts
 from takeback.analytics.simulation.jobs import Batch, Destination, Job
 from takeback.analytics.simulation.lab import Lab, Stopped
@@ -43,24 +44,13 @@ def expect(
 
 
 def _climb(lab: Lab, trials: Sequence[Trial], title: str) -> None:
-    """Again with each rung in every seat. An expectation that sets bots against each other stays."""
-
-    def with_bot(quantity: Quantity | None, bot: str) -> Any:
-        return quantity and quantity.job and replace(quantity, job=played_by(quantity.job, bot))
-
-    again = []
-    for trial in trials:
-        e = trial.expectation
-        jobs = [each.job for each in (e.quantity, e.versus) if each]
-        if all(jobs) and len({bot for job in jobs if job for bot in job.bots}) == 1 and jobs[0]:
-            again += [
-                (
-                    trial,
-                    bot,
-                    replace(e, quantity=with_bot(e.quantity, bot), versus=with_bot(e.versus, bot)),
-                )
-                for bot in rungs_of(jobs[0].load())
-            ]
+    again = [
+        (trial, bot, each)
+        for trial in trials
+        if (job := trial.expectation.quantity.job)
+        for bot in rungs_of(job.load())
+        if (each := recast(trial.expectation, bot))
+    ]
     repeated = _weighed(lab, [each for _, _, each in again], title)
     for (trial, bot, _), found in zip(again, repeated, strict=True):
         trial.ladder[bot] = found.verdict

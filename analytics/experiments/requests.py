@@ -202,13 +202,20 @@ class Tournament(BotGames, frozen=True, kw_only=True):
 
 class Expect(Experiment, frozen=True, kw_only=True):
     ladder: bool = False
+    bot: str | None = None
 
     def run(self, lab: Lab) -> Result:
         from takeback.analytics.experiments.expect import expect
+        from takeback.analytics.experiments.recasting import recast
 
-        return expect(
-            lab, read_expectations(claims_file(self.target), self.games), self.target, self.ladder
-        )
+        listed = read_expectations(claims_file(self.target), self.games)
+        if self.bot:
+            if self.ladder:
+                raise Refused("--ladder changes the bots itself, so it cannot go with --bot.")
+            listed = [each for given in listed if (each := recast(given, self.bot))]
+            if not listed:
+                raise Refused("The game's usual bot plays in none of these expectations.")
+        return expect(lab, listed, self.target, self.ladder)
 
 
 AnyExperiment: TypeAlias = Simulate | Compare | Sweep | Tune | Train | Balance | Tournament | Expect

@@ -131,13 +131,12 @@ def make_bot(
         from takeback.core.bots.learned.policy import policy_from
 
         bot = policy_from(game, (trained or trained_files(game, players, [typed]))[name.label])
-    bot = _with_habits(game, bot, name)
     if name.base == SEARCH:
         from takeback.core.bots.search import Search
 
-        search = Search(game, players, name.iterations, bot, simple != "random", stopped)
-        bot = _with_habits(game, search, name)
-    return careless(bot, name.careless)
+        playouts = _with_habits(game, bot, name)
+        bot = Search(game, players, name.iterations, playouts, simple != "random", stopped)
+    return _with_habits(game, careless(bot, name.careless), name)
 
 
 def _with_habits(game: Game, bot: Bot, name: BotName) -> Bot:

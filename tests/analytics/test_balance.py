@@ -187,6 +187,21 @@ def test_a_verdict_that_depends_on_skill_is_said_to():
     assert "at every level of skill that was tried" in said
 
 
+def test_another_bot_takes_the_usual_ones_place_with_its_habits():
+    Path("claims.toml").write_text(
+        'game = "pig"\ngames = 60\n'
+        '[[expect]]\nname = "a"\nbots = "hold-at-20:no-hold,random"\nmeasure = "win:random"\nabove = 0.9\n'
+        '[[expect]]\nname = "b"\nbots = "hold-at-20,random"\nmeasure = "win:hold-at-20"\nbelow = 0.8\n'
+        '[[expect]]\nname = "c"\nbots = "random"\nmeasure = "rounds"\nabove = 0\n'
+    )
+    run = takeback("expect", "claims.toml", "--bot", "hold-at-20:careless-100", "--json", code=None)
+    # One who never holds never scores, and one who is always careless plays as `random` does.
+    assert {e["name"]: e["verdict"] for e in run.json["expectations"]} == {
+        "a": "holds",
+        "b": "holds",
+    }
+
+
 def test_a_summary_leads_with_the_answer_and_fits_two_screens():
     brief, whole = (
         takeback("simulate", "dark-winter", "-n", 30, *flags).out.splitlines()

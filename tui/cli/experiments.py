@@ -193,6 +193,7 @@ def tune(**flags: Any) -> None:
 @click.option(
     "-n", "--games", type=GAMES, metavar="N", help="Games for each, whatever the file says."
 )
+@click.option("--bot", metavar="BOT", help="Put this bot in the place of the game's usual one.")
 @ladder_option
 @worker_options
 @json_option
