@@ -23,10 +23,14 @@ from takeback import core as contract
 from takeback.analytics.db import archive, schema
 from takeback.core import kit
 from takeback.core.loading import library
+from takeback.core.loading.trust import settings_folder
+from takeback.events import marks
 from takeback.tui import cli
+from takeback.tui.web.links import Links
 
 RELEASES = {"14b8644": "6b87f15b8854"}
 SAMPLES = ROOT / "tests/formats/v1"
+LATER = ROOT / "tests/formats/v1-kit"
 
 
 def surface():
@@ -104,6 +108,21 @@ def test_a_version_1_journal_opens_whole(folder, game):
         folder, "SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM records)"
     ) == [(records,)]
     play_on(session, 1)
+
+
+@pytest.mark.parametrize("sample", sorted(LATER.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_a_journal_with_the_kit_and_take_backs_replays_whole(folder, sample):
+    session = archive.open_session(folder, str(sample))
+    assert len(session.tree.records) == len(sample.read_bytes().splitlines()) - 1
+    assert [used for _, used in session.tree.assists] == [marks.TakeBack(1, True)]
+    assert session.node is session.tree.main
+    assert sample.stem != "deck-builder" or session.position.rules.cards["Thug"].cost == 7
+
+
+def test_stored_links_still_lead_to_their_seats():
+    (place := settings_folder() / "links").mkdir(parents=True)
+    shutil.copy(LATER / "links.json", place / "sample.json")
+    assert Links.of("sample", 2).seat_of("2" * 32) == 2
 
 
 def test_a_version_1_data_folder_opens_whole(folder):

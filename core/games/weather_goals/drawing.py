@@ -43,7 +43,7 @@ def _cell(board: Board, square: Square) -> Cell:
     things = list(filter(None, (board.mass(square), board.landmark(square))))
     holds = " with ".join(f"a {NOUNS[thing]}" for thing in things) or "empty"
     return Cell(
-        [SIGNS[thing] for thing in things] or Span(region.lower(), "dim"),
+        [SIGNS[thing] for thing in things] or "  ",
         "dim" if region in TINTED_REGIONS else "",
         f"{name_of(square)}, in {region}: {holds}",
     )

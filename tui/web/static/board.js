@@ -52,7 +52,12 @@ function between(shape, key) {
 }
 
 function marker(shape, key, span) {
-  const { middle } = between(shape, key);
+  const { from, middle } = between(shape, key);
+  if (/^[─━═│┃║]$/.test(span.text) && shape.shape === "squares") {
+    // A sign that is a line in a terminal is a wall or a border, so it runs along the edge.
+    const [dx, dy] = from[1] === middle[1] ? [0, shape.height / 2] : [shape.width / 2, 0];
+    return svg("line", { class: `wall ${tone(span.tone)}`, x1: middle[0] - dx, y1: middle[1] - dy, x2: middle[0] + dx, y2: middle[1] + dy });
+  }
   return svg("g", { class: `marker ${tone(span.tone)}` }, svg("circle", { cx: middle[0], cy: middle[1], r: 10 }), lettering(span.text, middle, 16));
 }
 

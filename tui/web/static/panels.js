@@ -19,7 +19,7 @@ function line(given, old) {
 
 export function table(columns, rows, olds) {
   const head = columns.some(Boolean) && html("thead", {}, html("tr", {}, columns.map((name) => html("th", { scope: "col" }, name))));
-  const body = rows.map((row, r) => html("tr", {}, row.map((cell, c) => html("td", { class: plainText(cell).length < 14 && "short" }, line(cell, olds?.[r]?.[c])))));
+  const body = rows.map((row, r) => html("tr", {}, row.map((cell, c) => html("td", { class: plainText(cell).length < 12 && "short" }, line(cell, olds?.[r]?.[c])))));
   return html("div", { class: "wide" }, html("table", {}, head, html("tbody", {}, body)));
 }
 
