@@ -230,3 +230,13 @@ def test_rules_with_the_same_cells_are_equal():
     dearer = changed(rules, {"cards.Thug.cost": 9})
     assert dearer != rules
     assert changed(dearer, {"cards.Thug.cost": rules.cards["Thug"].cost}) == rules
+
+
+@pytest.mark.parametrize(
+    ("last", "names"), [("Total,5,7", "AB"), ("Total,1,9", ["A", "B", "Total"])]
+)
+def test_a_row_of_totals_is_not_a_card(last, names):
+    Path("cards.csv").write_text(f"name,copies,cost\nA,2,3\nB,3,4\n{last}\n")
+    assert [row["name"] for row in takeback("sheet", "cards.csv", "--json").json["rows"]] == [
+        *names
+    ]

@@ -13,6 +13,7 @@ from takeback.events.errors import Refused, shorten
 NAME_HEADINGS = ("name", "card-name", "title", "card")
 COPIES_HEADINGS = ("copies", "qty", "quantity", "count")
 NOTHING = {"", "-", "–", "—"}
+TOTALS = {"total", "totals", "sum", "grand-total"}
 MAX_COPIES = 1000
 HEADINGS_WITHIN = 10
 """Rows. Above the headings there may be a title or notes."""
@@ -95,4 +96,18 @@ def read_tab(path: Path, wanted: str = "", columns: Collection[str] = ()) -> Tab
     }
     headings = [" ".join(cell.split()) for cell in rows[first]] + [""] * (width - len(rows[first]))
     others = [other for other in tabs if other != name]
-    return Tab(path, name, others, headings, {n: row for n, row in below.items() if any(row)})
+    filled = {n: row for n, row in below.items() if any(cell.strip("`") for cell in row)}
+    if _ends_in_totals(list(filled.values())):
+        filled.popitem()
+    return Tab(path, name, others, headings, filled)
+
+
+def _ends_in_totals(rows: list[list[str]]) -> bool:
+    """A card may be called Total, so a figure of the row must also be its column's sum."""
+    if len(rows) < 3 or TOTALS.isdisjoint(normalised(cell.rstrip(":")) for cell in rows[-1]):
+        return False
+    return any(
+        last.isdecimal()
+        and last == str(sum(int(c) for c in above if c.isdecimal() and len(c) < 10))
+        for *above, last in zip(*rows, strict=True)
+    )
