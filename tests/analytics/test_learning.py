@@ -32,6 +32,7 @@ from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.core.bots import saved
 from takeback.core.bots.learned.encoder import Encoder
+from takeback.core.bots.learned.layout import Survey
 from takeback.core.bots.learned.network import TrainedBot, read_trained
 from takeback.core.bots.learned.policy import Policy
 from takeback.core.contract.options import changed
@@ -318,3 +319,12 @@ def test_any_game_passes_pettingzoos_own_tests(reference):
 
     checks.api_test(env(reference), num_cycles=20)
     checks.seed_test(lambda: env(reference), num_cycles=20)
+
+
+def test_a_layout_can_be_saved_whatever_kind_of_number_a_view_holds():
+    class Seat(int):
+        pass
+
+    survey = Survey(2)
+    survey.look({"turn": Seat(2)}, {}, [])
+    assert b"[2.0,2.0,2.0,1" in msgspec.json.encode(survey.layout())

@@ -16,6 +16,7 @@ import growth
 import hosting
 import kit
 import learning
+import libraries
 import screen
 import searching
 import speed
@@ -33,7 +34,7 @@ PARTS = {
     "questions": storage.questions,
     "balance": balance.run,
 }
-ON_REQUEST = {"learning": learning.run}
+ON_REQUEST = {"learning": learning.run, "libraries": libraries.run}
 
 
 def report(what, value, unit="", at_most=None, at_least=None):

@@ -97,9 +97,9 @@ class Survey:
         for path, values in self._numbers.items():
             mean = fmean(values)
             spread = math.sqrt(fmean((value - mean) ** 2 for value in values))
-            numbers[path] = Numbers(
-                min(values), max(values), mean, max(spread, (max(values) - min(values)) / 6) or 1
-            )
+            # A subclass of int, as the kit's seats are, could not be saved.
+            low, high = float(min(values)), float(max(values))
+            numbers[path] = Numbers(low, high, mean, max(spread, (high - low) / 6) or 1)
         lengths = {path: (min(found), max(found)) for path, found in self._lengths.items()}
         boards = [
             path
