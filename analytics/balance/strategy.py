@@ -83,6 +83,11 @@ class Strategy:
                     )
                 )
                 self.section.facts.setdefault("without", {})[kind] = found
+                if self.is_contest and surely_above(values, self.fair):
+                    self.section.unjudged.append(
+                        f"The bots may be too weak to be believed: {bot}, which is denied '{kind}', "
+                        f"takes {percent(found)} of the wins against {self.judge}."
+                    )
         if rows:
             what = "share of wins" if self.is_contest else unit or "wins"
             self.section.blocks.append(
