@@ -112,7 +112,7 @@ class _Auditor:
         )[:MOST_CURES]
         for done, finding in enumerate(curable):
             assert finding.remedy is not None
-            share = 1 if done == len(curable) - 1 else 0.6
+            share = finding.severity / (sum(f.severity for f in curable[done:]) or 1)
             finding.cure = find_cure(prober, finding.remedy, prober.left * share)
 
     def _games(self, bot: str, seconds: float) -> Games:

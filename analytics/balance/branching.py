@@ -112,7 +112,10 @@ class _Brancher:
         _, playout = arena.play(index)
         moments = dict(self._moments(playout, counts))
         counts.seats += arena.players
-        weights = {step: max(map(self._interest, names)) for step, names in moments.items()}
+        weights = {
+            step: max((self._interest(name) for name in names if not is_declining(name)), default=0)
+            for step, names in moments.items()
+        }
         keys = {step: rng.random() ** (self.most / w) for step, w in weights.items() if w}
         chosen = sorted(sorted(keys, key=keys.__getitem__)[-FORKS:])
         state, done = arena.game.setup(arena.rules, arena.players), 0

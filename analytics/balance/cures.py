@@ -30,10 +30,10 @@ def find_cure(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
         remedy = replace(remedy, options=[*set_aside, *others], guess=usual[set_aside[0]])
     if remedy.guess is None:
         return _search(prober, remedy, seconds)
-    first = _search(prober, replace(remedy, options=remedy.options[:1]), 0.7 * seconds)
+    first = _search(prober, replace(remedy, options=remedy.options[:1]), 0.8 * seconds)
     if (first and first.confirmed) or len(remedy.options) == 1:
         return first
-    second = _search(prober, replace(remedy, options=remedy.options[1:], guess=None), 0.3 * seconds)
+    second = _search(prober, replace(remedy, options=remedy.options[1:], guess=None), 0.2 * seconds)
     return second if second and (second.confirmed or not first) else first
 
 
@@ -73,7 +73,8 @@ def _search(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
     low, high = -1, len(values)
     for _ in range(STEPS):
         found = excess(option, values[at], share * seconds / STEPS)
-        low, high = (at, high) if found is not None and found > remedy.tolerance / 2 else (low, at)
+        is_short = found is not None and found > _allowance(remedy, tried[option, values[at]], 0.5)
+        low, high = (at, high) if is_short else (low, at)
         if high - low <= 1:
             break
         at = (
@@ -85,7 +86,7 @@ def _search(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
     near = [(value, e) for (name, value), e in tried.items() if name == option and value in values]
     if not near:
         return None
-    cured = [value for value, e in near if _is_cured(remedy, e.value, 0.5)]
+    cured = [value for value, e in near if _is_cured(remedy, e, 0.5)]
     value = (
         min(cured, key=values.index) if cured else min(near, key=lambda each: abs(each[1].value))[0]
     )
@@ -97,11 +98,19 @@ def _search(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
         or abs(check.value) > 0.7 * remedy.size
     ):
         return None
-    return Cure(option, rules[option], value, _is_cured(remedy, check.value, 1), check)
+    return Cure(option, rules[option], value, _is_cured(remedy, check, 1), check)
 
 
-def _is_cured(remedy: Remedy, excess: float, strictness: float) -> bool:
-    return (abs(excess) if remedy.two_sided else excess) <= strictness * remedy.tolerance
+def _is_cured(remedy: Remedy, excess: Estimate, strictness: float) -> bool:
+    left = abs(excess.value) if remedy.two_sided else excess.value
+    return left <= _allowance(remedy, excess, strictness)
+
+
+def _allowance(remedy: Remedy, excess: Estimate, strictness: float) -> float:
+    """What is left of a large flaw also counts as nothing if it cannot be told from nothing, and
+    is surely under half of the flaw."""
+    reach = 0.0 if excess.high is None else excess.high - excess.value
+    return strictness * max(remedy.tolerance, min(reach, remedy.size / 2 - reach))
 
 
 def _bold(values: Sequence[Any], now: Any) -> int:

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from takeback.analytics.balance.branching import DEALT, is_declining
 from takeback.analytics.balance.findings import Finding, Section, percent, surely_above
 from takeback.analytics.balance.games import Games
-from takeback.analytics.balance.moves import ALWAYS, Moves
+from takeback.analytics.balance.moves import Moves
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.skill import match
+from takeback.analytics.balance.weighing import ALWAYS
 from takeback.analytics.documents.document import Paragraph, TableBlock
 from takeback.analytics.learning.trainer import Trainer
 from takeback.analytics.statistics import stats
