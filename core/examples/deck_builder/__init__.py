@@ -39,7 +39,7 @@ class NightMarket(kit.Tabletop[Boss]):
     goal = kit.option(25, "Fame that ends the game", 5, 200)
     last_round = kit.option(25, "The game ends after this round at the latest", 3, 100)
     stalls = kit.option(5, "Cards in the market", 2, 8)
-    head_start = kit.option(1, "Fame for each seat before yours", 0, 10, setup_only=True)
+    head_start = kit.option(0, "Fame for each seat before yours", 0, 10, setup_only=True)
     market, supply, jail = kit.Row(), kit.Deck(), kit.Pile()
 
     def setup(self) -> None:

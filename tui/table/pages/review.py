@@ -100,7 +100,7 @@ class Graph(Canvas, can_focus=True):
         rounds, flags, last = "", [" "] * len(self._columns), None
         for x, index in enumerate(self._columns):
             number = review.session.at(review.line[self.steps[index]]).round
-            if number != last and len(rounds) <= x:
+            if number != last and len(rounds) <= x <= len(flags) - len(str(number)):
                 rounds, last = f"{rounds:<{x}}{number} ", number
         marked = [
             (self._index_of(p.node.step), str(n)) for n, p in enumerate(review.turning_points, 1)
