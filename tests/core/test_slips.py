@@ -220,7 +220,7 @@ def test_a_round_ends_when_a_seat_is_asked_again(folder, order, rounds):
 def test_memory_does_not_grow_with_games_of_many_moves():
     game = library.load(str(write_game(a=("rules.most + 1", "2000"), b=(ADD, "return state + 1"))))
     peaks = []
-    for games in (3, 15):
+    for games in (15, 45):
         tracemalloc.start()
         play_batch(Job.of(game, game.preset()), range(games), None)
         peaks.append(tracemalloc.get_traced_memory()[1])

@@ -3,7 +3,7 @@
 Everybody starts with the same ten cards and draws five. On your turn the cards without an effect
 are laid at once. Then play the others and buy from the market, in any order. A card gives its
 coins and fame each time that it is laid. What you buy goes to your discards, and coins that you
-do not spend are lost. A guard in your hand can be shown to stop an attack on you.
+do not spend are lost. A robbed rival loses that much fame, unless they show a guard from their hand.
 
 When a round ends with somebody at the goal, or the last round is over, the most fame wins.
 """
@@ -87,7 +87,7 @@ class NightMarket(kit.Tabletop[Boss]):
 
     @kit.effect
     def rob(self, me: Boss, fame: int) -> None:
-        """Rob {fame} fame."""
+        """Rob {fame}."""
         me.ask("Who is robbed?", self.attack, fame=fame)
 
     @kit.effect
