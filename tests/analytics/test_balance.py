@@ -8,11 +8,13 @@ import pytest
 from flawed import path_of
 from running import drive, refusal, takeback
 from sitting import play_on, sit
-from takeback.analytics.balance.branching import Fork
+from takeback.analytics.balance.branching import Fork, Plan, play_forks
 from takeback.analytics.balance.worth import Worths
 from takeback.analytics.db import archive
 from takeback.analytics.experiments.sequential import Sequential
+from takeback.analytics.simulation.jobs import Job
 from takeback.core.contract.codec import move_name
+from takeback.core.loading import library
 from takeback.tui.screens.lab import LabScreen
 
 
@@ -96,6 +98,23 @@ def test_a_spoiled_card_is_named_with_a_game_that_shows_it(folder):
 )
 def test_a_gross_flaw_is_found_even_by_random_play(change, named):
     assert named in kinds(audit(path_of("climb"), "--set", change))
+
+
+def test_branches_go_only_where_a_wanted_move_is_on_offer():
+    game = library.load(str(path_of("bazaar")))
+    job = Job.of(game, game.preset())
+    names = play_forks(job, 0, 0.1, Plan("random")).offered
+    plan = Plan(
+        "random",
+        {
+            **{f"buy {c}": 0.0 for c in game.preset().cards},
+            **dict.fromkeys(names, 0.0),
+            "buy Lamp": 1.0,
+        },
+    )
+    forks = play_forks(job, 0, 0.2, plan).forks
+    assert forks
+    assert all("buy Lamp" in fork.payoffs for fork in forks)
 
 
 def test_a_fair_game_has_no_finding():

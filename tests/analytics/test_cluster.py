@@ -71,6 +71,13 @@ def test_a_cluster_plays_a_folder_game_as_it_is_now(local):
     assert found[0][1] != found[1][1]
 
 
+def test_an_audit_trains_its_bot_and_branches_on_a_cluster(local):
+    flags = ["--set", "head_start=20", "--set", "target=21", "--minutes", 0.08]
+    found = takeback("balance", "pig", *flags, "--cluster", local.scheduler_address, "--json").json
+    assert found["moves"]
+    assert ("seat-advantage", "seat-2") in [(f["kind"], f["subject"]) for f in found["findings"]]
+
+
 def test_threads_that_load_one_game_at_once_do_not_race(monkeypatch):
     folder_game(0)
     game = library.load("mine")
