@@ -76,8 +76,10 @@ def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Secti
     elif against_chance := [pair for pair in rates if pair[1] == "random"]:
         best = max(against_chance, key=lambda pair: rates[pair].low or 0)
         values, games, job = results[best]
-        # One weak bot must not be able to call a game luck: every bot that was tried must agree.
-        if all(surely_above([1 - win for win in results[p][0]], 1 - limit) for p in against_chance):
+        # One weak bot must not be able to call a game luck. The search plays too few games to be
+        # sure by itself, but it must at least agree.
+        agree = all(rates[pair].value < limit for pair in against_chance)
+        if agree and surely_above([1 - value for value in values], 1 - limit):
             text = (
                 f"Luck decides: the best bot takes only {percent(rates[best])} of the wins against "
                 f"random play, where {fair:.0%} would be even."
