@@ -92,3 +92,7 @@ def surely_above(values: Sequence[float], bound: float, tests: int = 1) -> bool:
     """Of a rate."""
     low = stats.mean_rate(values, 2 * ALPHA / tests).low if len(values) else None
     return low is not None and low > bound
+
+
+def surely_below(values: Sequence[float], bound: float, tests: int = 1) -> bool:
+    return surely_above([1 - value for value in values], 1 - bound, tests)

@@ -105,8 +105,9 @@ class Moves(Weighing):
             for bot, games in weaker.items()
             if bot in self.prober.game.bots and bot != self.judge
         ]
-        loses = -worth.value - self._sure * worth.error > self._floor(worth.name) / 2
-        return loses and any(each > 0.2 + 2 * rate(self.judge, self.games) for each in own)
+        return self._surely_loses(worth) and any(
+            each > 0.2 + 2 * rate(self.judge, self.games) for each in own
+        )
 
     def _size(self, estimate: Estimate) -> str:
         scale, unit = (

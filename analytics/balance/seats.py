@@ -11,6 +11,7 @@ from takeback.analytics.balance.findings import (
     percent,
     shifted,
     surely_above,
+    surely_below,
 )
 from takeback.analytics.balance.games import Games, Played
 from takeback.analytics.balance.prober import Prober
@@ -72,8 +73,8 @@ def judge_seats(prober: Prober, ladder: Mapping[str, Games]) -> Section:
         values[judge][best], fair + SURE, len(sides)
     ):
         section.findings.append(_finding(prober, judge, ladder[judge], rates, best, 1))
-    elif rates[judge][worst].value <= fair - 1.5 * MATTERS and surely_above(
-        [1 - v for v in values[judge][worst]], 1 - fair + MATTERS, len(sides)
+    elif rates[judge][worst].value <= fair - 1.5 * MATTERS and surely_below(
+        values[judge][worst], fair - MATTERS, len(sides)
     ):
         section.findings.append(_finding(prober, judge, ladder[judge], rates, worst, -1))
     elif is_open(prober, ladder[judge]):
@@ -97,7 +98,8 @@ def _finding(
         f"{side_name(prober, side).capitalize()} {'has an advantage' if sign > 0 else 'is at a disadvantage'}: "
         f"it takes {percent(rate)} of the wins, where {fair:.0%} would be fair."
     )
-    weakest, (weak,) = next(iter(rates)), [next(iter(rates.values()))[side]]
+    weakest = next(iter(rates))
+    weak = rates[weakest][side]
     gap = sign * (weak.value - fair)
     if weakest != judge and not weak.holds(rate.value):
         way = (

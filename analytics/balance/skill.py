@@ -3,7 +3,14 @@
 from collections.abc import Mapping, Sequence
 from statistics import stdev
 
-from takeback.analytics.balance.findings import WHOLE_GAME, Finding, Section, percent, surely_above
+from takeback.analytics.balance.findings import (
+    WHOLE_GAME,
+    Finding,
+    Section,
+    percent,
+    surely_above,
+    surely_below,
+)
 from takeback.analytics.balance.games import Games
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.seats import shares
@@ -36,7 +43,7 @@ def match(
 
 
 def _is_open(wins: Sequence[float], limit: float) -> bool:
-    return not (surely_above(wins, limit) or surely_above([1 - win for win in wins], 1 - limit))
+    return not (surely_above(wins, limit) or surely_below(wins, limit))
 
 
 def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Section:
@@ -79,7 +86,7 @@ def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Secti
         # One weak bot must not be able to call a game luck. The search plays too few games to be
         # sure by itself, but it must at least agree.
         agree = all(rates[pair].value < limit for pair in against_chance)
-        if agree and surely_above([1 - value for value in values], 1 - limit):
+        if agree and surely_below(values, limit):
             text = (
                 f"Luck decides: the best bot takes only {percent(rates[best])} of the wins against "
                 f"random play, where {fair:.0%} would be even."
@@ -105,14 +112,20 @@ def judge_contest(prober: Prober, rungs: Sequence[str], seconds: float) -> Secti
     return section
 
 
+def shared_results(prober: Prober, games: Games) -> list[float]:
+    """Where everybody plays for the same result: each game's score, or whether it was won."""
+    game = prober.game
+    sign = -1 if game.low_score_wins else 1
+    return [
+        sign * g.payoffs[0] if game.score_unit else float(bool(g.winners)) for g in games.played
+    ]
+
+
 def judge_together(prober: Prober, ladder: Mapping[str, Games]) -> Section:
     """Where everybody plays for the same result, each bot is judged by its own games."""
     section, unit = Section("Skill and luck"), prober.game.score_unit
-    sign = -1 if prober.game.low_score_wins else 1
     results = {
-        bot: [sign * g.payoffs[0] if unit else float(bool(g.winners)) for g in games.played]
-        for bot, games in ladder.items()
-        if games.played[1:]
+        bot: shared_results(prober, games) for bot, games in ladder.items() if games.played[1:]
     }
     means = {
         bot: (stats.mean if unit else stats.mean_rate)(values) for bot, values in results.items()

@@ -8,11 +8,17 @@ from statistics import fmean, stdev
 from msgspec.structs import replace
 
 from takeback.analytics.balance.branching import DEALT, is_declining
-from takeback.analytics.balance.findings import Finding, Section, percent, surely_above
+from takeback.analytics.balance.findings import (
+    Finding,
+    Section,
+    percent,
+    surely_above,
+    surely_below,
+)
 from takeback.analytics.balance.games import Games
 from takeback.analytics.balance.moves import Moves
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.skill import match
+from takeback.analytics.balance.skill import match, shared_results
 from takeback.analytics.balance.weighing import ALWAYS
 from takeback.analytics.documents.document import Paragraph, TableBlock
 from takeback.analytics.learning.trainer import Trainer
@@ -49,7 +55,7 @@ class Strategy:
             kinds[name.partition(" ")[0]] += times * (not is_declining(name))
         tried = [kind for kind, times in kinds.most_common(MOST_KINDS) if times and len(kinds) > 1]
         unit, rows, needless = self.prober.game.score_unit, [], []
-        usual = self._results(games)
+        usual = shared_results(self.prober, games)
         for kind in tried:
             bot = f"{self.judge}:no-{kind}"
             if self.is_contest:
@@ -59,8 +65,8 @@ class Strategy:
                     0.04,
                 )
             else:
-                values = self._results(
-                    self.prober.games(self.prober.seated(bot), seconds / len(tried))
+                values = shared_results(
+                    self.prober, self.prober.games(self.prober.seated(bot), seconds / len(tried))
                 )
                 level, margin = fmean(usual), 0.1 * stdev([*usual, usual[0]])
             if values:
@@ -97,13 +103,6 @@ class Strategy:
         if needless:
             self.section.blocks.append(Paragraph(f"Not needed at all: {join_with_and(needless)}."))
 
-    def _results(self, games: Games) -> list[float]:
-        game = self.prober.game
-        sign = -1 if game.low_score_wins else 1
-        return [
-            sign * g.payoffs[0] if game.score_unit else float(bool(g.winners)) for g in games.played
-        ]
-
     def try_fixations(self, too_strong: Sequence[str], seconds: float) -> None:
         """A move is a dominant strategy if one must make it, and may as well make it every time."""
         moves = self.moves
@@ -130,7 +129,7 @@ class Strategy:
         prober, fair = self.prober, self.fair
         always, never = (f"{self.judge}:{habit}-{normalised(name)}" for habit in ("always", "no"))
         without = match(prober, never, always, seconds)[0]
-        if not surely_above([1 - value for value in without], 1 - NEEDED * fair):
+        if not surely_below(without, NEEDED * fair):
             return
         fixed, games, job = match(prober, always, self.judge, seconds)
         if surely_above(fixed, 0.8 * fair) and fmean(fixed) > 0.93 * fair:

@@ -38,6 +38,8 @@ class Weighing:
         cards = frozenset(name.partition(" ")[2] for name in self.price_options) - {""}
         self.plan = Plan(judge, {}, cards, frozenset(self.price_options), self._lead_scale())
         self.forks, self.worths = Forks(), Worths([], {})
+        self._solved = 0
+        """How many of the forks the worths rest on."""
 
     def _lead_scale(self) -> float:
         """Only where the leader in the final standings is the winner."""
@@ -79,8 +81,6 @@ class Weighing:
                 self._solve()
         if self._solved < len(self.forks.forks):
             self._solve()
-
-    _solved = 0
 
     def _solve(self) -> None:
         self.worths = Worths(self.forks.forks, self._prices(self.job.rules))
@@ -211,21 +211,21 @@ class Weighing:
                 return False
         return True
 
+    def _surely_loses(self, worth: Worth) -> bool:
+        return -worth.value - self._sure * worth.error > self._floor(worth.name) / 2
+
     def _is_trap(self, worth: Worth) -> bool:
         """It gains more at once than its peers do, and loses in the end."""
+        if worth.name.startswith(DEALT) or not self._surely_loses(worth):
+            return False
+        if worth.price is None and not self._is_never_worth_it(worth):
+            return False
         gains = [
             gap
             for f in self.forks.forks
             if worth.name in f.gains and (gap := edge(f.gains, worth)) is not None
         ]
-        loses = -worth.value - self._sure * worth.error > self._floor(worth.name) / 2
-        loses = loses and (worth.price is not None or self._is_never_worth_it(worth))
-        return (
-            loses
-            and len(gains) >= FEWEST_FORKS
-            and fmean(gains) > 0
-            and not worth.name.startswith(DEALT)
-        )
+        return len(gains) >= FEWEST_FORKS and fmean(gains) > 0
 
 
 def edge(values: Mapping[str, float], worth: Worth) -> float | None:

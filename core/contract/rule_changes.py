@@ -46,6 +46,12 @@ def sheet_rows(values: Mapping[str, Any], sheet: str) -> dict[str, dict[str, Any
     return rows
 
 
+def sheet_values(rows: Mapping[str, Mapping[str, Any]], sheet: str) -> dict[str, Any]:
+    """The other way round: the list of cards and every cell, as logs hold them."""
+    cells = {f"{sheet}.{n}.{c}": value for n, row in rows.items() for c, value in row.items()}
+    return {sheet: "".join(f"{name}\n" for name in rows), **cells}
+
+
 def sheet_table(values: Mapping[str, Any], sheet: str) -> tuple[list[str], list[list[str]]]:
     """A sheet's headings and rows, for people to read."""
     rows = sheet_rows(values, sheet)
@@ -75,10 +81,7 @@ def _card_changes(sheet: str, a: Mapping[str, Any], b: Mapping[str, Any]) -> Ite
                 ("not there", "added", "added") if card in new else ("there", "removed", "removed")
             )
         rows = {name: row for name, row in {**old, card: new.get(card)}.items() if row}
-        cut = {
-            f"{sheet}.{name}.{c}": value for name, row in rows.items() for c, value in row.items()
-        }
-        values = {**rest, sheet: "".join(f"{name}\n" for name in rows), **cut}
+        values = rest | sheet_values(rows, sheet)
         yield RuleChange(card, before, after, f"{card}: {said}", values)
 
 

@@ -45,7 +45,6 @@ class Task(Frozen, frozen=True, cache_hash=True):
 class Call(Task, frozen=True):
     method: str
     arguments: tuple[Any, ...] = ()
-    context: Context = ()
 
 
 class Turn(Task, frozen=True):

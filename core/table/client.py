@@ -142,10 +142,6 @@ class Client(SeatClient):
     def moment(self) -> int:
         return self.viewer.number_of(self.viewer.cursor.node)
 
-    @property
-    def is_at_an_end(self) -> bool:
-        return self.viewer.cursor.node.ended
-
     def clock_ms(self) -> int | None:
         return self.live.clock_ms(self.viewer.cursor.node)
 

@@ -35,6 +35,18 @@ ladder_option = click.option(
 metric_option = click.option("--metric", metavar="NAME", help="The metric to report first.")
 
 
+timed_game_options = shared.together(
+    shared.players_option,
+    click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games."),
+    max_rounds_option,
+    shared.rule_options,
+    worker_options,
+    json_option,
+    data_option,
+)
+"""For a command that plays for a time, and not a number of games."""
+
+
 def bot_game_options(games: int, each: str) -> Callable[[Any], Any]:
     """The options that describe bot games."""
     return shared.together(
@@ -211,13 +223,7 @@ def expect(file: str, **flags: Any) -> None:
 @click.option("--minutes", type=MINUTES, default=10.0, metavar="M", help="How long. [default: 10]")
 @click.option("--name", metavar="NAME", help="Save it as learned:NAME, beside any others.")
 @click.option("--fresh", is_flag=True, help="Start again, instead of going on with the saved bot.")
-@shared.players_option
-@click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games.")
-@max_rounds_option
-@shared.rule_options
-@worker_options
-@json_option
-@data_option
+@timed_game_options
 def train(**flags: Any) -> None:
     """Have a bot learn a game by playing it, and save it as `learned`.
 
@@ -241,13 +247,7 @@ def train(**flags: Any) -> None:
 @click.option(
     "-o", "--output", "page", type=Path, metavar="FILE", help="Also write it as .html or .md."
 )
-@shared.players_option
-@click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games.")
-@max_rounds_option
-@shared.rule_options
-@worker_options
-@json_option
-@data_option
+@timed_game_options
 def balance(**flags: Any) -> None:
     """Find what is wrong with a game: seats, cards, strategies, luck and its arc."""
     run_experiment(requests.Balance, **flags)

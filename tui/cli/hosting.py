@@ -35,11 +35,9 @@ if TYPE_CHECKING:
 )
 @click.argument("target", metavar="GAME_OR_SESSION")
 @shared.players_option
-@click.option("--seats", metavar="A,B,…", help="Names, or bot:NAME. Seats not named are people.")
+@shared.seats_option
 @click.option("--play", type=int, metavar="SEAT", help="The seat that you play at this screen.")
-@click.option(
-    "--seed", type=shared.SEED, metavar="S", help="The same seed gives the same dice and cards."
-)
+@shared.luck_option
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

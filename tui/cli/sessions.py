@@ -52,10 +52,8 @@ def games(game: Game | None, as_json: bool, folder: Folder) -> None:
 )
 @shared.game_argument()
 @shared.players_option
-@click.option("--seats", metavar="A,B,…", help="Names, or bot:NAME. Seats not named are people.")
-@click.option(
-    "--seed", type=shared.SEED, metavar="S", help="The same seed gives the same dice and cards."
-)
+@shared.seats_option
+@shared.luck_option
 @click.option(
     "--dice",
     type=click.Choice(["app", "table"], case_sensitive=False),

@@ -100,6 +100,12 @@ own_game_option = click.option(
     help="Where the session's game is now, if it is a designer's own.",
 )
 players_option = click.option("--players", type=int, metavar="N", help="The number of seats.")
+seats_option = click.option(
+    "--seats", metavar="A,B,…", help="Names, or bot:NAME. Seats not named are people."
+)
+luck_option = click.option(
+    "--seed", type=SEED, metavar="S", help="The same seed gives the same dice and cards."
+)
 rule_options = together(
     click.option("--preset", metavar="NAME", help="Start from this preset."),
     click.option(

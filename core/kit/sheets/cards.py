@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import Cells, Option, Setting, Value
+from takeback.core.contract.rule_changes import sheet_values
 from takeback.core.kit.sheets.effects import Effects, KnownEffects, filled, read_effects
 from takeback.core.kit.sheets.tabs import COPIES_HEADINGS, MAX_COPIES, NAME_HEADINGS, Tab, read_tab
 from takeback.core.text.grammar import words
@@ -190,11 +191,7 @@ class CardSet(Cells, Generic[C]):
 
     @cached_property
     def values(self) -> dict[str, Value]:
-        sheet = self.columns.sheet
-        cells = {
-            f"{sheet}.{n}.{c}": value for n, row in self.rows.items() for c, value in row.items()
-        }
-        return {sheet: "".join(f"{name}\n" for name in self.rows), **cells}
+        return sheet_values(self.rows, self.columns.sheet)
 
     def setting(self, typed: str) -> Setting:
         row, _, column = typed.partition(".")[2].rpartition(".")
@@ -209,7 +206,7 @@ class CardSet(Cells, Generic[C]):
         return Setting(name, found.type, self.rows[row][found.name], found.choices, found.option)
 
     def from_file(self, path: Path) -> dict[str, Value]:
-        return CardSet(self.columns, self.columns.rows_in(path)).values
+        return sheet_values(self.columns.rows_in(path), self.columns.sheet)
 
     def changed(self, changes: Mapping[str, object]) -> "CardSet[C]":
         return _changed(self, tuple((key, type(raw), raw) for key, raw in changes.items()))

@@ -11,7 +11,7 @@ from typing import Any
 
 from takeback.core.contract.options import SHEET_SUFFIXES
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import read_bytes, read_raw
+from takeback.events.textfile import as_utf8, read_raw
 
 MAX_BYTES = 5 << 20
 MAX_UNPACKED = 20 << 20
@@ -32,7 +32,7 @@ def read_tabs(path: Path) -> dict[str, Rows | Refused]:
     if not content.startswith(b"PK\x03\x04"):
         if suffix in (".xlsx", ".ods"):
             raise Refused(f"{path} is not an {suffix[1:].upper()} file, or it has a password.")
-        return {"": _kept(str(path), _text_rows(path))}
+        return {"": _kept(str(path), _text_rows(path, as_utf8(content)))}
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             parts = [part for part in archive.infolist() if part.filename.endswith("xml")]
@@ -74,8 +74,7 @@ def _as_text(value: object) -> str:
     return "" if value is None else re.sub(r"\r\n?", "\n", str(value)).strip()
 
 
-def _text_rows(path: Path) -> Iterator[list[str]]:
-    raw = read_bytes(path, MAX_BYTES)
+def _text_rows(path: Path, raw: bytes) -> Iterator[list[str]]:
     try:
         text = raw.decode()
     except UnicodeDecodeError:  # Excel's plain "CSV" is in the old encoding of Windows.
@@ -91,15 +90,10 @@ def _text_rows(path: Path) -> Iterator[list[str]]:
     bare = separator == "\t" and re.search(r'(^|\t)"[^"\t]*"[^"\t\r\n]', text, re.M)
     quoting: Any = csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, quoting=quoting)
-    number = 0
+    number, has_odd_quote = 0, text.count('"') % 2
     try:
         for number, row in enumerate(reader, 1):
-            if (
-                row
-                and text.count('"') % 2
-                and row[-1].endswith("\n")
-                and source.tell() == len(text)
-            ):
+            if row and has_odd_quote and row[-1].endswith("\n") and source.tell() == len(text):
                 raise Refused(f"{path}, row {number}: a quotation mark is never closed.")
             yield row
     except csv.Error as error:
