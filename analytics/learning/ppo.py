@@ -9,8 +9,8 @@ from scipy import sparse
 
 from takeback.analytics.learning import settings
 from takeback.analytics.learning.selfplay import Experience, Sparse
+from takeback.core.bots.learned.advice import ADVICE_ODDS
 from takeback.core.bots.learned.network import Network
-from takeback.core.bots.learned.policy import ADVICE_ODDS
 from takeback.core.bots.learned.vocabulary import Floats, Integers, rows_of
 
 LEAST_SIGHTINGS = 3
@@ -47,8 +47,9 @@ def new_network(rng: np.random.Generator) -> Network:
 
 
 class Learner:
-    def __init__(self, network: Network, rng: np.random.Generator) -> None:
-        self._rng, self._steps, self._updates = rng, 0, 0
+    def __init__(self, network: Network, rng: np.random.Generator, games: int = 0) -> None:
+        """`games` is how many the network has already learned from."""
+        self._rng, self._steps, self._updates, self._outcomes = rng, 0, 0, games
         self._keys = {"view": network.view_keys, "move": network.move_keys}
         self._weights: dict[str, Floats] = {
             name: getattr(network, name).copy() for name in _WEIGHTS
@@ -75,7 +76,9 @@ class Learner:
         count, scale = len(choices), float(advantages.std()) + 1e-6
         advantages = (advantages - advantages.mean()) / scale
         trajectories = sum(part.trajectories for part in parts)
-        entropy = settings.ENTROPY * (6 - 5 * progress) * trajectories / count / scale
+        self._outcomes += trajectories
+        pull_back = settings.ENTROPY * (6 - 5 * progress) * trajectories / count / scale
+        pull_back += settings.CAUTION / math.sqrt(self._outcomes)
         rate = settings.LEARNING_RATE * (1 - (1 - settings.LAST_RATE) * progress)
         rate *= min(1.0, math.sqrt(trajectories / settings.FULL_EVIDENCE))
         first_move = np.cumsum(choices) - choices
@@ -107,7 +110,7 @@ class Learner:
                     advantages[batch],
                     returns[batch],
                 )
-                self._step(gradients(weights, minibatch, entropy)[1], rate)
+                self._step(gradients(weights, minibatch, pull_back)[1], rate)
         weights["first_bias"] -= centre @ weights["view_weights"][common]
         for name in ("view_weights", "move_weights"):
             weights[name] *= (
@@ -203,9 +206,10 @@ class Minibatch(NamedTuple):
 
 
 def gradients(
-    weights: Mapping[str, Floats], batch: Minibatch, entropy: float
+    weights: Mapping[str, Floats], batch: Minibatch, pull_back: float
 ) -> tuple[float, dict[str, Floats]]:
-    """The loss, and its slope for every weight."""
+    """The loss, and its slope for every weight. `pull_back` is the price of straying from the odds
+    that it started with, by Kullback and Leibler's measure. With no adviser, it rewards entropy."""
     count, sizes, starts = len(batch.sizes), batch.sizes, batch.starts
     views = weights["view_weights"]
     first = np.maximum(
@@ -219,11 +223,14 @@ def gradients(
     queries, moves = np.repeat(output[:, :-1], sizes, axis=0), batch.moves @ weights["move_weights"]
     scores = np.einsum("ij,ij->i", queries, moves)
     has_advice = batch.advised >= 0
-    scores[(starts + batch.advised)[has_advice]] += np.log(ADVICE_ODDS * (sizes[has_advice] - 1))
+    prior = np.zeros_like(scores)
+    prior[(starts + batch.advised)[has_advice]] = np.log(ADVICE_ODDS * (sizes[has_advice] - 1))
+    scores += prior
     scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
     scores -= np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), sizes)
     odds, chosen = np.exp(scores), starts + batch.taken
-    variety = -np.add.reduceat(odds * scores, starts)
+    strayed = scores - prior
+    variety = -np.add.reduceat(odds * strayed, starts)
     ratio = np.exp(np.minimum(scores[chosen] - batch.log_odds, 2))
     gain, clipped = (
         ratio * batch.advantages,
@@ -232,12 +239,12 @@ def gradients(
     error = output[:, -1] - batch.returns
     loss = float(
         np.mean(
-            settings.VALUE_WEIGHT * error**2 / 2 - np.minimum(gain, clipped) - entropy * variety
+            settings.VALUE_WEIGHT * error**2 / 2 - np.minimum(gain, clipped) - pull_back * variety
         )
     )
 
     pull = gain * (gain <= clipped)
-    by_score = odds * (np.repeat(pull, sizes) + entropy * (scores + np.repeat(variety, sizes)))
+    by_score = odds * (np.repeat(pull, sizes) + pull_back * (strayed + np.repeat(variety, sizes)))
     by_score[chosen] -= pull
     by_score /= count
     by_output = np.empty_like(output)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
 from random import Random
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +16,17 @@ from numpy.typing import NDArray
 from takeback.analytics.learning import settings
 from takeback.analytics.simulation.jobs import Job
 from takeback.core.bots.learned import network
+from takeback.core.bots.learned.advice import Departures, decision_kind
 from takeback.core.bots.learned.layout import Survey
 from takeback.core.bots.learned.network import TrainedBot, Training
-from takeback.core.bots.learned.policy import Policy, Situation, candidates, extra_facts, pick
+from takeback.core.bots.learned.policy import (
+    Policy,
+    Situation,
+    advice_of,
+    candidates,
+    extra_facts,
+    pick,
+)
 from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
 from takeback.core.bots.names import make_bot
 from takeback.core.contract.hooks import Bot
@@ -37,6 +46,8 @@ class Arena:
         self.job, self.game, self.players = job, job.load(), len(job.bots)
         self.rules = job.typed_rules
         self.payoffs = Payoffs(self.game, self.rules, self.players)
+        self.last_length = 0
+        """The events of the game last played."""
 
     def play(
         self, bots: Sequence[Bot], seed: int, margin: float = 0.0
@@ -46,7 +57,10 @@ class Arena:
         with game.errors_located():
             playout = Playout(game, rules, self.players, game.setup(rules, self.players))
             over = playout.run(bots, seed, Random(seed), self.job.max_rounds)
-            payoffs = self.payoffs.at_end(over, playout.state)
+            payoffs, self.last_length = (
+                self.payoffs.at_end(over, playout.state),
+                len(playout.events),
+            )
             is_contest = not game.score_unit and game.shared_win < 1
             if margin and over and over.winners and game.standings and is_contest:
                 leads = self.payoffs.leads(playout.state)
@@ -69,7 +83,8 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
 
     def look(rules: Any, view: Any, choice: Choose, dice: Random) -> Event:
         nonlocal looks
-        moves, advised = candidates(rules, view, choice, dice, game.bots.get(adviser))
+        advice = advice_of(game.bots.get(adviser), rules, view, choice, dice)
+        moves, advised = candidates(rules, view, choice, dice, advice)
         if len(moves) > 1 and (looks < 100 or rng.random() < 0.2):
             extras = extra_facts(game, with_features, rules, view, choice.seat or 1)
             shapes.look(view, extras, sorted(moves, key=lambda _: rng.random())[:12])
@@ -79,6 +94,7 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         ]
 
     results: list[list[float]] = []
+    lengths: list[int] = []
     while len(results) < 4 or (
         time.monotonic() < deadline and len(results) < 2000 and not stopped()
     ):
@@ -86,6 +102,7 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         results.append(
             arena.play([look] * arena.players, luck.derive(job.seed, "survey", len(results)))[1]
         )
+        lengths.append(arena.last_length)
     if not looks:
         raise Refused(
             f"In {len(results):,} games of {game.title} nobody had a choice to make, so there is nothing to learn."
@@ -99,7 +116,15 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         max(float(payoffs.std()), 0.0 if game.score_unit else 0.3) or 1.0,
     )
     shape = (shapes.layout(), adviser, with_features, cooperative, mean, spread)
-    return Training(network.FORMAT, job.game, job.version, job.digest, job.rules, *shape)
+    return Training(
+        network.FORMAT,
+        job.game,
+        job.version,
+        job.digest,
+        job.rules,
+        *shape,
+        usual_length=fmean(lengths),
+    )
 
 
 def _all_or_none(arena: Arena, payoffs: Floats) -> bool:
@@ -139,6 +164,7 @@ class Experience(NamedTuple):
     log_odds: Floats
     advantages: Floats
     returns: Floats
+    departures: Departures
 
 
 class _Recorder:
@@ -150,12 +176,17 @@ class _Recorder:
         self.advantages: list[float] = []
         self.returns: list[float] = []
         self.trajectories = 0
+        self.departures = Departures()
         self._open: defaultdict[int, list[int]] = defaultdict(list)
 
     def __call__(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
         seen = self.policy.consider(rules, view, choice, rng)
         if isinstance(seen, Event):
             return seen
+        if seen.advised >= 0:
+            kind = decision_kind(choice, seen.moves[seen.advised])
+            self.departures.seen[kind] += 1
+            self.departures.overruled[kind] += self.policy.overrules(seen)
         best = max(seen.scores)
         odds = [math.exp(score - best) for score in seen.scores]
         taken = pick(odds, rng)
@@ -207,6 +238,7 @@ class _Recorder:
             np.array([log_odds for _, _, log_odds in self.steps], np.float32),
             np.array(self.advantages, np.float32),
             np.array(self.returns, np.float32),
+            self.departures,
         )
 
 
@@ -248,6 +280,7 @@ def gather(
         rivals = [(make_bot(game, arena.players, earlier, stopped, job.trained), 1)]
     # Short games against one bot must not be drowned by long ones against another.
     made, games = [rng.random() for _ in rivals], 0
+    too_long = settings.PATIENCE * trained.training.usual_length or math.inf
     while not games or (
         len(learner.steps) < decisions and time.monotonic() < deadline and not stopped()
     ):
@@ -259,7 +292,10 @@ def gather(
             len(learner.steps),
             settings.MARGIN * max(0, 1 - progress / settings.MARGIN_ENDS),
         )
-        learner.finish_game(arena.play(bots, luck.derive(seed, "game", games), margin)[1])
+        payoffs = arena.play(bots, luck.derive(seed, "game", games), margin)[1]
+        if arena.last_length > too_long and not game.score_unit:
+            payoffs = [payoff * too_long / arena.last_length for payoff in payoffs]
+        learner.finish_game(payoffs)
         made[turn] += 1 + len(learner.steps) - before
         games += 1
     return learner.experience(games)

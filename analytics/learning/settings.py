@@ -24,8 +24,12 @@ LAST_RATE = 0.1
 FULL_EVIDENCE = 500
 """A long game gives many decisions but few outcomes. With fewer than this, steps are smaller."""
 CLIP = 0.2
-TRACE = 0.9
-"""Lambda, of generalised advantage estimation."""
+TRACE = 0.95
+"""Lambda, of generalised advantage estimation. Lower, it leans on values that a long game has too
+few outcomes to get right, and plays for their errors."""
+PATIENCE = 2.0
+"""A game that takes more than so many times the usual length pays that much less. Otherwise it
+learns to stall, and long games leave it few to learn from."""
 MARGIN = 0.5
 """At first this share of a payoff is the lead in the standings, which tells a narrow loss from a
 rout. Playing for a lead is not playing to win, so that share falls in a straight line to nothing."""
@@ -35,6 +39,9 @@ VALUE_WEIGHT = 1.0
 ENTROPY = 0.02
 """What it would give up, in spreads of the payoff and over a seat's whole game, to keep its play
 varied. That is what makes it mix where there are secrets. It starts at six times this."""
+CAUTION = 2.0
+"""It pays to stray from how it started, which is the adviser's play: so many spreads of an
+advantage, over the root of the outcomes seen. So it strays only as far as the evidence goes."""
 WEIGHT_DECAY = 0.02
 AVERAGING = 0.05
 """The bot that is kept is a running average of the weights over about this share of the updates so

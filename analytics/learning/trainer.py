@@ -18,6 +18,7 @@ from takeback.analytics.learning.strength import Match, play_match
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.statistics.stats import Estimate
+from takeback.core.bots.learned.advice import Departures
 from takeback.core.bots.learned.network import TrainedBot
 from takeback.core.engine import luck
 
@@ -93,11 +94,12 @@ class Trainer:
             )
             self.best = TrainedBot(training, new_network(self._rng))
         learner, span = (
-            Learner(self.best.network, self._rng),
+            Learner(self.best.network, self._rng, training.games),
             self.seconds * (1 - settings.FINAL_SHARE),
         )
         self._check(self.best, first=True)
         playing = self._play(TrainedBot(training, learner.network()))
+        departures = Departures()
         while playing:
             parts = [part for part in map(lab.outcome, playing) if len(part.choices)]
             progress = min(1.0, self.elapsed / span)
@@ -105,13 +107,17 @@ class Trainer:
             playing = self._play(TrainedBot(training, learner.network())) if progress < 1 else []
             if parts:
                 learner.update(parts, progress)
-            self.games += sum(part.games for part in parts)
+            for part in parts:
+                self.games += part.games
+                departures.extend(part.departures)
             if progress * settings.CHECKS >= len(self.curve) or not playing:
                 done = replace(
                     training,
                     games=self._before[0] + self.games,
                     seconds=self._before[1] + self.elapsed,
+                    settled=departures.settled(),
                 )
+                departures = Departures()
                 self._check(TrainedBot(done, learner.network(averaged=True)))
             yield
 

@@ -9,8 +9,10 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections import Counter
 from itertools import islice
 from pathlib import Path
+from random import Random
 from statistics import fmean
 
 import msgspec
@@ -30,7 +32,9 @@ from takeback.analytics.learning.strength import Match
 from takeback.analytics.learning.trainer import Trainer
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
+from takeback.core import Event
 from takeback.core.bots import saved
+from takeback.core.bots.learned.advice import Departures, decision_kind
 from takeback.core.bots.learned.encoder import Encoder
 from takeback.core.bots.learned.layout import Survey
 from takeback.core.bots.learned.network import TrainedBot, read_trained
@@ -107,6 +111,71 @@ def test_a_board_that_is_a_text_is_seen_square_by_square():
     empty = game.setup(game.preset(), 2)
     views = [replace(empty, board=board) for board in ("XO       ", "OX       ", " XO      ")]
     assert len({frozenset(encoder.encode(view, None, "", (), -1)[0]) for view in views}) == 3
+
+
+class Walk(Event, frozen=True, tag="walk"):
+    to: object
+
+
+@pytest.mark.parametrize("square", [lambda x, y: (x, y), lambda x, y: 10 * y + x])
+def test_a_square_beside_a_piece_looks_alike_all_over_the_board(square):
+    class Board(msgspec.Struct, frozen=True):
+        pawn: object
+
+    survey = Survey(1)
+    for corner in (square(1, 1), square(8, 8)):
+        survey.look(Board(corner), {}, [Walk(corner)])
+    encoder = Encoder(survey.layout()).seat(1)
+
+    def tokens(pawn, to):
+        return set(encoder.encode(Board(square(*pawn)), None, "", [Walk(square(*to))], -1)[1])
+
+    to_the_right, to_the_left = tokens((5, 6), (6, 6)), tokens((7, 6), (6, 6))
+    elsewhere = tokens((2, 3), (3, 3))
+    assert len(elsewhere & to_the_right) == len(elsewhere & to_the_left) + 1
+
+
+def test_it_stops_thinking_only_where_it_hardly_ever_overruled_its_adviser():
+    seen = Counter(never=5000, once=5000, seldom=5000, often=1000, unfamiliar=20)
+    overruled = Counter(once=1, seldom=9, often=390)  # 2% of 400 is 8.
+    assert Departures(seen, overruled).settled() == ("never", "once")
+
+
+def test_a_settled_decision_follows_the_adviser_and_any_other_is_thought_about():
+    game, bot = learn("pig", target=15)
+    rules, state = game.preset(), replace(game.setup(game.preset(), 2), pot=5)
+    choice = game.prompt(rules, state)
+    roll, hold = choice.moves
+    rng = np.random.default_rng(0)
+    wild = [  # Networks that have strong and random opinions.
+        replace(bot.network, move_weights=rng.normal(0, 99, bot.network.move_weights.shape))
+        for _ in range(12)
+    ]
+
+    def played(*settled):
+        training = replace(bot.training, settled=settled)
+        return {
+            Policy(game, TrainedBot(training, n))(rules, state, choice, Random(0)) for n in wild
+        }
+
+    assert played(decision_kind(choice, roll)) == {roll}
+    assert played(decision_kind(choice, hold)) == {roll, hold}
+
+
+def test_a_game_that_drags_on_pays_less():
+    game, bot = learn("pig", target=15)
+    job, training = Job.of(game, changed(game.preset(), {"target": 15})), bot.training
+
+    def mean_return(usual_length):
+        trained = replace(bot, training=replace(training, usual_length=usual_length))
+        return selfplay.gather(job, trained, None, 0, 2000, math.inf, 1).returns.mean()
+
+    assert mean_return(0.01) < mean_return(1000) - 0.5  # A loss is one spread below the mean.
+
+
+@pytest.mark.parametrize(("reference", "mixes"), [(kuhn.__file__, True), ("survivalist", False)])
+def test_it_is_unpredictable_only_where_a_rival_could_gain_by_guessing(reference, mixes):
+    assert Policy(*learn(reference, players=2)).mixes == mixes
 
 
 def test_a_bot_that_declines_slowly_is_not_kept(folder, monkeypatch):

@@ -20,10 +20,10 @@ from takeback.events.folder import Folder
 MAD_BOTS = ["sensible", "dove", "hawk", "sleeper"]
 CASES = {  # The game, the bots that it meets, and the games against each.
     "dark-winter": (["dark-winter", "--preset", "prototype-3"], ["sensible"], 1000),
-    "mad-2": (["mad", "--players", 2], MAD_BOTS, 400),
-    "mad-4": (["mad", "--players", 4], MAD_BOTS, 200),
-    "weather-or-not": (["weather-or-not"], ["sensible"], 1000),
-    "survivalist": (["survivalist", "--players", 4], ["sensible"], 600),
+    "mad-2": (["mad", "--players", 2], MAD_BOTS, 1000),
+    "mad-4": (["mad", "--players", 4], MAD_BOTS, 2000),
+    "weather-or-not": (["weather-or-not"], ["sensible"], 2000),
+    "survivalist": (["survivalist", "--players", 4], ["sensible"], 10_000),
     "pig": (["pig"], ["hold-at-20"], 40_000),
 }
 
@@ -42,14 +42,18 @@ def simulate(flags, bots, games, *more):
     return {metric["name"]: metric for metric in run["metrics"]}
 
 
-def cost(flags, bot, games):
-    """Seconds for so many games with the bot in every seat, less start-up."""
-    times = []
-    for count in (games // 10, games + games // 10):
+def cost(flags, bot, seconds=5):
+    """Seconds for a game with the bot in every seat, less start-up, from about so long a run."""
+
+    def timed(count):
         began = time.perf_counter()
         simulate(flags, bot, count, "--jobs", 1)
-        times.append(time.perf_counter() - began)
-    return times[1] - times[0]
+        return time.perf_counter() - began
+
+    few, games = min(timed(20), timed(20)), 200
+    while (spent := timed(20 + games) - few) < seconds / 2:
+        games = min(10 * games, int(games * seconds / max(spent, 0.01)))
+    return spent / games
 
 
 def run(place, report):
@@ -79,5 +83,5 @@ def run(place, report):
                 found = simulate(flags, "learned" + f",{rival}" * (trained["players"] - 1), games)
                 for bot in ("learned", rival):
                     show(f"against {rival}, % won by a seat of {bot}", found[f"win:{bot}"], 100)
-        ratio = cost(flags, "learned", games // 5) / cost(flags, rivals[0], games // 5)
+        ratio = cost(flags, "learned") / cost(flags, rivals[0])
         report(f"a game's cost, against {rivals[0]}'s", ratio, "times", at_most=4)

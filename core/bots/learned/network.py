@@ -54,6 +54,10 @@ class Training(Struct, frozen=True):
     payoff_spread: float
     games: int = 0
     seconds: float = 0.0
+    usual_length: float = 0.0
+    """The mean number of events in the games of its first look."""
+    settled: tuple[str, ...] = ()
+    """The kinds of decision in which it follows the adviser without thinking."""
 
 
 class TrainedBot(Struct, frozen=True):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from takeback.core.bots.learned.advice import advice_bonus, decision_kind
 from takeback.core.bots.learned.encoder import encoder_for
 from takeback.core.bots.learned.network import TrainedBot, read_trained
 from takeback.core.bots.learned.vocabulary import Embeddings, Floats
@@ -21,8 +22,6 @@ MOST_MOVES = 400
 """Of more than this, it considers a random sample."""
 SAMPLES = 2
 """Of each typed move."""
-ADVICE_ODDS = 9.0
-"""Before it has learned anything, it follows the game's own bot nine times in ten."""
 SHARPNESS = 4.0
 """In a game without secrets there is nothing to gain by being unpredictable, so it is surer."""
 NEGLIGIBLE = 0.05
@@ -44,14 +43,22 @@ class Situation(NamedTuple):
     value: float
 
 
-def advice_bonus(moves: int) -> float:
-    return math.log(ADVICE_ODDS * (moves - 1))
+def advice_of(
+    adviser: Bot | None, rules: Any, view: Any, choice: Choose, rng: Random
+) -> Event | None:
+    """None if there is no adviser, no choice, or it names a move that this bot has been denied."""
+    if adviser is None or (len(choice.moves) == 1 and not choice.forms):
+        return None
+    advice = adviser(rules, view, choice, rng)
+    if advice in choice.moves or any(isinstance(advice, form.event) for form in choice.forms):
+        return advice
+    return None
 
 
 def candidates(
-    rules: Any, view: Any, choice: Choose, rng: Random, adviser: Bot | None
+    rules: Any, view: Any, choice: Choose, rng: Random, advice: Event | None
 ) -> tuple[Sequence[Event], int]:
-    """The moves to consider, and the place among them of the adviser's, or −1."""
+    """The moves to consider, and the place among them of the advice, or −1."""
     moves = choice.moves
     if len(moves) > MOST_MOVES:
         moves = [move for move in moves if rng.random() * len(choice.moves) < MOST_MOVES]
@@ -62,14 +69,9 @@ def candidates(
             for _ in range(SAMPLES)
         )
         moves = list(dict.fromkeys([*moves, *(move for move in typed if move is not None)]))
-    if adviser is None or (len(moves) == 1 and not choice.forms):
+    if advice is None:
         return moves, -1
-    advice = adviser(rules, view, choice, rng)
-    if advice in moves:
-        return moves, moves.index(advice)
-    if advice in choice.moves or any(isinstance(advice, form.event) for form in choice.forms):
-        return [*moves, advice], len(moves)
-    return moves, -1  # It advises a kind of move that this bot has been denied.
+    return (moves, moves.index(advice)) if advice in moves else ([*moves, advice], len(moves))
 
 
 def extra_facts(
@@ -100,13 +102,19 @@ class Policy:
         self._moves = Embeddings(self.encoder.moves, network.move_keys, network.move_weights)
         self._adviser = game.bots.get(training.adviser)
         self._extras = partial(extra_facts, game, training.uses_features)
-        self.mixes = game.has_secrets and not training.cooperative
-        self._zero = np.zeros(1, np.float32)
+        self._settled = frozenset(training.settled)
+        is_contest = not training.cooperative and game.shared_win < 1
+        self.mixes = game.has_secrets and is_contest
+        """Being unpredictable pays only against somebody who gains by guessing."""
+        self._zeros = np.zeros_like(network.first_bias), np.zeros_like(network.hidden_bias)
         self._remembered: dict[object, list[float]] | None = {}
         self._asked = 0
 
     def __call__(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
-        moves, advised = candidates(rules, view, choice, rng, self._adviser)
+        advice = advice_of(self._adviser, rules, view, choice, rng)
+        if self._settled and advice is not None and decision_kind(choice, advice) in self._settled:
+            return advice
+        moves, advised = candidates(rules, view, choice, rng, advice)
         if len(moves) == 1:
             return moves[0]
         if self._remembered is None:
@@ -119,13 +127,23 @@ class Policy:
         self, rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
     ) -> list[float]:
         """The moves' odds, added up."""
-        scores = self._weigh(rules, view, choice, moves, advised).scores
-        best = max(scores)
-        if self.mixes:
-            odds = [o if (o := math.exp(score - best)) > NEGLIGIBLE else 0.0 for score in scores]
-        else:
-            odds = [math.exp(SHARPNESS * (score - best)) for score in scores]
-        return list(accumulate(odds))
+        return list(accumulate(self.odds(self._weigh(rules, view, choice, moves, advised))))
+
+    def odds(self, seen: Situation) -> list[float]:
+        """Of each move in play, where the best has 1. In training it is looser than this."""
+        scores, best, least = seen.scores, max(seen.scores), NEGLIGIBLE
+        if not self.mixes:
+            return [math.exp(SHARPNESS * (score - best)) for score in scores]
+        if seen.advised >= 0 and scores[seen.advised] == best:
+            # Every move starts with some odds, so that it is tried. They are no reason to play it.
+            least = max(least, 2 * math.exp(-advice_bonus(len(scores))))
+        return [odds if (odds := math.exp(score - best)) > least else 0.0 for score in scores]
+
+    def overrules(self, seen: Situation) -> bool:
+        """Whether it prefers another move to the advice, or would mix one with it."""
+        if seen.scores[seen.advised] < max(seen.scores):
+            return True
+        return self.mixes and sum(self.odds(seen)) > 1
 
     def _recalled(
         self,
@@ -154,13 +172,14 @@ class Policy:
 
     def consider(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Situation | Event:
         """For training: all that it makes of a decision, or the move if there is only one."""
-        moves, advised = candidates(rules, view, choice, rng, self._adviser)
+        advice = advice_of(self._adviser, rules, view, choice, rng)
+        moves, advised = candidates(rules, view, choice, rng, advice)
         return moves[0] if len(moves) == 1 else self._weigh(rules, view, choice, moves, advised)
 
     def _weigh(
         self, rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
     ) -> Situation:
-        network, seat, zero = self._network, choice.seat or 1, self._zero
+        network, seat, zeros = self._network, choice.seat or 1, self._zeros
         extras = self._extras(rules, view, seat)
         with self.encoder.lock:
             facts, tokens, starts = self.encoder.seat(seat).encode(
@@ -169,9 +188,9 @@ class Policy:
             views, move_table = self._views.table(), self._moves.table()
         first = _ones(len(facts)).dot(views.take(facts, 0))
         first += network.first_bias
-        second = np.maximum(first, zero, out=first).dot(network.hidden)
+        second = np.maximum(first, zeros[0]).dot(network.hidden)
         second += network.hidden_bias
-        output = np.maximum(second, zero, out=second).dot(network.output)
+        output = np.maximum(second, zeros[1]).dot(network.output)
         output += network.output_bias
         scores = np.add.reduceat(move_table.take(tokens, 0).dot(output[:-1]), starts).tolist()
         if advised >= 0:
