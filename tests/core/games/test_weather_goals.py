@@ -201,12 +201,19 @@ def test_a_full_board_ends_the_game_and_unmet_goals_count_against(goals, scores,
 
 @pytest.mark.parametrize("mass", ["warm", "cold"])
 def test_sensible_completes_its_own_goal(mass):
-    position = laid(table(f"Three {mass}"), {A1: mass, C1: mass})
+    position = given(laid(table(f"Three {mass}"), {A1: mass, C1: mass}), deck=())
     game, rules, rng = position.game, position.rules, Random(0)
     for _ in range(2):
         view = game.view(rules, position.state, 1)
         position = play(position, game.bots["sensible"](rules, view, position.prompt, rng))
     assert board(position).mass(B1) == mass
+
+
+def test_sensible_draws_goals_while_an_empty_board_is_likely_to_meet_them_by_itself():
+    position = table()
+    view = position.game.view(position.rules, position.state, 1)
+    chosen = position.game.bots["sensible"](position.rules, view, position.prompt, Random(0))
+    assert chosen == move("draw-goals")
 
 
 @pytest.mark.parametrize(
