@@ -32,6 +32,7 @@ MAX_BATCH = 4000
 SPOOL_BYTES = 16 << 20
 SPOOL_SECONDS = 10.0
 """Finished games go to the disk when either is reached."""
+LOST = "A worker process stopped unexpectedly, so the run has ended early."
 DIED = "A worker process stopped unexpectedly. Another one played its games again."
 
 
@@ -154,7 +155,7 @@ class Lab:
             if self._wait(future):
                 return future.result()
         except losses as error:
-            self._fail(str(error) if isinstance(error, Refused) else "A worker died.")
+            self._fail(str(error) if isinstance(error, Refused) else LOST)
         raise Stopped("Stopped.")
 
     def _until_lost(self, batches: Iterator[Batch]) -> Iterator[Batch]:

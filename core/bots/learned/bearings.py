@@ -31,7 +31,7 @@ class Bearings(dict[int, Tokens]):
     def _offset(self, place: Place, there: Any) -> object:
         here, numbers = self._square, self._view.layout.numbers
         if is_square(here) and is_square(there):
-            return [max(-NEAR, min(a - b, NEAR)) for a, b in zip(here, there, strict=True)]
+            return [_near(here[0] - there[0]), _near(here[1] - there[1])]
         if type(here) is type(there) is int and {self._field, place.path} <= numbers.keys():
             scale = numbers[place.path]
             lower, higher = sorted([scale.high, numbers[self._field].high])
@@ -39,3 +39,7 @@ class Bearings(dict[int, Tokens]):
             is_exact = scale.low <= there <= scale.high <= scale.low + FINEST * KNOTS
             return here - there if is_exact and lower > SAME_BOARD * higher else None
         return None
+
+
+def _near(steps: int) -> int:
+    return NEAR if steps > NEAR else -NEAR if steps < -NEAR else steps

@@ -40,6 +40,7 @@ class SeatEncoder:
         self._known: dict[Event, _Move] = {}
         self._ranks: dict[str, list[int]] = {}
         self._links: dict[tuple[str, str], int] = {}
+        self._bearings = lru_cache(MOST_REMEMBERED)(partial(Bearings, self._view, self._moves))
 
     def encode(
         self,
@@ -116,7 +117,7 @@ class SeatEncoder:
         found = self._known[move] = _Move(
             (*self._moves.root(kind, 7).fresh(move), *shared),
             tuple((f"{kind}.{field}", self._view.holders[thing]) for field, thing in things),
-            Bearings(self._view, self._moves, *squares[-1]) if squares else None,
+            self._bearings(*squares[-1]) if squares else None,
             flag("advised", f"advised {name}"),
             self._view.vocabulary.flag(f"advice {kind}", f"advice is {name}"),
             self._ranks[kind],
