@@ -65,8 +65,11 @@ class Learner:
         }
         return Network(view_keys=self._keys["view"], move_keys=self._keys["move"], **arrays)
 
-    def update(self, parts: Sequence[Experience], progress: float) -> None:
-        """Learn from these games. `progress` goes from 0 to 1 over the whole training."""
+    def update(self, parts: Sequence[Experience], progress: float, wary: float = 0.0) -> None:
+        """Learn from these games. `progress` goes from 0 to 1 over the whole training.
+
+        `wary` is the training's `settings.wariness`.
+        """
         views = self._features("view", [part.views for part in parts])
         moves = self._features("move", [part.moves for part in parts])
         choices, advised, taken, log_odds, advantages, returns = (
@@ -78,7 +81,7 @@ class Learner:
         trajectories = sum(part.trajectories for part in parts)
         self._outcomes += trajectories
         pull_back = settings.ENTROPY * (6 - 5 * progress) * trajectories / count / scale
-        pull_back += settings.CAUTION / math.sqrt(self._outcomes)
+        pull_back += wary * settings.CAUTION / math.sqrt(self._outcomes)
         rate = settings.LEARNING_RATE * (1 - (1 - settings.LAST_RATE) * progress)
         rate *= min(1.0, math.sqrt(trajectories / settings.FULL_EVIDENCE))
         first_move = np.cumsum(choices) - choices
@@ -110,7 +113,7 @@ class Learner:
                     advantages[batch],
                     returns[batch],
                 )
-                self._step(gradients(weights, minibatch, pull_back)[1], rate)
+                self._step(gradients(weights, minibatch, pull_back, wary)[1], rate)
         weights["first_bias"] -= centre @ weights["view_weights"][common]
         for name in ("view_weights", "move_weights"):
             weights[name] *= (
@@ -206,10 +209,13 @@ class Minibatch(NamedTuple):
 
 
 def gradients(
-    weights: Mapping[str, Floats], batch: Minibatch, pull_back: float
+    weights: Mapping[str, Floats], batch: Minibatch, pull_back: float, wary: float
 ) -> tuple[float, dict[str, Floats]]:
-    """The loss, and its slope for every weight. `pull_back` is the price of straying from the odds
-    that it started with, by Kullback and Leibler's measure. With no adviser, it rewards entropy."""
+    """The loss, and its slope for every weight.
+
+    `pull_back` is the price of straying, by Kullback and Leibler's measure: from the adviser's play
+    if `wary` is 1, and from even odds if it is 0, which is the usual reward for entropy.
+    """
     count, sizes, starts = len(batch.sizes), batch.sizes, batch.starts
     views = weights["view_weights"]
     first = np.maximum(
@@ -229,7 +235,7 @@ def gradients(
     scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
     scores -= np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), sizes)
     odds, chosen = np.exp(scores), starts + batch.taken
-    strayed = scores - prior
+    strayed = scores - wary * prior
     variety = -np.add.reduceat(odds * strayed, starts)
     ratio = np.exp(np.minimum(scores[chosen] - batch.log_odds, 2))
     gain, clipped = (

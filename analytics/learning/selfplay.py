@@ -170,8 +170,9 @@ class Experience(NamedTuple):
 class _Recorder:
     """The learner at play, keeping what it saw and did."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, wary: float) -> None:
         self.policy = policy
+        self._trace = settings.TRACE + wary * (settings.WARY_TRACE - settings.TRACE)
         self.steps: list[tuple[Situation, int, float]] = []
         self.advantages: list[float] = []
         self.returns: list[float] = []
@@ -206,7 +207,7 @@ class _Recorder:
             )
             for index in reversed(indices):
                 seen, taken, _ = self.steps[index]
-                advantage = self.advantages[index] = later - seen.value + settings.TRACE * advantage
+                advantage = self.advantages[index] = later - seen.value + self._trace * advantage
                 if not self.policy.mixes:
                     # It will not play as loosely as it trains, so what came of a move that it only
                     # tried is kept out of the values, and out of the moves before.
@@ -257,6 +258,7 @@ def gather(
     decisions: int,
     seconds: float,
     progress: float,
+    wary: float = 0.0,
     stopped: Callable[[], bool] = lambda: False,
 ) -> Experience:
     """Play until there are so many decisions to learn from. If `earlier` names a bot, that is
@@ -264,7 +266,7 @@ def gather(
     arena, rng, deadline = Arena(job), Random(seed), time.monotonic() + seconds
     game, sides = arena.game, range(len(arena.payoffs.sides))
     learner, old = (
-        _Recorder(Policy(game, trained)),
+        _Recorder(Policy(game, trained), wary),
         Policy(game, earlier) if isinstance(earlier, TrainedBot) else None,
     )
     # Against itself alone it would meet few kinds of position. But with secrets, learning to

@@ -1,5 +1,7 @@
 """The learner's settings. They are the same for every game."""
 
+import math
+
 FIRST_LAYER = 128
 SECOND_LAYER = 64
 QUERY = 48
@@ -24,9 +26,8 @@ LAST_RATE = 0.1
 FULL_EVIDENCE = 500
 """A long game gives many decisions but few outcomes. With fewer than this, steps are smaller."""
 CLIP = 0.2
-TRACE = 0.95
-"""Lambda, of generalised advantage estimation. Lower, it leans on values that a long game has too
-few outcomes to get right, and plays for their errors."""
+TRACE = 0.9
+"""Lambda, of generalised advantage estimation."""
 PATIENCE = 2.0
 """A game that takes more than so many times the usual length pays that much less. Otherwise it
 learns to stall, and long games leave it few to learn from."""
@@ -39,9 +40,6 @@ VALUE_WEIGHT = 1.0
 ENTROPY = 0.02
 """What it would give up, in spreads of the payoff and over a seat's whole game, to keep its play
 varied. That is what makes it mix where there are secrets. It starts at six times this."""
-CAUTION = 2.0
-"""It pays to stray from how it started, which is the adviser's play: so many spreads of an
-advantage, over the root of the outcomes seen. So it strays only as far as the evidence goes."""
 WEIGHT_DECAY = 0.02
 AVERAGING = 0.05
 """The bot that is kept is a running average of the weights over about this share of the updates so
@@ -52,3 +50,18 @@ CHECKS = 12
 CHECK_SHARE = 0.06
 FINAL_SHARE = 0.03
 """Of the time: for all those checks, and for measuring the bot that is kept."""
+
+# With few games to learn from, noise leads it astray, so it is wary: it stays near its adviser. With
+# many, that would only keep it from trying things.
+FEW_GAMES = 50_000
+MANY_GAMES = 150_000
+CAUTION = 2.0
+"""When wary, the price of straying: so many spreads of an advantage, over the root of the outcomes seen."""
+WARY_TRACE = 0.95
+"""When wary, it also leans less on its own values, or it would play for their errors."""
+
+
+def wariness(games: float) -> float:
+    """From 1 down to 0, for a training that will see so many games in all."""
+    games = max(FEW_GAMES, min(games, MANY_GAMES))
+    return math.log(MANY_GAMES / games) / math.log(MANY_GAMES / FEW_GAMES)

@@ -46,6 +46,7 @@ class Trainer:
         self._seed = luck.derive(job.seed, "train", self._before[0])
         self._rng = np.random.default_rng(self._seed)
         self._tasks = 0
+        self._wary = 1.0
         self._earlier: deque[TrainedBot] = deque(maxlen=settings.EARLIER_KEPT)
         self._matches: list[Match] = []
 
@@ -99,17 +100,19 @@ class Trainer:
         )
         self._check(self.best, first=True)
         playing = self._play(TrainedBot(training, learner.network()))
-        departures = Departures()
+        departures, began = Departures(), self.elapsed
         while playing:
             parts = [part for part in map(lab.outcome, playing) if len(part.choices)]
             progress = min(1.0, self.elapsed / span)
-            # The next games are played while these are learned from.
-            playing = self._play(TrainedBot(training, learner.network())) if progress < 1 else []
-            if parts:
-                learner.update(parts, progress)
             for part in parts:
                 self.games += part.games
                 departures.extend(part.departures)
+            in_all = self._before[0] + self.games * max(1, (span - began) / (self.elapsed - began))
+            self._wary = settings.wariness(in_all)
+            # The next games are played while these are learned from.
+            playing = self._play(TrainedBot(training, learner.network())) if progress < 1 else []
+            if parts:
+                learner.update(parts, progress, self._wary)
             if progress * settings.CHECKS >= len(self.curve) or not playing:
                 done = replace(
                     training,
@@ -140,6 +143,7 @@ class Trainer:
                 decisions,
                 seconds,
                 progress,
+                self._wary,
             )
             for rival in rivals
         ]

@@ -26,7 +26,7 @@ from exploiting import exploitability
 from playing import start, walk
 from running import COMMAND, python, refusal, takeback, wait_until
 from sitting import ALL, COUNTER, ROOT, sit, write_game
-from takeback.analytics.learning import ppo, selfplay
+from takeback.analytics.learning import ppo, selfplay, settings
 from takeback.analytics.learning.ppo import Learner, new_network
 from takeback.analytics.learning.strength import Match
 from takeback.analytics.learning.trainer import Trainer
@@ -96,10 +96,10 @@ def test_the_slopes_are_those_of_the_loss():
         ints([1.0, -0.5, -2.0]),
         rng.normal(size=3),
     )
-    for name, slope in ppo.gradients(weights, batch, 0.3)[1].items():
+    for name, slope in ppo.gradients(weights, batch, 0.3, 0.6)[1].items():
         nudge = rng.normal(0, 1e-6, slope.shape)
         higher, lower = (
-            ppo.gradients(weights | {name: weights[name] + s * nudge}, batch, 0.3)[0]
+            ppo.gradients(weights | {name: weights[name] + s * nudge}, batch, 0.3, 0.6)[0]
             for s in (1, -1)
         )
         assert (higher - lower) / 2 == pytest.approx((slope * nudge).sum(), rel=1e-4), name
@@ -160,6 +160,11 @@ def test_a_settled_decision_follows_the_adviser_and_any_other_is_thought_about()
 
     assert played(decision_kind(choice, roll)) == {roll}
     assert played(decision_kind(choice, hold)) == {roll, hold}
+
+
+def test_it_is_wary_only_while_games_are_few():
+    midway = math.sqrt(settings.FEW_GAMES * settings.MANY_GAMES)
+    assert [*map(settings.wariness, (0, midway, 1e9))] == pytest.approx([1, 0.5, 0])
 
 
 def test_a_game_that_drags_on_pays_less():

@@ -55,7 +55,7 @@ def torch_step(torch, learner):
 
 
 def numpy_step(learner):
-    return lambda batch: learner._step(ppo.gradients(learner._weights, batch, 0.01)[1], 1e-4)
+    return lambda batch: learner._step(ppo.gradients(learner._weights, batch, 0.01, 0.0)[1], 1e-4)
 
 
 def seconds(step, batches):
