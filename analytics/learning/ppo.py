@@ -47,8 +47,11 @@ def new_network(rng: np.random.Generator) -> Network:
 
 
 class Learner:
-    def __init__(self, network: Network, rng: np.random.Generator, games: int = 0) -> None:
+    def __init__(
+        self, network: Network, rng: np.random.Generator, games: int = 0, mixes: bool = False
+    ) -> None:
         """`games` is how many the network has already learned from."""
+        self._mixes = mixes
         self._rng, self._steps, self._updates, self._outcomes = rng, 0, 0, games
         self._keys = {"view": network.view_keys, "move": network.move_keys}
         self._weights: dict[str, Floats] = {
@@ -120,8 +123,9 @@ class Learner:
                 1 - settings.WEIGHT_DECAY * rate * settings.EPOCHS * count / settings.MINIBATCH
             )
         self._updates += 1
+        window = settings.AVERAGING + settings.MORE_AVERAGING * self._mixes * (1 - wary)
         for name, average in self._average.items():
-            average += (weights[name] - average) / max(6, settings.AVERAGING * self._updates)
+            average += (weights[name] - average) / max(6, window * self._updates)
 
     def _features(self, side: str, parts: Sequence[Sparse]) -> Any:
         """A matrix with a row for each view or move, and a column for each known feature."""

@@ -44,6 +44,9 @@ WEIGHT_DECAY = 0.02
 AVERAGING = 0.05
 """The bot that is kept is a running average of the weights over about this share of the updates so
 far, which smooths their wobble."""
+MORE_AVERAGING = 0.2
+"""Where it mixes its play and has many games. There it circles round the best mix, so the average
+must take in whole circles."""
 
 CHECKS = 12
 """How often its strength is measured."""

@@ -20,6 +20,7 @@ from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.bots.learned.advice import Departures
 from takeback.core.bots.learned.network import TrainedBot
+from takeback.core.bots.learned.policy import Policy
 from takeback.core.engine import luck
 
 
@@ -94,10 +95,9 @@ class Trainer:
                 lab.submit(selfplay.survey, job, min(settings.SURVEY_SECONDS, self.seconds / 10))
             )
             self.best = TrainedBot(training, new_network(self._rng))
-        learner, span = (
-            Learner(self.best.network, self._rng, training.games),
-            self.seconds * (1 - settings.FINAL_SHARE),
-        )
+        mixes = Policy(self.game, self.best).mixes
+        learner = Learner(self.best.network, self._rng, training.games, mixes)
+        span = self.seconds * (1 - settings.FINAL_SHARE)
         self._check(self.best, first=True)
         playing = self._play(TrainedBot(training, learner.network()))
         departures, began = Departures(), self.elapsed
