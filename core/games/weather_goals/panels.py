@@ -1,5 +1,6 @@
 """The screen: the board, the players, one's own goals and a key to the signs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -7,7 +8,11 @@ from takeback.core import Line, Names, Panel, Span, Table, Text
 
 from .board import NOUNS, REGIONS, WEATHERS, Board, board_of
 from .drawing import SIGNS, grid
+from .goals import Goal
 from .measures import points_of
+
+ROOM_FOR_GOALS = 6
+"""With more than these in a hand, like goals share a line."""
 
 
 def panels(rules: Any, view: Any, seat: int, names: Names) -> list[Panel]:
@@ -51,8 +56,26 @@ def _players(rules: Any, view: Any, names: Names) -> Table:
 
 def _goals(rules: Any, goals: Sequence[str]) -> list[Line]:
     cards = [rules.cards[goal] for goal in goals]
-    lines: list[Line] = [(card.needs(), Span(f" ({card.points} pts)", "strong")) for card in cards]
+    wanted = [(card.needs(), card.points) for card in cards]
+    if len(cards) > ROOM_FOR_GOALS:
+        wanted = _gathered(cards)
+    lines: list[Line] = [(needs, Span(f" ({points} pts)", "strong")) for needs, points in wanted]
     return lines or [Span("none", "dim")]
+
+
+def _gathered(cards: Sequence[Goal]) -> list[tuple[str, int]]:
+    """Goals that differ only in their regions share a line, such as "rain in SW+NE, NW+SE"."""
+    regions: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+    others = []
+    for card in cards:
+        if card.regions() and not card.sides() and not card.mass:
+            regions[card.weather, card.points].append("+".join(card.regions()))
+        else:
+            others.append((card.needs(), card.points))
+    shared = [
+        (f"{weather} in {', '.join(at)}", points) for (weather, points), at in regions.items()
+    ]
+    return shared + others
 
 
 def _key(words: Iterable[str]) -> Line:

@@ -9,6 +9,7 @@ from playing import given, play, simulate, start, why_not
 from takeback.core import Chance, Over
 from takeback.core.games.weather_goals.board import board_of, layout_of
 from takeback.core.games.weather_goals.events import GoalMet
+from takeback.core.games.weather_goals.panels import _goals
 from takeback.core.loading import library
 
 GAME = "weather-goals"
@@ -207,6 +208,14 @@ def test_sensible_completes_its_own_goal(mass):
         view = game.view(rules, position.state, 1)
         position = play(position, game.bots["sensible"](rules, view, position.prompt, rng))
     assert board(position).mass(B1) == mass
+
+
+def test_in_a_large_hand_goals_with_one_weather_share_a_line():
+    hand = ["Rain in SW and NE", "Rain in NW and SE", *FAR_GOALS, "Three warm", "Five warm"]
+    rules = table().rules
+    assert len(_goals(rules, hand)) == 6
+    lines = [line[0] for line in _goals(rules, [*hand, "Three cold"])]
+    assert (len(lines), lines[0]) == (5, "rain in SW+NE, NW+SE")
 
 
 def test_sensible_draws_goals_while_an_empty_board_is_likely_to_meet_them_by_itself():
