@@ -1,10 +1,10 @@
 """The screen: the board, the players, one's own goals and a key to the signs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from takeback.core import Line, Names, Panel, Span, Table, Text
+from takeback.core import Line, Names, Panel, Span, Table, Text, plural
 
 from .board import NOUNS, REGIONS, WEATHERS, Board, board_of
 from .drawing import SIGNS, grid
@@ -51,31 +51,46 @@ def _players(rules: Any, view: Any, names: Names) -> Table:
         for at, met in enumerate(view.met)
     ]
     columns = ["", "scored", "secret", *(SIGNS[thing].text for thing in NOUNS)]
-    return Table(f"Players ({_size(view.deck)} goals in the deck)", columns, rows)
+    return Table(f"Players ({plural(_size(view.deck), 'goal')} in the deck)", columns, rows)
 
 
 def _goals(rules: Any, goals: Sequence[str]) -> list[Line]:
     cards = [rules.cards[goal] for goal in goals]
-    wanted = [(card.needs(), card.points) for card in cards]
     if len(cards) > ROOM_FOR_GOALS:
-        wanted = _gathered(cards)
-    lines: list[Line] = [(needs, Span(f" ({points} pts)", "strong")) for needs, points in wanted]
+        return _gathered(cards)
+    lines: list[Line] = [(card.needs(), Span(f" ({card.points} pts)", "strong")) for card in cards]
     return lines or [Span("none", "dim")]
 
 
-def _gathered(cards: Sequence[Goal]) -> list[tuple[str, int]]:
-    """Goals that differ only in their regions share a line, such as "rain in SW+NE, NW+SE"."""
-    regions: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
-    others = []
+def _gathered(cards: Sequence[Goal]) -> list[Line]:
+    """Goals of one pattern share a line, such as "rain in NW+SE, SW+NE (4 each)"."""
+    patterns: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
     for card in cards:
-        if card.regions() and not card.sides() and not card.mass:
-            regions[card.weather, card.points].append("+".join(card.regions()))
-        else:
-            others.append((card.needs(), card.points))
-    shared = [
-        (f"{weather} in {', '.join(at)}", points) for (weather, points), at in regions.items()
+        start, rest = _in_brief(card)
+        patterns[start].append((card.points, rest))
+    return [[start, *_listed(sorted(goals))] for start, goals in sorted(patterns.items())]
+
+
+def _listed(goals: Sequence[tuple[int, str]]) -> list[str | Span]:
+    if len(goals) > 1 and len({points for points, _ in goals}) == 1:
+        return [", ".join(text for _, text in goals), Span(f" ({goals[0][0]} each)", "strong")]
+    parts: list[str | Span] = [
+        part for points, text in goals for part in (", ", text, Span(f" ({points})", "strong"))
     ]
-    return shared + others
+    return parts[1:]
+
+
+def _in_brief(card: Goal) -> tuple[str, str]:
+    """The words that it shares with its pattern, and its own."""
+    regions, sides = card.regions(), Counter(card.sides())
+    if bool(regions) + bool(sides) + bool(card.mass) != 1:
+        return "", card.needs()
+    if regions:
+        return f"{card.weather} in ", "+".join(regions)
+    if sides:
+        counts = (f"{count} " * (count > 1) + weather for weather, count in sides.items())
+        return "on one square: ", "+".join(counts)
+    return "joined: ", f"{card.joined} {card.mass}"
 
 
 def _key(words: Iterable[str]) -> Line:

@@ -59,7 +59,7 @@ class WithBots(WeatherGoals):
         return goal.points * (chance - self.unmet_penalty * (1 - chance))
 
     def _rate_keeping(self, goal: Goal, board: Board) -> float:
-        if goal.is_shown(board):
+        if _is_shown(_Same(goal), board):
             return self._hope(goal, 1)
         if work := work_by_step(board, goal, self._chance()).values():
             by_work = EVEN_WORK / (EVEN_WORK + min(work))

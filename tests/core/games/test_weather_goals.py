@@ -210,12 +210,17 @@ def test_sensible_completes_its_own_goal(mass):
     assert board(position).mass(B1) == mass
 
 
-def test_in_a_large_hand_goals_with_one_weather_share_a_line():
+def test_in_a_large_hand_goals_of_one_pattern_share_a_line():
     hand = ["Rain in SW and NE", "Rain in NW and SE", *FAR_GOALS, "Three warm", "Five warm"]
     rules = table().rules
     assert len(_goals(rules, hand)) == 6
-    lines = [line[0] for line in _goals(rules, [*hand, "Three cold"])]
-    assert (len(lines), lines[0]) == (5, "rain in SW+NE, NW+SE")
+    lines = _goals(rules, [*hand, "Three cold", "Two of rain", "Mixed weather"])
+    assert ["".join(getattr(part, "text", part) for part in line) for line in lines] == [
+        "joined: 3 cold (2), 3 warm (2), 5 warm (4)",
+        "on one square: 2 rain (5), sun+rain+thunderstorm (6)",
+        "rain in NW+SE, SW+NE (4 each)",
+        "snow in NW+SE, SW+NE (6 each)",
+    ]
 
 
 def test_sensible_draws_goals_while_an_empty_board_is_likely_to_meet_them_by_itself():
