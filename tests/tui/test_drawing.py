@@ -80,6 +80,20 @@ def test_weather_lies_on_its_edge_and_every_point_maps_back_to_its_square():
 
 
 @pytest.mark.parametrize(
+    ("room", "size"),
+    [((40, 15), (31, 15)), ((50, 15), (47, 15)), ((50, 26), (47, 23)), ((70, 35), (63, 31))],
+)
+def test_a_board_grows_into_its_room_and_a_click_still_finds_its_square(room, size):
+    """Eight squares and the seven lines between them, each way."""
+    squares = [["X" if (r, c) == (5, 2) else "" for c in range(8)] for r in range(8)]
+    board = Board(Grid("B", squares, {}), None, colours_for(), room)
+    lines = [line.plain for line in board.lines()]
+    assert (len(lines[0]), len(lines)) == size
+    (y,) = [n for n, line in enumerate(lines) if "X" in line]
+    assert board.square_at(lines[y].index("X"), y) == (5, 2)
+
+
+@pytest.mark.parametrize(
     ("state", "shown"),
     [
         (7, "state 7"),

@@ -54,9 +54,8 @@ class Board:
             ]
         if self.ruled:
             wide = max(widest, 3)
-            return [
-                (cell, (1, 1)) for cell in ((wide, 1), (wide + 2, 1), (wide + 4, 3), (wide + 8, 5))
-            ]
+            cells = (wide, 1), (wide + 2, 1), (wide + 2, 2), (wide + 4, 3), (wide + 8, 5)
+            return [(cell, (1, 1)) for cell in cells]
         wide = max(widest, 1)
         return [(cell, (0, 0)) for cell in ((wide, 1), (wide + 1, 1), (wide + 2, 2), (wide + 4, 3))]
 
