@@ -13,6 +13,7 @@ from takeback.analytics.balance.findings import (
     Kind,
     Remedy,
     Section,
+    length_in_words,
     percent,
     shifted,
     surely_above,
@@ -96,10 +97,9 @@ class Arc:
         rounds = [game.rounds for game in played]
         short, usual, long = (int(n) for n in np.percentile(rounds, [5, 50, 95]))
         self.section.facts["lengths"] = {"p5": short, "median": usual, "p95": long}
-        spread = f", and nine in ten last from {short} to {long}" * (short < long)
-        self.section.blocks.append(
-            Paragraph(f"A usual game lasts {plural(usual, self.unit)}{spread}.")
-        )
+        usual_length, long_length = (length_in_words(n, self.prober.job) for n in (usual, long))
+        spread = f", and nine in ten last from {short} to {long_length}" * (short < long)
+        self.section.blocks.append(Paragraph(f"A usual game lasts {usual_length}{spread}."))
         longest = max(played, key=lambda game: (game.ending is None, game.rounds))
 
         def cut_off(games: Sequence[Played]) -> list[float]:
@@ -129,8 +129,9 @@ class Arc:
         if not (values := tied(self.played)):
             return
         rate = self.section.facts["ties"] = stats.mean_rate(values)
+        counted = "the games" if len(values) == len(self.played) else "the games that ended"
         if rate.value:
-            said = f"{percent(rate)} of the games end without a sole winner."
+            said = f"There is no sole winner in {percent(rate)} of {counted}."
             self.section.blocks.append(Paragraph(said))
         if surely_above(values, MOST_TIES):
             ties = [game for game in self.played if tied([game]) == [True]]
@@ -140,7 +141,7 @@ class Arc:
                 if ties[0].winners
                 else f"nobody wins, most often by '{words(ending)}'"
             )
-            text = f"Many games have no sole winner: in {percent(rate)} of them {how}."
+            text = f"Many games have no sole winner: in {percent(rate)} of {counted}, {how}."
             self._find("ties", text, tied, 0, MOST_TIES, ties[0], ties[0].events)
 
     def _leader_wins(self, games: Sequence[Played], stage: int = EARLY) -> list[float]:

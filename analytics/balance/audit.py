@@ -105,7 +105,7 @@ class _Auditor:
         for done, finding in enumerate(curable):
             assert finding.remedy is not None
             share = finding.severity / (sum(f.severity for f in curable[done:]) or 1)
-            finding.cure = find_cure(prober, finding.remedy, prober.left * share)
+            finding.cure = find_cure(prober, finding.remedy, self.judge, games, prober.left * share)
 
     def _games(self, bot: str, seconds: float) -> Games:
         return self.prober.games(self.prober.seated(bot), seconds, replay=bot == self.judge)

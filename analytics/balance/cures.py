@@ -6,7 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from takeback.analytics.balance.findings import Cure, Remedy
+from takeback.analytics.balance.games import Games, Played
 from takeback.analytics.balance.prober import Prober
+from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.contract.options import changed, setting, values_of
 from takeback.events.errors import Refused
@@ -14,9 +16,34 @@ from takeback.events.errors import Refused
 MOST_OPTIONS = 16
 STEPS = 4
 """Of the search along one option."""
+OTHER_LENGTH = 1.25
+"""A usual game that is this many times as long, or as short, is worth a warning."""
 
 
-def find_cure(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
+def find_cure(
+    prober: Prober, remedy: Remedy, judge: str, before: Games, seconds: float
+) -> Cure | None:
+    """A flaw may fade only because the game is cut short, so the cure says what it does to that."""
+    cure = _best_change(prober, remedy, 0.95 * seconds)
+    if cure is None:
+        return None
+    job = prober.seated(judge, rules={**prober.job.rules, cure.option: cure.after})
+    after = prober.games(job, 0.05 * seconds, enough=400)
+    return replace(cure, lengths=changed_lengths(before.played, after.played))
+
+
+def changed_lengths(before: Sequence[Played], after: Sequence[Played]) -> tuple[int, int] | None:
+    """The two medians, if they are far apart and it is not by chance."""
+    if not before or not after:
+        return None
+    old, new = (stats.median([game.rounds for game in games]) for games in (before, after))
+    if new.low is None or new.holds(old.value) or old.holds(new.value):
+        return None
+    is_far = max(old.value, new.value) >= OTHER_LENGTH * min(old.value, new.value)
+    return (round(old.value), round(new.value)) if is_far else None
+
+
+def _best_change(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
     """The option for which there is a guess is tried first; and if that fails, the others."""
     usual, now = values_of(prober.game.preset()), prober.job.rules
     set_aside = [

@@ -9,6 +9,7 @@ from takeback.analytics.documents.document import Block
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.stats import Estimate
+from takeback.core.text.grammar import plural
 
 Kind = Literal[
     "seat-advantage",
@@ -46,6 +47,8 @@ class Cure(Struct, frozen=True):
     after: Any
     confirmed: bool
     remaining: Estimate
+    lengths: tuple[int, int] | None = None
+    """The rounds of a usual game before and after, if the change also alters that a lot."""
 
 
 class Finding(Struct):
@@ -78,6 +81,12 @@ def percent(estimate: Estimate) -> str:
     if estimate.low is None or estimate.high is None:
         return f"{estimate.value:.0%}"
     return f"{estimate.value:.0%} ({100 * estimate.low:.0f} to {100 * estimate.high:.0f})"
+
+
+def length_in_words(rounds: int, job: Job) -> str:
+    """A game that reached the limit was cut off, so it might have gone on."""
+    length = plural(rounds, job.load().round_name.lower())
+    return f"{length} or more" if rounds >= job.max_rounds else length
 
 
 def shifted(estimate: Estimate, by: float, sign: float = 1) -> Estimate:

@@ -141,13 +141,10 @@ class Moves(Weighing):
             if name.startswith(DEALT)
             else "what is on offer beside it"
         )
-        verdict = (
-            "is too strong"
-            if sign > 0
-            else "is not worth its price"
-            if worth.price is not None
-            else "is never worth it"
-        )
+        if sign > 0:
+            verdict = "is too strong" if worth.family else "is always the best choice"
+        else:
+            verdict = "is never worth it" if worth.price is None else "is not worth its price"
         text = (
             f"'{subject}' {verdict}: {'drawing it' if name.startswith(DEALT) else 'each time, it'} "
             f"is worth {effect} than {against}."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from takeback.analytics.balance.findings import Finding, Section
+from takeback.analytics.balance.findings import Finding, Section, length_in_words
 from takeback.analytics.documents.document import Block, Document, Heading, Paragraph
 from takeback.analytics.simulation.results import JobResult
 from takeback.core.contract.options import show
@@ -114,6 +114,9 @@ class Audit(JobResult, frozen=True):
                 if cure.confirmed
                 else f" Changing {change} helps, but a cure could not be confirmed."
             )
+            if cure.lengths:
+                before, after = (length_in_words(rounds, self.job) for rounds in cure.lengths)
+                text += f" But a usual game then lasts {after}, and not {before}."
         yield Paragraph(text)
         see = (
             f"   See it: takeback open {finding.example} --at {finding.moment[2]}\n"

@@ -9,11 +9,19 @@ from flawed import path_of
 from running import drive, refusal, takeback
 from sitting import play_on, sit
 from takeback.analytics.balance.branching import Fork, Plan, play_forks
+from takeback.analytics.balance.cures import changed_lengths, find_cure
+from takeback.analytics.balance.findings import Finding, Remedy
+from takeback.analytics.balance.games import Played
+from takeback.analytics.balance.prober import Prober
+from takeback.analytics.balance.result import Audit
 from takeback.analytics.balance.worth import Worths
 from takeback.analytics.db import archive
 from takeback.analytics.experiments.sequential import Sequential
 from takeback.analytics.simulation.jobs import Job
+from takeback.analytics.simulation.lab import Lab
+from takeback.analytics.statistics.stats import Estimate
 from takeback.core.contract.codec import move_name
+from takeback.core.contract.options import changed
 from takeback.core.loading import library
 from takeback.tui.screens.lab import LabScreen
 
@@ -131,6 +139,54 @@ def test_a_cure_is_proposed_and_tried():
     ]
     assert finding["cure"]["option"] in ("head_start", "target")
     assert f"--set={finding['cure']['option']}={finding['cure']['after']}" in finding["command"]
+
+
+def test_games_that_were_cut_off_are_not_said_to_have_ended():
+    flags = "--bots", "random", "--minutes", 0.02, "--jobs", 1, "--max-rounds"
+    said = takeback("balance", path_of("climb"), "--set", "photo_finish=10", *flags, 9).words
+    assert "A usual game lasts 9 rounds or more" in said
+    assert "of the games that ended" in said
+
+
+def lasting(*rounds):
+    return [Played(0, "end", (), [], each, 0, [], [], None) for each in rounds]
+
+
+@pytest.mark.parametrize(
+    ("after", "said"),
+    [
+        (lasting(*[5, 6, 7] * 20), (14, 6)),
+        (lasting(*[20, 21, 22] * 20), (14, 21)),
+        (lasting(*[14, 15, 16] * 20), None),
+        (lasting(6, 6), None),
+        ([], None),
+    ],
+)
+def test_a_cure_owns_up_to_a_sure_and_large_change_of_length(after, said):
+    assert changed_lengths(lasting(*[13, 14, 15] * 20), after) == said
+
+
+def test_a_cure_by_a_longer_race_says_how_long_it_gets(folder):
+    """A climb that is twice as high takes about twice as long."""
+    game = library.load(str(path_of("climb")))
+    job = Job.of(game, changed(game.preset(), {"top": 12}))
+
+    def excess(rules, seconds):
+        left = 0.0 if rules["top"] >= 24 else 0.3
+        return Estimate(left, left - 0.01, left + 0.01, 1000)
+
+    with Lab(folder, jobs=0) as lab:
+        prober = Prober(lab, job, 60)
+        before = prober.games(prober.seated("random"), 0.1)
+        cure = find_cure(prober, Remedy(excess, 0.3, 0.03, ["top"], guess=24), "random", before, 4)
+    assert cure.after == 24
+    usual, longer = cure.lengths
+    assert longer == pytest.approx(2 * usual, rel=0.3)
+    finding = Finding(
+        "luck", "game", "Luck decides.", excess(job.rules, 0), 1, ["sweep"], cure=cure
+    )
+    said = Audit(job, "random", "", 0, 0, [finding], [], ()).document().blocks[1].text
+    assert said.endswith(f"a usual game then lasts {longer} rounds, and not {usual} rounds.")
 
 
 def test_it_trains_a_bot_if_there_is_none_and_audits_a_co_operative_game(folder):
