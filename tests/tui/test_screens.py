@@ -13,6 +13,7 @@ from takeback.core.loading import library
 from takeback.core.table.live import LiveGame
 from takeback.tui.screens.console import ConsoleScreen
 from takeback.tui.screens.lab import LabScreen
+from takeback.tui.screens.sessions import SessionsScreen
 from takeback.tui.screens.setup import SetupScreen
 from takeback.tui.widgets.fields import FieldRow
 
@@ -190,6 +191,19 @@ def test_random_keys_and_clicks_crash_nothing(folder, game, presses):
         drive(folder, script, first)
     print(f"\n{game}: {presses} inputs on {len(screens)} kinds of screen")
     assert len(screens) > 1
+
+
+@pytest.mark.parametrize("screen", [ConsoleScreen, SessionsScreen])
+def test_a_click_on_results_that_have_no_columns_yet_does_nothing(folder, screen, monkeypatch):
+    play_on(sit(folder), 2).close()
+    monkeypatch.setattr(SessionsScreen, "_show", lambda self, found: None)
+
+    async def script(app):
+        assert await app.pilot.click("#results", offset=(5, 0))
+        await app.settle()
+        assert app.app.return_code is None
+
+    drive(folder, script, screen)
 
 
 def test_the_lab_trains_a_bot_and_draws_its_strength_meanwhile(folder):

@@ -10,7 +10,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.widgets import DataTable, OptionList, Static, TabbedContent, TabPane, TextArea, Tree
+from textual.widgets import OptionList, Static, TabbedContent, TabPane, TextArea, Tree
 
 from takeback.analytics.db import exporting, questions, schema
 from takeback.analytics.db.query import Answer, Query
@@ -24,6 +24,7 @@ from takeback.tui.drawing.documents import table
 from takeback.tui.widgets.base import Page, colours_of, in_background, refusals_shown
 from takeback.tui.widgets.dialogs import FormDialog, MessageDialog
 from takeback.tui.widgets.help import HelpScreen
+from takeback.tui.widgets.results import ResultTable
 
 PAGE = 100
 MOST_ROWS = 100_000
@@ -83,7 +84,7 @@ class ConsoleScreen(Page):
                     language="sql", id="editor", placeholder="Type SQL, or pick a question."
                 )
                 yield Static("Enter on a question answers it; ^r runs the editor.", id="status")
-                yield DataTable[Text](cursor_type="row", id="results", zebra_stripes=True)
+                yield ResultTable(zebra_stripes=True)
 
     def _schema(self) -> Tree[tuple[str, str]]:
         tree = Tree[tuple[str, str]]("tables")
@@ -215,7 +216,7 @@ class ConsoleScreen(Page):
             self.notify(warning, severity="warning")
         self.action_page(0)
         if answer.rows and not self.query_one(TextArea).has_focus:
-            self.query_one(DataTable).focus()
+            self.query_one(ResultTable).focus()
 
     def action_page(self, by: int) -> None:
         answer, dim = self.answer, colours_of(self).tone("dim")
@@ -224,7 +225,7 @@ class ConsoleScreen(Page):
         self.page = max(0, min(self.page + by, (len(answer.rows) - 1) // PAGE))
         start = self.page * PAGE
         rows = answer.rows[start : start + PAGE]
-        results = self.query_one(DataTable).clear(columns=True)
+        results = self.query_one(ResultTable).clear(columns=True)
         results.add_columns(*(plain(shorten(name)) for name in answer.columns[:MOST_COLUMNS]))
         results.add_rows(
             [
@@ -246,7 +247,7 @@ class ConsoleScreen(Page):
     def _row(self) -> list[tuple[str, Any]]:
         if not self.answer or not self.answer.rows:
             return []
-        row = self.answer.rows[self.page * PAGE + self.query_one(DataTable).cursor_row]
+        row = self.answer.rows[self.page * PAGE + self.query_one(ResultTable).cursor_row]
         return list(zip(self.answer.columns, row, strict=True))
 
     def on_data_table_row_selected(self) -> None:

@@ -1,6 +1,5 @@
 """Past sessions."""
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import DataTable, Static
 
@@ -8,6 +7,7 @@ from takeback.analytics.db import archive
 from takeback.events.errors import shorten
 from takeback.tui.drawing.colours import plain
 from takeback.tui.widgets.base import Page, in_background
+from takeback.tui.widgets.results import ResultTable
 
 
 class SessionsScreen(Page):
@@ -15,7 +15,7 @@ class SessionsScreen(Page):
 
     def body(self) -> ComposeResult:
         yield Static("Loading…", id="status")
-        yield DataTable[Text](cursor_type="row", id="results")
+        yield ResultTable()
 
     def on_screen_resume(self) -> None:
         folder = self.folder_reporting_to(self.query_one("#status", Static))
@@ -23,7 +23,7 @@ class SessionsScreen(Page):
 
     def _show(self, found: tuple[list[archive.Listed], list[str]]) -> None:
         listed, warnings = found
-        table = self.query_one(DataTable)
+        table = self.query_one(ResultTable)
         row = table.cursor_row
         table.clear(columns=True).add_columns(*archive.COLUMNS)
         for each in listed:
