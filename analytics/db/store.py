@@ -24,6 +24,10 @@ from takeback.events.records import UNFINISHED
 
 T = TypeVar("T")
 
+BACKGROUND_MEMORY = "256MB"
+"""DuckDB takes all the memory that it may when it merges rows, so a long simulation's would grow.
+A load that needs more than this is left for the next query, which is allowed more."""
+
 
 def sync(folder: Folder, patience: float | None = None) -> list[str]:
     """Load whatever is new. Returns what a reader of the database should be warned of."""
@@ -35,6 +39,7 @@ def sync_if_free(folder: Folder) -> None:
 
     def load() -> None:
         with database.connect(folder.database, True, 0) as db:
+            db.execute(f"SET memory_limit = '{BACKGROUND_MEMORY}'")
             _load(db, folder)
 
     with suppress(Refused):

@@ -96,6 +96,16 @@ def simulate_without_loading(folder, monkeypatch, games=50):
         return takeback("simulate", "pig", "-n", games, "--jobs", 1, "--json").json["run_id"]
 
 
+@pytest.mark.parametrize("memory", ["1MB", "4MB", "8MB"])
+def test_a_background_load_that_runs_out_of_memory_loses_nothing(folder, monkeypatch, memory):
+    simulate_without_loading(folder, monkeypatch, games=1000)
+    monkeypatch.setattr(store, "BACKGROUND_MEMORY", memory)
+    store.sync_if_free(folder)
+    assert list(folder.spool.iterdir())
+    assert rows(folder, "SELECT count(*) FROM results") == [(1000,)]
+    assert not (folder.path / "set-aside").exists()
+
+
 def test_copies_of_spool_and_run_files_count_once_and_are_pruned_together(folder, monkeypatch):
     run = simulate_without_loading(folder, monkeypatch)
     for path in [*folder.spool.iterdir(), *folder.runs.iterdir()]:
