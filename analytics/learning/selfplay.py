@@ -39,6 +39,12 @@ from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
 
 
+class Ending(NamedTuple):
+    over: Over | None
+    payoffs: list[float]
+    events: int
+
+
 class Arena:
     """A job's game, ready to be played by any bots."""
 
@@ -46,27 +52,20 @@ class Arena:
         self.job, self.game, self.players = job, job.load(), len(job.bots)
         self.rules = job.typed_rules
         self.payoffs = Payoffs(self.game, self.rules, self.players)
-        self.last_length = 0
-        """The events of the game last played."""
 
-    def play(
-        self, bots: Sequence[Bot], seed: int, margin: float = 0.0
-    ) -> tuple[Over | None, list[float]]:
+    def play(self, bots: Sequence[Bot], seed: int, margin: float = 0.0) -> Ending:
         """`margin` is the share of each payoff that goes by the lead in the final standings."""
         game, rules = self.game, self.rules
         with game.errors_located():
             playout = Playout(game, rules, self.players, game.setup(rules, self.players))
             over = playout.run(bots, seed, Random(seed), self.job.max_rounds)
-            payoffs, self.last_length = (
-                self.payoffs.at_end(over, playout.state),
-                len(playout.events),
-            )
-            is_contest = not game.score_unit and game.shared_win < 1
-            if margin and over and over.winners and game.standings and is_contest:
+            payoffs = self.payoffs.at_end(over, playout.state)
+            is_for_a_sole_win = not game.score_unit and game.shared_win < 1
+            if margin and over and over.winners and game.standings and is_for_a_sole_win:
                 leads = self.payoffs.leads(playout.state)
                 shares = [(1 + math.tanh(6 * lead)) / len(self.payoffs.sides) for lead in leads]
                 payoffs = [p + margin * (s - p) for p, s in zip(payoffs, shares, strict=True)]
-            return over, payoffs
+            return Ending(over, payoffs, len(playout.events))
 
     def seat(self, ours: Bot, theirs: Bot, sides: Collection[int]) -> list[Bot]:
         """Ours plays these sides, by their index, and theirs the others."""
@@ -99,10 +98,9 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         time.monotonic() < deadline and len(results) < 2000 and not stopped()
     ):
         noise = (0.02, 0.1, 0.02, 0.4)[len(results) % 4]
-        results.append(
-            arena.play([look] * arena.players, luck.derive(job.seed, "survey", len(results)))[1]
-        )
-        lengths.append(arena.last_length)
+        ending = arena.play([look] * arena.players, luck.derive(job.seed, "survey", len(results)))
+        results.append(ending.payoffs)
+        lengths.append(ending.events)
     if not looks:
         raise Refused(
             f"In {len(results):,} games of {game.title} nobody had a choice to make, so there is nothing to learn."
@@ -294,9 +292,9 @@ def gather(
             len(learner.steps),
             settings.MARGIN * max(0, 1 - progress / settings.MARGIN_ENDS),
         )
-        payoffs = arena.play(bots, luck.derive(seed, "game", games), margin)[1]
-        if arena.last_length > too_long and not game.score_unit:
-            payoffs = [payoff * too_long / arena.last_length for payoff in payoffs]
+        _, payoffs, events = arena.play(bots, luck.derive(seed, "game", games), margin)
+        if events > too_long and not game.score_unit:
+            payoffs = [payoff * too_long / events for payoff in payoffs]
         learner.finish_game(payoffs)
         made[turn] += 1 + len(learner.steps) - before
         games += 1

@@ -64,7 +64,7 @@ def play_match(
         side = index % len(sides)
         if not side and index and (time.monotonic() > deadline or stopped()):
             break
-        over, payoffs = arena.play(
+        over, payoffs, _ = arena.play(
             arena.seat(ours, ours if alone else theirs, [side]), luck.derive(seed, "match", index)
         )
         seat = sides[side][0]
