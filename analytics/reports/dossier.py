@@ -32,7 +32,7 @@ def game_report(
     blocks: list[Block] = [
         Paragraph(game.summary or game.title, "lead"),
         Paragraph(
-            f"For {game.player_range} players.{credit} So far it has had {join_with_and(tested, 'no playtest')}."
+            f"For {game.players_in_words}.{credit} So far it has had {join_with_and(tested, 'no playtest')}."
         ),
         *[Paragraph(f"Content note: {game.content_note}", "aside")] * bool(game.content_note),
         Heading("The rules"),

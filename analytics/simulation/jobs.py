@@ -64,7 +64,9 @@ class Job(Struct, frozen=True):
             players = len(named)
         count = game.player_count(players)
         if len(named) > count:
-            raise Refused(f"{len(named)} bots are named, but there are {count} players.")
+            raise Refused(
+                f"{len(named)} bots are named, but the game is for {plural(count, 'player')}."
+            )
         seated = first_seating(named, count, game.teams(rules, count))
         cap = max_rounds or game.max_rounds
         job = cls(game.id, game.version, values_of(rules), seated, seed, cap, rotate)

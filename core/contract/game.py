@@ -229,7 +229,7 @@ class Game:
 
     def player_count(self, asked: int | None) -> int:
         if asked is not None and asked not in self.players:
-            raise Refused(f"{self.title} takes {self.player_range} players, not {asked}.")
+            raise Refused(f"{self.title} takes {self.players_in_words}, not {asked}.")
         return asked or self.default_players
 
     @property
@@ -238,6 +238,10 @@ class Game:
         if len(self.players) == high - low + 1 > 2:
             return f"{low} to {high}"
         return " or ".join(map(str, self.players))
+
+    @property
+    def players_in_words(self) -> str:
+        return f"{self.player_range} player{'s' * (max(self.players) > 1)}"
 
     def seat_name(self, seat: int) -> str:
         return self.seat_names[seat - 1] if seat <= len(self.seat_names) else f"Player {seat}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.contract.game import Game
-from takeback.core.text.grammar import words
+from takeback.core.text.grammar import plural, words
 from takeback.events.errors import Refused
 from takeback.events.records import MAX_TEXT, Seat
 
@@ -13,7 +13,9 @@ def choose_seats(game: Game, players: int | None, typed: Sequence[str]) -> list[
     """Seats from names and `bot:NAME`s. Those not named are people."""
     count = game.player_count(max(game.default_players, len(typed)) if players is None else players)
     if len(typed) > count:
-        raise Refused(f"{len(typed)} seats are named, but there are {count} players.")
+        raise Refused(
+            f"{len(typed)} seats are named, but the game is for {plural(count, 'player')}."
+        )
     padded = [*typed, *[""] * (count - len(typed))]
     return [make_seat(game, number, text.strip()) for number, text in enumerate(padded, 1)]
 

@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from sitting import FIVE, ROOT
+from running import takeback
+from sitting import FIVE, ROOT, write_game
 from takeback.core import Refused
 from takeback.core.contract.options import values_of
 from takeback.core.loading import library
@@ -121,3 +122,9 @@ def test_seats_not_named_are_people():
     assert [seat.controller for seat in seats] == ["human", "bot:hawk", "human", "human"]
     with pytest.raises(Refused, match="3 seats are named"):
         choose_seats(library.load("mad"), 2, "abc")
+
+
+def test_one_player_is_not_called_players():
+    assert "For 1 player." in takeback("games", write_game()).words
+    with pytest.raises(Refused, match=r"the game is for 1 player\."):
+        choose_seats(WINTER, 1, "ab")

@@ -54,7 +54,8 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
     for label, counts in saved_bots(game).items():
         bots.setdefault(
             full_name(label),
-            f"Trained by `takeback train`, for {join_with_and(map(str, counts))} players.",
+            f"Trained by `takeback train`, for {join_with_and(map(str, counts))} "
+            f"player{'s' * (max(counts) > 1)}.",
         )
     with game.errors_located():
         rules = game.preset()
@@ -107,7 +108,7 @@ def one_game(game: Game) -> tuple[dict[str, Any], Document]:
     }
     credit = f" By {game.designer}." if game.designer else ""
     blocks: list[Block] = [
-        Paragraph(f"{game.summary}{credit} For {game.player_range} players.".strip())
+        Paragraph(f"{game.summary}{credit} For {game.players_in_words}.".strip())
     ]
     blocks += [Paragraph(f"Content note: {game.content_note}", "warn")] * bool(game.content_note)
     for title, table in sections.items():

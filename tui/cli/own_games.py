@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from itertools import count as counting
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -89,7 +90,7 @@ def check(
         except KeyboardInterrupt as stop:  # Perhaps the game's own code never returns.
             shared.warn([f"Stopped at {located(stop, game.home).location or game.home}."])
             raise
-        found = [
+        found: list[dict[str, Any]] = [
             {
                 "check": finding.check,
                 "message": finding.message,
@@ -108,7 +109,7 @@ def check(
         for each in found:
             shared.say(f"✗ {each['check']}: {each['message']}")
             shared.say(
-                f"  After {each['events']} events, with {each['players']} players "
+                f"  After {plural(each['events'], 'event')}, with {plural(each['players'], 'player')} "
                 f"and {each['rules']} rules."
             )
             shared.say(f'  See it: takeback open "{each["log"]}"\n' if each["log"] else "")

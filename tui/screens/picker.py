@@ -60,7 +60,7 @@ class PickerScreen(Page):
         note = f"\n\nContent note: {game.content_note}" if game.content_note else ""
         return Text.assemble(
             plain(game.title, colours.title),
-            plain(f"\n{game.player_range} players{credit}\n\n", colours.tone("dim"), True),
+            plain(f"\n{game.players_in_words}{credit}\n\n", colours.tone("dim"), True),
             plain(game.summary),
             plain(note, colours.tone("warn"), True),
             ("\n\nEnter sets it up, and ? shows its rules.", colours.tone("dim")),
