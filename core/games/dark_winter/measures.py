@@ -167,7 +167,7 @@ SELECT source, rules_hash, players, today.value::INTEGER AS stamina_today, count
 FROM games JOIN rounds today USING (session_id)
 LEFT JOIN rounds tomorrow
     ON tomorrow.session_id = today.session_id AND tomorrow.seat = today.seat
-    AND tomorrow.name = today.name AND tomorrow.round = today.round + 1
+    AND tomorrow.name = 'stamina' AND tomorrow.round = today.round + 1
 WHERE today.name = 'stamina'
 GROUP BY source, rules_hash, players, stamina_today
 ORDER BY source, rules_hash, players, stamina_today DESC""",
