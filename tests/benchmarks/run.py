@@ -3,7 +3,9 @@
 `make bench ARGS="screen engine"` runs only those parts. It needs a Unix system.
 """
 
+import compileall
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -45,9 +47,19 @@ def report(what, value, unit="", at_most=None, at_least=None):
     print(f"{what:<62}{figure:>11} {unit:<8}{target:<14}{verdict}", flush=True)
 
 
+def run_part(name):
+    # An installed copy is compiled. A checkout is not, where PYTHONDONTWRITEBYTECODE is set.
+    for package in ("events", "core", "analytics", "tui"):
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+    with tempfile.TemporaryDirectory() as place:
+        os.environ |= {"TAKEBACK_DATA": f"{place}/data", "TAKEBACK_CONFIG": f"{place}/config"}
+        print(f"\n{name}")
+        (PARTS | ON_REQUEST)[name](Path(place), report)
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        with tempfile.TemporaryDirectory() as place:
-            os.environ |= {"TAKEBACK_DATA": f"{place}/data", "TAKEBACK_CONFIG": f"{place}/config"}
-            print(f"\n{name}")
-            (PARTS | ON_REQUEST)[name](Path(place), report)
+    if len(names := sys.argv[1:] or PARTS) == 1:
+        run_part(*names)
+    else:  # A process for each part, since a command's peak memory starts from its parent's.
+        for name in names:
+            subprocess.run([sys.executable, __file__, name], check=True)
