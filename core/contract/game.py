@@ -132,6 +132,7 @@ class Game:
         self.low_score_wins = given("low_score_wins", False) is True
         shared_win = given("shared_win", SHARED_WIN)
         self.shared_win = float(shared_win) if isinstance(shared_win, int | float) else SHARED_WIN
+        self.no_winner = given("no_winner", None)
         self.features = given("features", None)
         self._teams = given("teams", None)
         self.invariants = given("invariants", None)
