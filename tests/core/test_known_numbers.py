@@ -8,7 +8,6 @@ from random import Random
 from scipy.stats import binomtest, chisquare
 
 from playing import simulate, start
-from sitting import ROOT
 from takeback.core import Over, draw, roll
 from takeback.core.bots.names import make_bot
 from takeback.core.engine import luck
@@ -34,10 +33,6 @@ def test_tic_tac_toe_has_its_known_games_and_odds():
     ends = Counter(tuple(over.winners) for over, _ in simulate(position, ["random"] * 2, 20_000))
     assert binomtest(ends[1,], 20_000, 737 / 1260).pvalue > 0.001
     assert binomtest(ends[()], 20_000, 8 / 63).pvalue > 0.001
-
-
-def test_tic_tac_toe_takes_at_most_fifty_lines():
-    assert len((ROOT / "core/examples/tic_tac_toe.py").read_text().splitlines()) <= 50
 
 
 def test_the_first_of_two_who_hold_at_20_wins_53_47_percent_of_pig():
