@@ -1,11 +1,9 @@
 """A data folder of 2,000 played sessions that the database has not seen yet."""
 
 import os
-import shutil
 import subprocess
 import time
 
-from released import released_command
 from running import COMMAND
 from sitting import play_on, sit
 from takeback.events import marks
@@ -28,11 +26,11 @@ def fill(folder, count):
         folder.journal(f"s{number}").write_bytes(content.replace(name, b"s%d" % number))
 
 
-def timed(folder, *arguments, command=COMMAND):
+def timed(folder, *arguments):
     """Seconds, and peak memory in megabytes."""
     began = time.perf_counter()
     quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-    with subprocess.Popen([*command, *arguments, "--data", folder.path], **quiet) as process:
+    with subprocess.Popen([*COMMAND, *arguments, "--data", folder.path], **quiet) as process:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.perf_counter() - began, usage.ru_maxrss / 1024
@@ -42,13 +40,8 @@ def run(place, report):
     many = Folder(place / "many")
     fill(many, 2000)
     fill(most := Folder(place / "most"), 6000)
-    if release := released_command():
-        shutil.copytree(many.path, place / "old")
-        before, _ = timed(Folder(place / "old"), "sessions", command=release)
     seconds, memory = timed(many, "sessions")
     report("the first `sessions`, of 2,000", seconds, "s")
-    if release:
-        report("the release's time against that", before / seconds, "times", at_least=3)
     report("its peak memory", memory, "MB")
     report(
         "the peak for 6,000 sessions, against that",

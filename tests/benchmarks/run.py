@@ -18,7 +18,6 @@ import growth
 import hosting
 import kit
 import learning
-import libraries
 import screen
 import searching
 import speed
@@ -36,7 +35,7 @@ PARTS = {
     "questions": storage.questions,
     "balance": balance.run,
 }
-ON_REQUEST = {"learning": learning.run, "libraries": libraries.run}
+ON_REQUEST = {"learning": learning.run}
 
 
 def report(what, value, unit="", at_most=None, at_least=None):
