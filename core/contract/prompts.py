@@ -252,10 +252,7 @@ def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
 
 def _in_order(things: Iterable[T]) -> Iterable[T]:
     """A set's order differs from one process to the next, and with it the games of a seed."""
-    if not isinstance(things, _SETS):
-        return things
-    # Whole numbers are the exception, so they keep the order that their games have always had.
-    return things if all(type(thing) is int for thing in things) else sorted(things, key=repr)
+    return sorted(things, key=repr) if isinstance(things, _SETS) else things
 
 
 @cache
