@@ -14,7 +14,7 @@ from takeback.events.aside import set_aside
 from takeback.events.errors import Refused
 from takeback.events.reading import MAX_JOURNAL, encode_checked, encode_tree, read
 from takeback.events.records import Record, new_id
-from takeback.events.textfile import as_utf8, sync_file, write_whole
+from takeback.events.textfile import sync_file, write_whole
 from takeback.events.tree import Tree
 
 SUFFIX = ".jsonl"
@@ -92,7 +92,7 @@ class Journal:
         """Save whatever the file has that `tree` lacks, and say where."""
         beside = self.path.with_name(f"{self.path.stem}.{new_id()}")
         try:
-            reading = read(as_utf8(found), str(self.path), tree.header)
+            reading = read(found, str(self.path), tree.header)
             unknown = [*tree.missing(reading.tree), *(r for r in reading.orphans if r not in tree)]
         except Refused:
             return f" What was there is now in {set_aside(self.path, found)}."

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from takeback.events.errors import Refused, shorten
 from takeback.events.records import FORMAT, Entry, Header, Record
-from takeback.events.textfile import read_bytes
+from takeback.events.textfile import UNICODE, decoded, read_raw
 from takeback.events.tree import Tree
 
 MAX_JOURNAL = 256 << 20
@@ -84,7 +84,7 @@ def encode_tree(tree: Tree) -> bytes:
 
 
 def read_file(path: Path, header: Header | None = None) -> Reading:
-    return read(read_bytes(path, MAX_JOURNAL), str(path), header)
+    return read(read_raw(path, MAX_JOURNAL), str(path), header)
 
 
 def glance(path: Path) -> tuple[Header, datetime]:
@@ -111,6 +111,7 @@ def read(content: bytes, source: str, header: Header | None = None) -> Reading:
     """With the `header` from another copy, a damaged first line is one fault among others."""
     with suppress(Refused, *_UNREADABLE):
         return _read_sound(content)
+    content = decoded(content, UNICODE).encode()
     if b"\n" not in content:
         content = content.replace(b"\r", b"\n")
     numbered = ((n, line) for n, line in enumerate(io.BytesIO(content), 1) if not line.isspace())

@@ -1,10 +1,9 @@
 """Reading text however an editor saved it, and writing a file whole or not at all."""
 
-import codecs
 import os
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -12,6 +11,8 @@ from pathlib import Path
 from takeback.events.errors import Refused, shorten
 
 MAX_TYPED_FILE = 1 << 20
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+"""What an editor may make of a file that Takeback wrote."""
 
 _files_read: ContextVar[set[Path] | None] = ContextVar("files_read", default=None)
 
@@ -59,7 +60,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return as_utf8(read_raw(path, limit))
 
 
-def read_raw(path: Path, limit: int) -> bytes:
+def read_raw(path: Path, limit: int = MAX_TYPED_FILE) -> bytes:
     if (noted := _files_read.get()) is not None:
         noted.add(path)
     try:
@@ -74,22 +75,27 @@ def read_raw(path: Path, limit: int) -> bytes:
 
 
 def as_utf8(raw: bytes) -> bytes:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace").encode()
-    if len(raw) > 3 and (raw[0] == raw[2] == 0) != (raw[1] == raw[3] == 0):
-        return raw.decode("utf-16-le" if raw[0] else "utf-16-be", "replace").encode()
-    return raw.removeprefix(codecs.BOM_UTF8)
+    return decoded(raw, UNICODE).encode()
+
+
+def decoded(raw: bytes, encodings: Collection[str] | None = None) -> str:
+    """The text, in whichever encoding it was saved. A byte that is no character becomes `\\xff`,
+    which JSON refuses, so damage to a journal is never read as text."""
+    import chardet
+
+    found = chardet.detect(
+        raw,
+        max_bytes=len(raw) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+        include_encodings=encodings,
+        no_match_encoding="utf-8",
+    )
+    return raw.decode(found["encoding"] or "utf-8", "backslashreplace")
 
 
 def read_text(path: Path, limit: int = MAX_TYPED_FILE) -> str:
     """The text of a file that a person typed, with plain newlines."""
-    raw = read_bytes(path, limit)
-    try:
-        text = raw.decode()
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise Refused(f"{path}, line {line}: not UTF-8 text. Save the file as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return decoded(read_raw(path, limit)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -16,7 +16,7 @@ from takeback.core.loading.trust import settings_folder
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder
-from takeback.events.textfile import read_text, write_whole
+from takeback.events.textfile import read_raw, write_whole
 from takeback.tui.drawing.colours import GROUNDS
 from takeback.tui.widgets.base import WIDE, SessionChosen, in_background
 from takeback.tui.widgets.help import key_names, listed_keys
@@ -74,7 +74,7 @@ class Takeback(App[None]):
             self.register_theme(theme)
         self.theme = THEMES[0].name
         with suppress(Refused):
-            self.theme = THEMES[read_text(settings_folder() / "theme").strip() == "light"].name
+            self.theme = THEMES[read_raw(settings_folder() / "theme").strip() == b"light"].name
 
     def on_mount(self) -> None:
         from takeback.tui.screens.home import HomeScreen

@@ -22,6 +22,7 @@ from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
 from takeback.events.errors import Refused
 from takeback.events.records import Entry
+from takeback.events.textfile import read_text
 
 T = TypeVar("T")
 
@@ -169,7 +170,7 @@ class Game:
         """The rules in Markdown: the folder's `manual.md`, else the module's docstring."""
         page = self.home / "manual.md"
         if page.is_file():
-            return page.read_text(encoding="utf-8-sig", errors="replace")
+            return read_text(page)
         return f"# {self.title}\n\n{self._about}"
 
     def decode(self, entry: Entry) -> Event:

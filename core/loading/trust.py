@@ -12,7 +12,7 @@ from takeback.core.contract.game import Game
 from takeback.core.loading import library
 from takeback.core.text.spelling import find
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import read_text, write_whole
+from takeback.events.textfile import read_raw, write_whole
 
 _given: list[Path] = []
 """Those given to this process, which count even if the list cannot be saved."""
@@ -28,7 +28,7 @@ def trusted() -> list[Path]:
     """The latest given first."""
     saved: list[Path] = []
     with suppress(ValueError, TypeError):
-        saved = list(map(Path, json.loads(read_text(settings_folder() / "games.json"))))
+        saved = list(map(Path, json.loads(read_raw(settings_folder() / "games.json"))))
     return list(dict.fromkeys([*reversed(_given), *saved]))
 
 

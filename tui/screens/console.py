@@ -18,7 +18,7 @@ from takeback.core.contract.prompts import Field
 from takeback.core.text.grammar import plural
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import read_text, typed_path, write_whole
+from takeback.events.textfile import read_raw, typed_path, write_whole
 from takeback.tui.drawing.colours import plain
 from takeback.tui.drawing.documents import table
 from takeback.tui.widgets.base import Page, colours_of, in_background, refusals_shown
@@ -100,7 +100,7 @@ class ConsoleScreen(Page):
         self._match_theme()
         self.app.theme_changed_signal.subscribe(self, lambda theme: self._match_theme())
         with suppress(ValueError, TypeError):
-            self._list_history([str(sql) for sql in json.loads(read_text(self._history_file))])
+            self._list_history([str(sql) for sql in json.loads(read_raw(self._history_file))])
         probe = Query(
             self.folder_reporting_to(self.query_one("#status", Static)),
             "SELECT count(*) FROM sessions",
