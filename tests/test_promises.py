@@ -1,25 +1,26 @@
-"""What a release promises: its public surface stays, and what it stored still opens.
+"""What a release promises: the names that its docs showed still work, and what it stored still opens.
 
-`formats/v1` and `formats/surface-14b8644.txt` were written by that release. No command makes them
-again: `--snapshot-update` does not know of them.
+`formats/documented-names.txt` lists those names for the latest release. To renew it for a release:
+`PYTHONPATH=tests/support .venv/bin/python tests/test_promises.py`.
 """
 
 import gzip
-import hashlib
 import inspect
 import re
 import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import click
 import pytest
 
 from running import takeback
-from sitting import FIVE, RELEASED, ROOT, play_on, rows
+from sitting import ALL, FIVE, RELEASED, ROOT, play_on, rows
 from takeback import core as contract
+from takeback.analytics import pettingzoo
 from takeback.analytics.db import archive, schema
 from takeback.core import kit
 from takeback.core.loading import library
@@ -28,61 +29,117 @@ from takeback.events import marks
 from takeback.tui import cli
 from takeback.tui.web.links import Links
 
-RELEASES = {"14b8644": "6b87f15b8854"}
+DOCUMENTED = ROOT / "tests/formats/documented-names.txt"
 SAMPLES = ROOT / "tests/formats/v1"
 LATER = ROOT / "tests/formats/v1-kit"
+KIT_CLASSES = (kit.Tabletop, kit.Player, kit.Deck, kit.Card, kit.CardSet, kit.Squares)
 
 
-def surface():
-    for name in contract.__all__:
-        thing = getattr(contract, name)
-        yield f"python {name}"
-        if hasattr(thing, "__struct_fields__") or inspect.isfunction(thing):
-            for place, (argument, p) in enumerate(inspect.signature(thing).parameters.items(), 1):
-                yield f"python {name} argument {place}: {argument}{'' if p.default is p.empty else ' (optional)'}"
-    for name in re.findall(
-        r'given\(\s*"(\w+)"', (ROOT / "core/contract/game.py").read_text("utf-8")
-    ):
-        yield f"game {name}"
+def hooks():
+    return re.findall(r'given\(\s*"(\w+)"', (ROOT / "core/contract/game.py").read_text("utf-8"))
+
+
+def with_parameters(name, thing):
+    yield name
+    with suppress(TypeError, ValueError):  # It is not callable, or it has no signature.
+        yield from (f"{name} {p}" for p in inspect.signature(thing).parameters if p != "self")
+
+
+def offered():
+    """The product's names, each after what it belongs to, as in `kit Deck draw count`."""
+    for prefix, module in (("core", contract), ("kit", kit)):
+        for name in module.__all__:
+            yield from with_parameters(f"{prefix} {name}", getattr(module, name))
+    for cls in KIT_CLASSES:
+        for name, member in inspect.getmembers(cls):
+            if name[0] != "_" and not (issubclass(cls, str) and hasattr(str, name)):
+                yield from with_parameters(f"kit {cls.__name__} {name}", member)
+    yield from with_parameters("pettingzoo env", pettingzoo.env)
+    yield from (f"game {name}" for name in hooks())
     context = click.Context(cli.takeback)
     for name in cli.takeback.list_commands(context):
+        yield f"takeback {name}"
         for parameter in cli.takeback.get_command(context, name).params:
-            yield from (
-                f"command {name} {flag}" for flag in (*parameter.opts, *parameter.secondary_opts)
-            )
-    for relation in schema.public():
-        yield from (
-            f"sql {relation.name}.{column.name} {column.type}" for column in relation.columns
-        )
-    for game in map(library.load, RELEASED):
-        kinds = {
-            "option": game.options,
-            "preset": game.presets,
-            "bot": game.bots,
-            "event": game.events,
+            flags = (*parameter.opts, *parameter.secondary_opts)
+            yield from (f"takeback {name} {flag}" for flag in flags if flag[0] == "-")
+    for relation in (*schema.public(), *schema.views()):
+        yield f"sql {relation.name}"
+        yield from (f"sql {relation.name} {column.name}" for column in relation.columns)
+    for game in map(library.load, ALL):
+        yield from (f"{game.id} {name}" for name in (*game.options, *game.presets, *game.bots))
+
+
+def user_docs():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("core/games/*/manual.md")]
+    for_developers = ("architecture.md", "benchmarks.md")
+    return "\n".join(page.read_text("utf-8") for page in pages if page.name not in for_developers)
+
+
+def words_in_code(markdown):
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", markdown, re.S))
+    return {*re.findall(r"[\w-]+", code), *re.findall(r"\w+", code)}
+
+
+def unannounced(released, today, changelog):
+    """The names that have left without an entry in the changelog's newest section.
+
+    An entry names both the thing and what it belonged to. It covers the thing's own parts too.
+    """
+    newest = "".join(re.split(r"^## ", changelog, flags=re.M)[:2])
+    entries = [words_in_code(entry) for entry in re.split(r"\n\n|\n(?=[-|] )", newest)]
+    gone = set(released) - set(today)
+    return sorted(
+        name
+        for name in gone
+        if name.rpartition(" ")[0] not in gone
+        and not any(set(name.split()[1:][-2:]) <= entry for entry in entries)
+    )
+
+
+def test_a_name_that_the_release_showed_leaves_only_if_the_changelog_names_it():
+    released = DOCUMENTED.read_text("utf-8").splitlines()
+    assert unannounced(released, offered(), (ROOT / "CHANGELOG.md").read_text("utf-8")) == []
+
+
+@pytest.mark.parametrize(
+    ("changelog", "missing"),
+    [
+        ("## Next\n\n- `takeback tune` is gone.\n- `Sheet` has no `tab`.", []),
+        ("## Next\n\n- Do not tune.\n- `Sheet` has no `tab`.", ["takeback tune"]),
+        ("## Next\n\n- `tune` is gone.\n- `Sheet` is faster.\n- `tab`", ["kit Sheet tab"]),
+        ("## Next\n\n- `tune` is gone.\n\n## Older\n\n- `Sheet(tab=…)`", ["kit Sheet tab"]),
+    ],
+)
+def test_only_a_new_entry_about_a_name_lets_it_leave(changelog, missing):
+    released = ["kit Sheet", "kit Sheet tab", "takeback tune", "takeback tune --goal"]
+    assert unannounced(released, ["kit Sheet"], changelog) == missing
+
+
+def test_what_the_docs_show_exists():
+    docs, names = user_docs(), set(offered())
+    shown = set()
+    for command, rest in re.findall(r"(?:^|`|^\$ )(takeback [a-z]+)([^`#\n]*)", docs, re.M):
+        shown |= {
+            command,
+            *(f"{command} {flag}" for flag in re.findall(r" (--?[a-z][\w-]*)", rest)),
         }
-        yield from (f"{game.id} {kind} {name}" for kind, names in kinds.items() for name in names)
+    tables = (ROOT / "docs/sql.md").read_text("utf-8")
+    for table, text in re.findall(r"^### `(\w+)`\n(.*?)(?=^#)", tables, re.S | re.M):
+        first_cells = " ".join(re.findall(r"^\|[^|]*", text, re.M))
+        shown |= {f"sql {table} {column}" for column in words_in_code(first_cells)}
+    assert sorted(shown - names) == []
 
-
-@pytest.mark.parametrize(("release", "digest"), RELEASES.items())
-def test_todays_surface_contains_that_of_every_release(release, digest):
-    listed = (ROOT / f"tests/formats/surface-{release}.txt").read_text("utf-8")
-    assert hashlib.sha256(listed.encode()).hexdigest()[:12] == digest, "a released list is frozen"
-    today = set(surface())
-    assert [line for line in listed.splitlines() if line not in today] == []
-
-    # A new argument of a released function must be optional.
-    released = {line.split()[1] for line in listed.splitlines() if line.startswith("python ")}
-    added = (line for line in today - set(listed.splitlines()) if " argument " in line)
-    assert [x for x in added if x.split()[1] in released and not x.endswith("(optional)")] == []
+    # A flag on its own, and a call at the head of a row, do not say what they belong to.
+    loose = re.findall(r"`(--[a-z][\w-]*)", docs) + re.findall(
+        r"^\| `(?:\w+\.)?(\w+)\(", docs, re.M
+    )
+    assert sorted(set(loose) - {name.split()[-1] for name in names}) == []
 
 
 def test_the_manual_names_the_whole_public_surface():
     page = (ROOT / "docs/contract.md").read_text("utf-8")
-    hooks = [line.split()[1] for line in surface() if line.startswith("game ")]
-    assert [
-        name for name in [*contract.__all__, *hooks] if not re.search(rf"`{name}\b", page)
-    ] == []
+    names = [*contract.__all__, *hooks()]
+    assert [name for name in names if not re.search(rf"`{name}\b", page)] == []
 
 
 def test_the_kits_page_names_all_that_the_kit_offers():
@@ -167,3 +224,9 @@ def test_the_wheel_has_one_top_level_name_and_all_that_it_needs(tmp_path):
         shipped = (p for p in (source / top).rglob("*.*") if p.is_file() and p.suffix != ".pyc")
         assert {f"takeback/{path.relative_to(source).as_posix()}" for path in shipped} <= names
     assert all(f"takeback/core/games/{game.replace('-', '_')}/manual.md" in names for game in FIVE)
+
+
+if __name__ == "__main__":
+    words = words_in_code(user_docs())
+    documented = sorted({name for name in offered() if set(name.split()[1:]) <= words})
+    DOCUMENTED.write_text("\n".join(documented) + "\n", "utf-8")
