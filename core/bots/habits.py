@@ -3,9 +3,11 @@
 Moves are named by a kind (`buy`), as one move (`buy Thug`), or by a card that they name.
 """
 
+import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -22,21 +24,50 @@ from takeback.core.engine.uniform import uniform
 from takeback.core.text.spelling import find, match, normalised
 
 SAMPLE_GAMES = 20
+_HABIT = re.compile(r":\s*(?:no|always)[-_\s]+", re.IGNORECASE)
+
+
+def split_bots(game: Game, typed: str, mark: str = ",") -> list[str]:
+    """A list's bots or seats, or with `:` the parts of one bot's name. A mark inside the name of a
+    card or a move, as in `sensible:no-Smith, John`, parts nothing."""
+    names = [
+        range(habit.end(), habit.end() + _name_length(game, typed[habit.end() :]))
+        for habit in _HABIT.finditer(typed)
+    ]
+    cuts = [at for at, sign in enumerate(typed) if sign == mark and not any(at in n for n in names)]
+    return [typed[start + 1 : end] for start, end in pairwise([-1, *cuts, len(typed)])]
+
+
+def _name_length(game: Game, text: str) -> int:
+    """Of the longest name of moves that `text` starts with, and 0 if it starts with none."""
+    ends = [found.start() for found in re.finditer(r"[,:]|\Z", text)]
+    for source in (_kinds_and_cards, _moves_met):
+        known = source(game)
+        if lengths := [end for end in ends if normalised(text[:end]) in known]:
+            return max(lengths)
+    return 0
 
 
 def read_moves(game: Game, typed: str) -> str:
     """What follows `no-` or `always-`, spelled right."""
     if kind := find(typed, game.events):
         return kind
-    cards = _cards(game)
-    known = [*game.events, *cards, *(f"{kind} {card}" for kind in game.events for card in cards)]
-    if not find(typed, known):
-        known += _moves_met(game)
-    return normalised(match(typed, dict.fromkeys(known), "kind of move or card"))
+    known = _kinds_and_cards(game)
+    if normalised(typed) not in known:
+        known = known | _moves_met(game)
+    return normalised(match(typed, known.values(), "kind of move or card"))
 
 
 @cache
-def _moves_met(game: Game) -> list[str]:
+def _kinds_and_cards(game: Game) -> dict[str, str]:
+    """By their normal spelling, the names that are known without playing."""
+    cards = _cards(game)
+    names = [*game.events, *cards, *(f"{kind} {card}" for kind in game.events for card in cards)]
+    return {normalised(name): name for name in names}
+
+
+@cache
+def _moves_met(game: Game) -> dict[str, str]:
     rules, players, found = game.preset(), game.default_players, set[str]()
     for seed in range(SAMPLE_GAMES):
         playout = Playout(game, rules, players, None)
@@ -46,7 +77,7 @@ def _moves_met(game: Game) -> list[str]:
         found.update(
             move_name(m) for p in playout.prompts if isinstance(p, Choose) for m in p.moves
         )
-    return sorted(found)
+    return {normalised(name): name for name in sorted(found)}
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takeback.core.bots.habits import careless, narrowed, read_moves
+from takeback.core.bots.habits import careless, narrowed, read_moves, split_bots
 from takeback.core.bots.saved import (
     LEARNED,
     full_name,
@@ -61,7 +61,7 @@ def bot_names(game: Game) -> list[str]:
 
 
 def read_bot(game: Game, typed: str) -> BotName:
-    base, *extras = typed.strip().split(":")
+    base, *extras = split_bots(game, typed.strip(), ":")
     if normalised(base) == "bot" and extras:
         base, *extras = extras
     name = BotName(match(base, dict.fromkeys([*plain_bots(game), SEARCH, LEARNED]), "bot"))
