@@ -1,5 +1,6 @@
 """The `takeback` command. Each group of commands is imported only when one of it is asked for."""
 
+import errno
 import importlib
 import os
 import sys
@@ -33,6 +34,15 @@ _MODULES = {
     "sheets": ("sheet",),
 }
 _HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
+_ON_WINDOWS = sys.platform == "win32"
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does a bad file name, but names no file."""
+    is_unnamed = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (
+        _ON_WINDOWS and is_unnamed and not sys.stdout.isatty()
+    )
 
 
 def _stop_writing() -> None:
@@ -47,8 +57,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:  # Click would make it exit code 1.
-            _stop_writing()
+        except OSError as error:
+            if not _is_closed_pipe(error):
+                raise
+            _stop_writing()  # Click would make it exit code 1.
             return 0
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -94,10 +106,11 @@ def main() -> None:
         code = 2
     except (click.Abort, KeyboardInterrupt):
         code = 130
-    except BrokenPipeError:
-        _stop_writing()
-        code = 0
     except OSError as error:
-        click.echo(f"takeback: {printable(error)}", err=True)
-        code = 2
+        if _is_closed_pipe(error):
+            _stop_writing()
+            code = 0
+        else:
+            click.echo(f"takeback: {printable(error)}", err=True)
+            code = 2
     sys.exit(code)
