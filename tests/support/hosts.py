@@ -120,7 +120,7 @@ def chromium():
         browser.close()
 
 
-def visit(browser, link, phone=False, **options):
+def new_page(browser, phone=False, **options):
     size = {"width": 390, "height": 780} if phone else {"width": 1280, "height": 800}
     page = browser.new_context(viewport=size, has_touch=phone, **options).new_page()
     page.set_default_timeout(PATIENCE * 1000)
@@ -130,6 +130,11 @@ def visit(browser, link, phone=False, **options):
         "console", lambda said: "Content Security" in said.text and page.faults.append(said.text)
     )
     page.on("request", lambda request: page.requested.append(request.url))
+    return page
+
+
+def visit(browser, link, phone=False, prepare=lambda page: None, **options):
+    prepare(page := new_page(browser, phone, **options))
     page.goto(link)
     page.wait_for_selector("#panels section", state="attached")
     return page

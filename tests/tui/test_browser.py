@@ -1,4 +1,4 @@
-"""Whole games from two real browsers and a terminal, through a reload and a restart of the host."""
+"""The page in a real browser: whole games, old phones, and connections that go wrong."""
 
 import sys
 import time
@@ -6,8 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from hosts import HostProcess, chromium, visit
-from running import Terminal, python, wait_until
+from hosts import HostProcess, chromium, new_page, visit
+from proxies import Proxy
+from running import Terminal, wait_until
 from sitting import ALL, AWKWARD, rows
 from takeback.events.reading import read_file
 
@@ -169,30 +170,139 @@ def test_a_board_is_tapped_and_what_players_write_stays_text(folder, browser, ho
     assert "Take turns marking a square" in phone.inner_text("dialog .manual")
 
 
-def test_links_work_behind_a_proxy_that_adds_a_path_and_changes_the_host(browser, host):
-    proxy = """
-import asyncio, re, sys
-async def serve(reader, writer):
-    theirs, ours = await asyncio.open_connection("127.0.0.1", int(sys.argv[1]))
-    async def pump(source, sink, change):
-        while data := await source.read(65536):
-            sink.write(change(data))
-        sink.close()
-    def inward(data):
-        return re.sub(rb"Host: \\S+", b"Host: inside", data.replace(b" /games/", b" /"))
-    await asyncio.gather(pump(reader, ours, inward), pump(theirs, writer, bytes), return_exceptions=True)
-async def main():
-    server = await asyncio.start_server(serve, "127.0.0.1", 0)
-    print(server.sockets[0].getsockname()[1], flush=True)
-    await server.serve_forever()
-asyncio.run(main())
-"""
-    _, _, address, token = host("pig").links[1].split("/")
-    with python(proxy, address.partition(":")[2]) as process:
-        try:
-            page = visit(
-                browser, f"http://127.0.0.1:{process.stdout.readline().strip()}/games/{token}"
-            )
-            assert state_of(page) == "turn"
-        finally:
-            process.kill()
+@pytest.mark.parametrize("ending", ["", "/", "/?fbclid=IwAR0"])
+def test_links_work_behind_a_proxy_that_adds_a_path_and_changes_the_host(browser, host, ending):
+    with Proxy(host("pig").links[1]) as proxy:
+        assert state_of(visit(browser, proxy.link + ending)) == "turn"
+
+
+def test_a_proxy_that_does_not_forward_websockets_is_named(browser, host):
+    with Proxy(host("pig").links[1], "no sockets") as proxy:
+        (page := new_page(browser)).goto(proxy.link)
+        page.get_by_text("does not forward WebSockets").wait_for()
+        proxy.fault = None
+        page.wait_for_selector("body[data-state=turn]")
+
+
+def stop_time(page):
+    """The page's timers then run only by `skip()`, which runs the latest and returns its delay."""
+    page.add_init_script(
+        """{
+            const timers = new Map();
+            let count = 0;
+            window.setTimeout = (act, delay) => (timers.set(++count, [act, delay]), count);
+            window.clearTimeout = (id) => timers.delete(id);
+            window.due = () => [...timers.values()].pop()?.[1];
+            window.skip = () => {
+                const [id, [act, delay]] = [...timers].pop();
+                timers.delete(id);
+                act();
+                return delay;
+            };
+        }"""
+    )
+
+
+PATIENCE, QUIET = 8000, 7000
+
+
+def until_due(page, condition):
+    wait_until(lambda: page.evaluate(f"due() {condition}"))
+
+
+def test_a_waiting_page_notices_a_silent_line_and_catches_up(browser, host):
+    hosted = host("tic-tac-toe")
+    with Proxy(hosted.links[2]) as proxy:
+        bob = visit(browser, proxy.link, prepare=stop_time)
+        for _ in range(3):  # A line that is only quiet answers its test.
+            until_due(bob, f"=== {QUIET}")
+            bob.evaluate("skip()")
+        until_due(bob, f"=== {QUIET}")
+        assert state_of(bob) == "waiting"
+
+        proxy.fault = "silent"
+        press(ann := visit(browser, hosted.links[1]), [])
+        ann.wait_for_selector("body[data-state=waiting]")
+        assert bob.evaluate("[skip(), skip()]") == [QUIET, PATIENCE]
+        assert "cannot be reached" in bob.inner_text("#status")
+
+        assert bob.evaluate("[skip(), skip()]") == [500, PATIENCE], "a try that hangs is given up"
+        until_due(bob, f"=== {PATIENCE}")
+        assert bob.evaluate("[skip(), due()]") == [PATIENCE, 1000]
+        proxy.fault = None
+        proxy.hang_up()
+        bob.evaluate("skip()")
+        bob.wait_for_selector("body[data-state=turn]")
+        assert bob.faults == []
+
+
+def test_a_page_tries_again_with_growing_pauses_while_a_tunnel_answers_404(browser, host):
+    hosted = host("pig")
+    with Proxy(hosted.links[1]) as tunnel:
+        page = visit(browser, tunnel.link, prepare=stop_time)
+        for _ in range(2):  # The pauses are short again after a success.
+            tunnel.fault = "missing"
+            tunnel.hang_up()
+            page.wait_for_selector("body[data-state=away]")
+            for pause in (500, 1000, 2000, 4000):
+                until_due(page, f"=== {pause}")
+                assert "cannot be reached" in page.inner_text("#status")
+                page.evaluate("pause => pause < 4000 && skip()", pause)
+            tunnel.fault = None
+            page.evaluate("dispatchEvent(new Event('online'))")
+            page.wait_for_selector("body[data-state=turn]")
+
+        tunnel.hang_up()
+        page.wait_for_selector("body[data-state=away]")
+        hosted.type("renew 1")
+        wait_until(lambda: page.request.head(hosted.links[1]).status == 404)
+        page.evaluate("skip()")
+        page.get_by_text("no longer leads to a seat").wait_for()
+
+
+def test_only_a_mouse_previews_a_move_by_arriving_over_it(browser, host):
+    page = visit(browser, host("tic-tac-toe").links[1], phone=True)
+    move, picked = page.locator(".move").first, page.locator(".square.picked")
+    for event in ("pointerover", "pointerenter", "mouseover", "mouseenter", "mousemove"):
+        move.dispatch_event(event, {"pointerType": "touch"})
+    assert picked.count() == 0, "iOS would send no click"
+    move.hover()
+    assert picked.count() == 1
+
+
+def test_the_page_works_without_what_safari_15_lacks(browser, host):
+    def as_safari(page):
+        page.add_init_script(
+            """delete Array.prototype.at;
+            delete Navigator.prototype.userActivation;
+            delete Navigator.prototype.vibrate;
+            for (const name of ["showModal", "close", "open"]) delete HTMLDialogElement.prototype[name];"""
+        )
+
+    page = visit(browser, host("tic-tac-toe").links[1], phone=True, prepare=as_safari)
+    page.get_by_role("button", name="More").tap()
+    page.get_by_role("button", name="Change my name").tap()
+    page.get_by_label("Name", exact=True).fill("Ann ")
+    page.keyboard.press("1")
+    page.get_by_role("button", name="Send").tap()
+    page.get_by_role("dialog").wait_for(state="hidden")
+    assert "You are Ann 1" in page.inner_text("#when")
+    page.locator(".move").first.tap()
+    page.wait_for_selector("body[data-state=waiting]")
+    assert page.faults == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_colours_follow_the_system_until_the_player_chooses(browser, host, scheme):
+    page = visit(browser, host("tic-tac-toe").links[1], color_scheme=scheme)
+    fills = {"light": "rgb(236, 232, 220)", "dark": "rgb(40, 50, 63)"}
+
+    def fill():
+        return page.locator(".square rect").first.evaluate("each => getComputedStyle(each).fill")
+
+    assert fill() == fills.pop(scheme)
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("button", name="Light or dark").click()
+    wait_until(lambda: fill() in fills.values())
+    page.reload()
+    assert fill() in fills.values()

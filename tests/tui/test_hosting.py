@@ -271,10 +271,11 @@ def test_another_sites_page_cannot_act_for_a_player(folder):
         link = party.hosting.link(1)
         page = await party.http.get(link)
         assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
+        assert "connect-src 'self' ws: wss:;" in page.headers["Content-Security-Policy"], "Safari"
         assert "Access-Control-Allow-Origin" not in page.headers
         with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
             await party.http.ws_connect(f"{link}/socket", origin="https://elsewhere.example")
-        for path in ("/", "/static/../links.py", "/static/table.html", f"/{'0' * 32}"):
+        for path in ("/", "/static/../links.py", "/static/table.html", f"/{'0' * 32}", "/else/"):
             assert (await party.http.get(link.rpartition("/")[0] + path)).status == 404
 
     at_a_party(sit(folder), script)

@@ -87,7 +87,7 @@ def host(
     elif play:
         raise Refused("--play needs the screen. Without one, open your own seat's link.")
     if url:
-        addresses.check_url(url)
+        addresses.clean_url(url)
     addresses.listen(listen, port, None).close()  # So that a busy port leaves no empty session.
     if shared.names_a_game(target):
         named = shared.load_game(target)

@@ -1,12 +1,12 @@
 """One device at a hosted table."""
 
 import asyncio
-import time
 from collections import Counter
 from contextlib import suppress
 
 import msgspec
 from aiohttp import WSMsgType, web
+from aiolimiter import AsyncLimiter
 
 from takeback.analytics.documents.pages import prose
 from takeback.core.contract.errors import GameError
@@ -38,7 +38,7 @@ class Guest:
         self.seat = client.viewer.own_seat
         self._latest = self._sent = b""
         self._has_news = asyncio.Event()
-        self._allowance, self._counted_at = float(BURST), time.monotonic()
+        self.limiter = AsyncLimiter(BURST, BURST / RATE)
 
     def offer(self, frame: bytes) -> None:
         """Only the latest frame is kept, so a slow device holds up nobody and fills no memory."""
@@ -65,12 +65,6 @@ class Guest:
         with suppress(ConnectionError, TimeoutError):
             async with asyncio.timeout(1):
                 await self.socket.close(code=code)
-
-    async def wait_for_turn(self) -> None:
-        now = time.monotonic()
-        self._allowance = min(BURST, self._allowance + RATE * (now - self._counted_at)) - 1
-        self._counted_at = now
-        await asyncio.sleep(max(0.0, -self._allowance / RATE))
 
     def answer(self, text: str | bytes) -> Reply:
         try:

@@ -41,7 +41,7 @@ class Hosting:
         seats = len(live.session.tree.seats)
         if not 0 <= (host_seat or 0) <= seats:
             raise Refused(f"There is no seat {host_seat}.")
-        url = addresses.check_url(url) if url else None
+        url = addresses.clean_url(url) if url else None
         self._links = Links.of(live.session.id, seats)
         listener = addresses.listen(address, port, self._links.port)
         self._base, self.reach = (
@@ -146,9 +146,12 @@ class Hosting:
         try:
             with suppress(ConnectionError, TimeoutError):
                 async for message in socket:
-                    await guest.wait_for_turn()
+                    await guest.limiter.acquire()
                     if message.type is not WSMsgType.TEXT or guest not in self.guests:
                         break
+                    if message.data == protocol.PING:
+                        await guest.send(protocol.PING.encode())
+                        continue
                     reply = guest.answer(message.data)
                     if self._due:
                         self._broadcast()

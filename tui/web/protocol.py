@@ -16,6 +16,10 @@ VERSION = 1
 RENEWED = 4001
 """A code with which the host closes a connection: its link is no longer good."""
 TOO_MUCH = 4002
+PING = '{"type":"Ping"}'
+"""The host echoes this. A page cannot see a WebSocket's own pings, so it sends these."""
+OWN_HEADER = "Takeback-Host"
+"""Tells the host's own answers from those that a tunnel gives while the host is away."""
 
 
 class ReadLog(Struct, frozen=True, tag=True):

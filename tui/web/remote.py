@@ -19,35 +19,45 @@ from takeback.core.table.views import LogWindow, Rulebook, SeatView
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.tui.web import protocol
-from takeback.tui.web.addresses import check_url
+from takeback.tui.web.addresses import clean_url
 from takeback.tui.web.protocol import Frame, ReadLog, ReadRules, Reply, Request
 from takeback.tui.web.server import HEARTBEAT, NO_SUCH_LINK
 
 PATIENCE = 8.0
 """Seconds to wait for the host."""
-AWAY = "The host cannot be reached. Takeback keeps trying, and nothing is lost."
+FIRST_PATIENCE = 10.0
+"""Seconds for which joining is tried."""
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 15.0
+"""Seconds between tries. Each pause is twice as long as the last."""
+
+AWAY = "The host cannot be reached."
+NO_WEBSOCKETS = (
+    "The host answers, but a proxy or tunnel on the way does not forward WebSockets, "
+    "which the table needs. Tell your host."
+)
+TRYING = "Takeback keeps trying, and nothing is lost."
 
 
 class RemoteClient(SeatClient):
     def __init__(self, link: str) -> None:
         """It returns once the first frame has come."""
         self.on_change: Callable[[], object] = lambda: None
-        self._address = check_url(link.strip()).partition("#")[0].rstrip("/") + "/socket"
+        self._link = clean_url(link)
         self._first = Future[None]()
         self._socket: aiohttp.ClientWebSocketResponse | None = None
         self._waiting: dict[int, Future[Reply]] = {}
         self._notices: list[str] = []
-        self._trouble = ""
+        self._trouble, self._pause = "", FIRST_PAUSE
         self._numbers = itertools.count(1)
         self._attention: Command | None = None
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(self._stay_connected())
         threading.Thread(target=self._run, daemon=True, name="takeback-remote").start()
         try:
-            self._first.result(PATIENCE)
+            self._first.result(FIRST_PATIENCE)
         except TimeoutError:
             self.close()
-            raise Refused("The host does not answer.") from None
+            raise Refused(self._trouble or AWAY) from None
 
     def close(self) -> None:
         with suppress(RuntimeError):
@@ -117,27 +127,34 @@ class RemoteClient(SeatClient):
                 self._socket = self._attention = None
                 for number in list(self._waiting):
                     self._waiting.pop(number).set_result(Reply(number, trouble))
-                if not self._first.done():
-                    self._first.set_exception(Refused(trouble.partition(" Takeback keeps")[0]))
-                    return
-                if trouble != self._trouble:
-                    self._tell(trouble)
+                if trouble != self._trouble and self._first.done():
+                    self._tell(trouble if is_final else f"{trouble} {TRYING}")
                 self._trouble = trouble
                 if is_final:
+                    if not self._first.done():
+                        self._first.set_exception(Refused(trouble))
                     return
-                await asyncio.sleep(1)
+                await asyncio.sleep(self._pause)
+                self._pause = min(2 * self._pause, LONGEST_PAUSE)
 
     async def _listen(self, session: aiohttp.ClientSession) -> tuple[str, bool]:
         """Until the connection ends. Returns why it did, and whether that is for good."""
+        trouble = AWAY
         try:
-            async with session.ws_connect(self._address, heartbeat=HEARTBEAT) as socket:
+            async with asyncio.timeout(PATIENCE):
+                async with session.head(self._link, allow_redirects=True) as page:
+                    if protocol.OWN_HEADER in page.headers:
+                        if not page.ok:
+                            return NO_SUCH_LINK, True
+                        trouble = NO_WEBSOCKETS  # If the page comes, and the socket does not open.
+                socket = await session.ws_connect(f"{self._link}/socket", heartbeat=HEARTBEAT)
+            trouble = AWAY
+            async with socket:
                 async for message in socket:
                     if message.type is aiohttp.WSMsgType.TEXT:
                         self._take(socket, protocol.decode(message.data))
                 if socket.close_code == protocol.TOO_MUCH:
                     return "The host has too many connections for this link.", True
-        except aiohttp.WSServerHandshakeError as error:
-            return (NO_SUCH_LINK, True) if error.status == 404 else (AWAY, False)
         except aiohttp.ClientSSLError:
             return "The host's certificate cannot be trusted.", True
         except (msgspec.DecodeError, ValueError, RecursionError):
@@ -147,7 +164,7 @@ class RemoteClient(SeatClient):
             )
         except (aiohttp.ClientError, OSError):
             pass
-        return AWAY, False
+        return trouble, False
 
     def _take(self, socket: aiohttp.ClientWebSocketResponse, message: Reply | Frame) -> None:
         if isinstance(message, Reply):
@@ -157,9 +174,9 @@ class RemoteClient(SeatClient):
         if message.version != protocol.VERSION:
             raise ValueError
         self._frame, self._came_at, self._socket = message, time.monotonic(), socket
-        if self._trouble:
-            self._trouble = ""
+        if self._trouble and self._first.done():
             self._notices.append("You are connected again.")
+        self._trouble, self._pause = "", FIRST_PAUSE
         if not self._first.done():
             self._first.set_result(None)
         self.on_change()

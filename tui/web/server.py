@@ -11,21 +11,24 @@ from aiohttp import web
 
 from takeback.tui.web.guests import MOST_BYTES
 from takeback.tui.web.links import Links
+from takeback.tui.web.protocol import OWN_HEADER
 
 MOST_CONNECTIONS = 200
 """Of those that have not shown a link. The oldest makes way for a new one."""
 HEARTBEAT = 20.0
 
 _FILES = {
-    "table.css": "text/css",
+    **dict.fromkeys(("table.css", "dark.css"), "text/css"),
     **dict.fromkeys(
         ("table.js", "board.js", "panels.js", "dialogs.js", "line.js", "dom.js"), "text/javascript"
     ),
 }
 _HEADERS = {
+    OWN_HEADER: "1",
+    # Safari 15 does not count the page's own WebSocket as 'self', and a proxy hides its address.
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
+        "connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -52,6 +55,7 @@ class Server:
         routes = {
             "/static/{name}": self._file,
             "/{token}": self._page,
+            "/{token}/": self._without_slash,
             "/{token}/socket": self._socket,
         }
         app.add_routes(web.get(path, handler) for path, handler in routes.items())
@@ -59,21 +63,31 @@ class Server:
             app, access_log=None, logger=_quiet, shutdown_timeout=0.5, keepalive_timeout=15
         )
         self._strangers: list[web.RequestHandler] = []
-        self._accepting: asyncio.Server | None = None
+        self._accepting: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
         await self._runner.setup()
-        self._accepting = await asyncio.get_running_loop().create_server(
-            self._accept, sock=self._listener
-        )
+        self._listener.setblocking(False)
+        self._accepting = asyncio.create_task(self._keep_accepting())
 
     async def stop(self) -> None:
         if self._accepting:
-            self._accepting.close()
+            self._accepting.cancel()
+            await asyncio.wait([self._accepting])
             await self._runner.cleanup()
         self._listener.close()
 
-    def _accept(self) -> asyncio.BaseProtocol:
+    async def _keep_accepting(self) -> None:
+        """On Windows, asyncio's own server stops for good if one device hangs up as it connects."""
+        loop = asyncio.get_running_loop()
+        while True:
+            try:
+                connection, _ = await loop.sock_accept(self._listener)
+                await loop.connect_accepted_socket(self._new_stranger, connection)
+            except OSError:
+                await asyncio.sleep(0.1)  # The cause may last, as when no more files can be opened.
+
+    def _new_stranger(self) -> asyncio.BaseProtocol:
         assert self._runner.server is not None
         if len(self._strangers) >= MOST_CONNECTIONS:
             self._strangers.pop(0).force_close()
@@ -95,6 +109,10 @@ class Server:
     async def _page(self, request: web.Request) -> web.Response:
         page = _read("table.html").replace("$TICKET", self._links.ticket(self._seat(request)))
         return web.Response(text=page, content_type="text/html", headers=_HEADERS)
+
+    async def _without_slash(self, request: web.Request) -> web.Response:
+        """The address is relative, since a proxy may serve the table under a path."""
+        raise web.HTTPFound(f"../{self._links.tokens[self._seat(request)]}", headers=_HEADERS)
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         seat, ticket = self._seat(request), request.query.get("ticket", "").encode(errors="replace")

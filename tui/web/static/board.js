@@ -83,7 +83,7 @@ export function drawBoard(grid, before, aim) {
       };
       const flags = { lit: moves, picked: aim.square === key, changed, filled: cell.fill || over };
       const classes = Object.keys(flags).filter((name) => flags[name]);
-      return svg(
+      const square = svg(
         "g",
         {
           class: `square ${classes.join(" ")}`,
@@ -94,6 +94,8 @@ export function drawBoard(grid, before, aim) {
         outline(shape, centre, { class: over ? tone(over.tone || "warn") : tone(cell.fill) }),
         lettering(over?.text ? over : cell.text, centre, shape.width),
       );
+      // A tint is see-through, and a road must not show under it.
+      return [roads.length > 0 && outline(shape, centre, { class: "backing" }), square];
     }),
   );
   const edges = { ...grid.edges, ...Object.fromEntries(Object.entries(preview).filter(([key]) => key.split(",").length === 4)) };

@@ -4,6 +4,12 @@ import { byId, html } from "./dom.js";
 
 const dialog = byId("dialog");
 
+// Before 15.4, Safari takes a dialog for an ordinary element.
+dialog.showModal ??= () => dialog.setAttribute("open", "");
+dialog.close ??= () => dialog.removeAttribute("open");
+
+export const isDialogOpen = () => dialog.hasAttribute("open");
+
 export function showDialog(title, content, buttons = {}) {
   const close = html("button", { type: "button", class: "close", "aria-label": "Close", click: () => dialog.close() }, "✕");
   const row = Object.entries(buttons).map(([name, act]) =>
@@ -13,7 +19,7 @@ export function showDialog(title, content, buttons = {}) {
     html("div", { class: "tools" }, html("h2", { id: "dialog-title" }, title), close),
     html("div", { class: "content" }, content, row.length > 0 && html("div", { class: "buttons" }, row)),
   );
-  if (!dialog.open) dialog.showModal();
+  if (!isDialogOpen()) dialog.showModal();
 }
 
 function entry(field) {

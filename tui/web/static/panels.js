@@ -20,13 +20,13 @@ function line(given, old) {
 export function table(columns, rows, olds) {
   const head = columns.some(Boolean) && html("thead", {}, html("tr", {}, columns.map((name) => html("th", { scope: "col" }, name))));
   const body = rows.map((row, r) => html("tr", {}, row.map((cell, c) => html("td", { class: plainText(cell).length < 12 && "short" }, line(cell, olds?.[r]?.[c])))));
-  return html("div", { class: "wide" }, html("table", {}, head, html("tbody", {}, body)));
+  return html("div", { class: "wide" }, html("table", { class: rows.some((row) => row.length > 5) && "crowded" }, head, html("tbody", {}, body)));
 }
 
 function card({ name, text, tone: own, count = 1 }, old, aim) {
   const moves = aim.cards(name);
   const isNew = old && !old.cards.some((each) => each.name === name && (each.count ?? 1) >= count);
-  const classes = ["card", tone(own), isNew && "changed", moves.length && "lit", aim.card === name && moves.length && "picked"];
+  const classes = ["card", tone(own), count !== 1 && "several", isNew && "changed", moves.length && "lit", aim.card === name && moves.length && "picked"];
   const face = [
     html("strong", {}, name),
     count !== 1 && html("span", { class: "count" }, `×${count}`),

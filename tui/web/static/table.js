@@ -1,6 +1,6 @@
 // The page: it draws the host's frames, and sends what the player does.
 
-import { showDialog, showForm } from "./dialogs.js";
+import { isDialogOpen, showDialog, showForm } from "./dialogs.js";
 import { byId, html, refill, seatTone } from "./dom.js";
 import { Line } from "./line.js";
 import { drawPanels, table } from "./panels.js";
@@ -181,7 +181,9 @@ function moveButton(move, number) {
     previewed = move;
     drawTable();
   };
-  const attributes = { "data-key": move.label.text, click: () => play(move), mouseenter: preview, focus: preview };
+  // If the page changes as a finger arrives, iOS takes the tap for a hover and sends no click.
+  const pointerenter = (event) => event.pointerType === "mouse" && preview();
+  const attributes = { "data-key": move.label.text, click: () => play(move), pointerenter, focus: preview };
   return html("button", { ...attributes, class: move.label.detail.length > 22 ? "move wordy" : "move" }, number < 10 && html("kbd", { "aria-hidden": "true" }, number), moveText(move.label));
 }
 
@@ -243,7 +245,7 @@ function drawLog() {
   };
   refill(byId("log"), [first > 0 && action("Earlier", more), rows]);
   scrollLog();
-  byId("latest").textContent = [...frame.view.log.before, frame.view.log.centre].map(wording).filter(Boolean).at(-1) ?? "";
+  byId("latest").textContent = [...frame.view.log.before, frame.view.log.centre].map(wording).filter(Boolean).pop() ?? "";
 }
 
 function scrollLog() {
@@ -309,11 +311,14 @@ async function openRules() {
   showDialog(`${reply.rules.title}: the rules`, [manual, tables]);
 }
 
+function showTheme(theme) {
+  if (theme) byId("dark").media = theme === "dark" ? "all" : "not all";
+}
+
 function flipTheme() {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = isDark ? "light" : "dark";
-  localStorage.setItem("theme", dataset.theme);
+  const theme = matchMedia(byId("dark").media).matches ? "light" : "dark";
+  showTheme(theme);
+  localStorage.setItem("theme", theme);
 }
 
 function openMenu() {
@@ -330,7 +335,7 @@ function openMenu() {
 }
 
 function onKey(event) {
-  if (!frame || byId("dialog").open || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (!frame || isDialogOpen() || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const move = /^[1-9]$/.test(event.key) && pickedMoves()[event.key - 1];
   const act = { "[": () => browse(-1), "]": () => browse(1), "?": openRules, n: frame.seat && openNote, Escape: () => pick({}, false) }[event.key];
   if (!move && !act) return;
@@ -353,7 +358,7 @@ document.addEventListener("keydown", onKey);
 document.addEventListener("visibilitychange", attend);
 setInterval(drawClock, 250);
 try {
-  document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+  showTheme(localStorage.getItem("theme"));
 } catch {
   // A browser that keeps nothing goes by the system's setting.
 }
