@@ -48,7 +48,7 @@ WITH cells AS (
 SELECT game, rules_hash,
        place.sheet AS sheet, -- The option that holds its sheet, usually cards.
        place.card AS name, -- The card's name, as events have it.
-       any_value(value) FILTER (place.heading = 'copies')::INTEGER AS copies, -- How many there are of it.
+       TRY_CAST(any_value(value) FILTER (place.heading = 'copies') AS INTEGER) AS copies, -- How many there are of it, unless that depends on the players.
        TRY_CAST(any_value(value) FILTER (place.heading = 'cost') AS DOUBLE) AS cost, -- Its cost, if the sheet has such a column.
        json_group_object(place.heading, value) AS data -- All its cells, as in data->>'effect'.
 FROM cells GROUP BY ALL;

@@ -46,3 +46,10 @@ def located(error: BaseException, home: Path) -> GameError:
             location = f"{frame.filename}, line {frame.lineno}"
             return kind(f"{location}, in {frame.name}: {what}", location)
     return kind(f"{home}: {what}")
+
+
+def faulty(function: object, source: Path, why: str) -> GameError:
+    """An error in what a game defines, at the line where that starts if it is a function."""
+    code = getattr(function, "__code__", None)
+    location = f"{code.co_filename}, line {code.co_firstlineno}" if code else ""
+    return GameError(f"{location or source}: {why}", location)

@@ -4,7 +4,8 @@ import hashlib
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -12,9 +13,9 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from takeback.core.contract import codec, defaults
-from takeback.core.contract.errors import GAME_FAILURES, GameError, located
+from takeback.core.contract.errors import GAME_FAILURES, GameError, faulty, located
 from takeback.core.contract.hooks import Bot, Figures, Hooks, Supplied
-from takeback.core.contract.options import Rules, changed, settings, values_of
+from takeback.core.contract.options import MAX_PLAYERS, Rules, changed, settings, values_of
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import ALL_SEEING, Event, Label, Names, Prompt
 from takeback.core.contract.source_files import source_digest
@@ -26,7 +27,6 @@ from takeback.events.textfile import read_text
 
 T = TypeVar("T")
 
-MAX_PLAYERS = 16
 SHARED_WIN = 0.75
 """Less than a sole win, and more than a draw, so that co-operators still prefer winning."""
 
@@ -55,6 +55,20 @@ class Game:
                 if hasattr(module, slip) and not hasattr(module, name) and not ours:
                     self.near_misses[slip] = name
             return own(name, default)
+
+        def function(name: str, *parameters: str, or_value: bool = False) -> Any:
+            found = given(name, None)
+            try:
+                if found is not None and (callable(found) or not or_value):
+                    inspect.signature(found).bind(*parameters)
+            except (TypeError, ValueError):
+                raise faulty(
+                    found,
+                    self.source,
+                    f"Takeback expects `{name}` to be a function {name}({', '.join(parameters)}). "
+                    "If yours is something else, give it another name.",
+                ) from None
+            return found
 
         self.id = game_id
         self.path = path
@@ -134,10 +148,10 @@ class Game:
         shared_win = given("shared_win", SHARED_WIN)
         self.shared_win = float(shared_win) if isinstance(shared_win, int | float) else SHARED_WIN
         self.no_winner = given("no_winner", None)
-        self.features = given("features", None)
-        self._teams = given("teams", None)
+        self.features = function("features", "rules", "view", "seat")
+        self._teams = function("teams", "rules", "players", or_value=True)
         self.invariants = given("invariants", None)
-        self._prices = given("prices", None)
+        self._prices = function("prices", "rules", or_value=True)
 
         self.bots: Mapping[str, Bot] = given("bots", {})
         self.default_bot: str = given(
@@ -195,15 +209,23 @@ class Game:
         return self.describe(rules, view, seen, names, seat)
 
     def prices(self, rules: Rules) -> dict[str, str]:
-        """By a move's name, the option that holds its price. Anything else of that name is ignored."""
-        try:
-            given = self._prices(rules) if callable(self._prices) else self._prices
-            values = values_of(rules)
-            return {
-                move: name for move, name in given.items() if type(values.get(name)) in (int, float)
-            }
-        except Exception:
+        """By a move's name, the option that holds its price."""
+        if self._prices is None:
             return {}
+        with self.errors_located():
+            given = self._prices(rules) if callable(self._prices) else self._prices
+        values = values_of(rules)
+        if not isinstance(given, Mapping) or not all(
+            isinstance(name, str) and type(values.get(name)) in (int, float)
+            for name in given.values()
+        ):
+            raise faulty(
+                self._prices,
+                self.source,
+                f"`prices` gives {given!r:.80}, but it must name an option that is a number for "
+                'each move, as in {"buy-tank": "tank_price"}.',
+            )
+        return dict(given)
 
     def label(self, rules: Rules, view: Any, move: Event, names: Names) -> Label:
         label = next(
@@ -212,18 +234,22 @@ class Game:
         return label if isinstance(label, Label) else Label(label or defaults.phrase(move))
 
     def teams(self, rules: Rules, players: int) -> tuple[tuple[int, ...], ...]:
-        """The seats that win together, in groups. A `teams` that does not give each seat one team
-        is taken for something else of that name, and the game has none."""
-        if not self._teams:
+        """The seats that win together, in groups."""
+        if self._teams is None:
             return ()
-        try:
-            teams = tuple(
-                map(tuple, self._teams(rules, players) if callable(self._teams) else self._teams)
+        with self.errors_located():
+            given = self._teams(rules, players) if callable(self._teams) else self._teams
+            given = list(given) if isinstance(given, Iterable) else [given] * bool(given)
+        teams = tuple(tuple(team) if isinstance(team, Iterable) else () for team in given)
+        seats = Counter(seat for team in teams for seat in team if isinstance(seat, int))
+        if teams and not (all(teams) and seats == Counter(range(1, players + 1))):
+            raise faulty(
+                self._teams,
+                self.source,
+                f"`teams` gives {given!r:.80}, but each of the {players} seats needs one team. "
+                "Seats count from 1.",
             )
-            whole = sorted(seat for team in teams for seat in team) == [*range(1, players + 1)]
-        except Exception:
-            return ()
-        return teams if whole and all(teams) else ()
+        return teams
 
     def preset(self, typed: str | None = None) -> Rules:
         changes = self.presets[match(typed, self.presets, "preset")] if typed else {}

@@ -20,6 +20,7 @@ Value: TypeAlias = bool | int | float | str
 
 T = TypeVar("T")
 
+MAX_PLAYERS = 16
 MAX_NUMBER = 1_000_000
 MAX_TEXT = 100_000
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods")
@@ -81,6 +82,8 @@ class Setting(Struct, frozen=True):
     choices: tuple[str, ...]
     option: Option
     is_sheet: bool = False
+    reader: Callable[[Value], Value] | None = None
+    """For a cell of a sheet, which is read as its column is."""
 
     @property
     def allowed(self) -> str:
@@ -98,6 +101,8 @@ class Setting(Struct, frozen=True):
         """The value that `raw` stands for, whether it came typed, from TOML or from a log."""
         if not isinstance(raw, Value):
             raise Refused(f"{self.name} takes one value: {self.allowed}.")
+        if self.reader:
+            return self.reader(raw)
         if self.choices:
             return match(show(raw), self.choices, f"value of {self.name} called")
         if self.type is str:

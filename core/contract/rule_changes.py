@@ -55,11 +55,14 @@ def sheet_values(rows: Mapping[str, Mapping[str, Any]], sheet: str) -> dict[str,
 def sheet_table(values: Mapping[str, Any], sheet: str) -> tuple[list[str], list[list[str]]]:
     """A sheet's headings and rows, for people to read."""
     rows = sheet_rows(values, sheet)
-    columns = list(next(iter(rows.values()), ()))
-    cells = [
-        [card, *("yes" if row[c] is True else str(row[c] or "") for c in columns)]
-        for card, row in rows.items()
-    ]
+    columns = [column for column in next(iter(rows.values()), ()) if column != "name"]
+    has_blanks = {c for row in rows.values() for c in columns if row[c] == ""}
+
+    def shown(column: str, value: Any) -> str:
+        """A zero is left out, unless it has to be told from a blank."""
+        return "yes" if value is True else str(value if column in has_blanks else value or "")
+
+    cells = [[card, *(shown(c, row[c]) for c in columns)] for card, row in rows.items()]
     return ["name", *map(words, columns)], cells
 
 

@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from types import TracebackType
 from typing import Annotated, Any, Literal, get_args
@@ -18,9 +18,10 @@ from takeback.core.kit.draft import Draft
 from takeback.core.kit.fields import DeclaredOption, Sheet, StateField, Tokens, Value
 from takeback.core.kit.maps import Map
 from takeback.core.kit.moves import ROLE, Move
-from takeback.core.kit.sheets.cards import UNKNOWN, Card, CardSet, Columns
 from takeback.core.kit.tabletop import Player, Tabletop
 from takeback.core.kit.zones import Zone
+from takeback.core.sheets.cards import Card, CardSet, Reader
+from takeback.core.sheets.tabs import UNKNOWN
 from takeback.core.text.grammar import words
 
 
@@ -87,7 +88,7 @@ class Blueprint:
         return msgspec.defstruct("KitRules", fields, bases=(Rules,), frozen=True)  # type: ignore[return-value]
 
     def _read(self, name: str, sheet: Sheet[Any]) -> CardSet[Any]:
-        columns = Columns(name, sheet.card, self.effects, sheet.tab)
+        reader = Reader(name, sheet.card, self.effects, sheet.tab, sheet.columns)
         if isinstance(sheet.source, str):
             folder = Path(sys.modules[self.table.__module__].__file__ or "").parent
             if Path(sheet.source).is_absolute() or ".." in Path(sheet.source).parts:
@@ -95,15 +96,8 @@ class Blueprint:
                     f"Keep the sheet {sheet.source} in {folder}, so that it travels with the game."
                 )
             self.files.append(folder / sheet.source)
-            return columns.card_set(columns.rows_in(self.files[-1]))
-        rows = {}
-        for number, given in enumerate(sheet.source, 1):
-            row = {
-                c: columns.read(c, given.get(c, found.default))
-                for c, found in columns.settings.items()
-            }
-            rows[str(given.get("name") or columns.name_of(row, number))] = row
-        return columns.card_set(rows)
+            return reader.cards_in(self.files[-1])
+        return reader.cards_in(sheet.source)
 
     def _fields(self) -> Iterator[Declared]:
         index = 0
@@ -150,7 +144,8 @@ class Blueprint:
             self._idle.setdefault(players, [])
             draft = self._new_draft(players)
         if draft.rules is not rules:
-            draft.rules, draft.cards = rules, self._cards(rules)
+            draft.rules, draft.sheets = rules, self.sheets_at(rules, players)
+            draft.cards = _by_name(draft.sheets.values())
         draft.values = [*astuple(state)]
         return draft
 
@@ -158,18 +153,12 @@ class Blueprint:
         """Only after all went well: one that failed midway is dropped."""
         self._idle[len(draft.players)].append(draft)
 
-    def _cards(self, rules: Any) -> dict[str, Card]:
-        found: dict[str, Card] = {}
+    def sheets_at(self, rules: Any, players: int) -> dict[str, CardSet[Any]]:
+        """With the copies for so many players, and no name in two of them."""
+        found: dict[str, CardSet[Any]] = {}
         for name in self.sheets:
-            cards = getattr(rules, name)
-            if twice := found.keys() & cards.by_name.keys():
-                raise GameError(
-                    f"Two sheets have a card called '{min(twice)}'. Rename one of them."
-                )
-            found |= cards.by_name
-        found[UNKNOWN] = unknown = Card(UNKNOWN)
-        for name in self.sheets:
-            vars(unknown).update(vars(getattr(rules, name).unknown))
+            taken = {str(card) for earlier in found.values() for card in earlier.kinds}
+            found[name] = getattr(rules, name).apart_from(taken).for_players(players)
         return found
 
     def _new_draft(self, players: int) -> Draft:
@@ -204,6 +193,17 @@ class Reading:
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
         if kind is None and not self.draft.queued:
             self.blueprint.give_back(self.draft)
+
+
+def _by_name(sheets: Collection[CardSet[Any]]) -> dict[str, Card]:
+    found: dict[str, Card] = {}
+    for card in (card for cards in sheets for card in cards.kinds):
+        if found.setdefault(str(card), card) is not card:
+            raise GameError(f"Two sheets have a card called '{card}'. Rename one of them.")
+    found[UNKNOWN] = unknown = Card(UNKNOWN)
+    for cards in sheets:
+        vars(unknown).update(vars(cards.unknown))
+    return found
 
 
 def _attributes(cls: type) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from takeback.core.contract.codec import kind_of
 from takeback.core.contract.defaults import fields_of
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.hooks import Figures, Hooks, Supplied
+from takeback.core.contract.options import values_of
 from takeback.core.contract.prompts import Choose, Event
 from takeback.core.kit import state as parts
 from takeback.core.kit.blueprint import Blueprint, Reading
@@ -95,16 +96,20 @@ def _invariants(blueprint: Blueprint, rules: Any, state: Any) -> dict[str, bool]
 def _prices(blueprint: Blueprint, rules: Any) -> dict[str, str]:
     """For each move that is paid for, the option or the cell that holds its price."""
     found: dict[str, str] = {}
+    called: dict[str, str] = {}
+    for sheet in blueprint.sheets:
+        cards = getattr(rules, sheet).apart_from(called).by_name
+        called |= {str(card): f"{sheet}.{name}" for name, card in cards.items()}
+    values = values_of(rules)
     for move in blueprint.moves.values():
         if move.pays and isinstance(move.price, str):
             cells = {
-                f"{move.kind} {name}": f"{sheet}.{name}.{move.price}"
-                for sheet in blueprint.sheets
-                for name, row in getattr(rules, sheet).rows.items()
-                if move.price in row and move.parameters
+                f"{move.kind} {card}": cell
+                for card, row in called.items()
+                if (cell := f"{row}.{move.price}") in values and move.parameters
             }
             found |= cells or {move.kind: move.price}
-    return found
+    return {move: name for move, name in found.items() if type(values.get(name)) in (int, float)}
 
 
 def _bot(blueprint: Blueprint, rate: Callable[..., float]) -> Callable[..., Event]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from takeback.core.kit.sheets.cards import Card
 from takeback.core.kit.state import SeatNumber, Task, Where, ZoneAt
+from takeback.core.sheets.cards import Card
 
 _PLAIN = {int, str, bool, float, type(None), SeatNumber}
 
@@ -27,6 +27,7 @@ class Draft:
         "queued",
         "rules",
         "setting_up",
+        "sheets",
         "shown",
         "table",
         "values",
@@ -40,6 +41,7 @@ class Draft:
         self.players: list[Any] = []
         self.zones: dict[Where, Any] = {}
         self.rules: Any = None
+        self.sheets: Mapping[str, Any] = {}
         self.cards: Mapping[str, Card] = {}
         self.values: list[Any] = []
         self.queued: list[Task] = []

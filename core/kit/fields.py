@@ -7,7 +7,7 @@ from takeback.core.contract.options import MAX_NUMBER, Option
 from takeback.core.contract.options import Value as OptionValue
 from takeback.core.kit.draft import Draft
 from takeback.core.kit.maps import Map, P
-from takeback.core.kit.sheets.cards import C, CardSet
+from takeback.core.sheets.cards import C, CardSet
 
 T = TypeVar("T")
 V = TypeVar("V", bool, int, float, str)
@@ -27,12 +27,16 @@ class Sheet(FromRules, Generic[C]):
     """The cards in a file beside the game; or in `source` itself, if that is a list of dicts."""
 
     def __init__(
-        self, source: str | Iterable[Mapping[str, Any]], card: type[C], tab: str = ""
+        self,
+        source: str | Iterable[Mapping[str, Any]],
+        card: type[C],
+        tab: str = "",
+        columns: Mapping[str, str | None] | None = None,
     ) -> None:
-        self.source, self.card, self.tab = source, card, tab
+        self.source, self.card, self.tab, self.columns = source, card, tab, columns
 
     def __get__(self, holder: Any, owner: type) -> CardSet[C]:
-        return cast(CardSet[C], super().__get__(holder, owner))
+        return cast(CardSet[C], self if holder is None else holder._draft.sheets[self.name])
 
 
 class DeclaredOption(FromRules):

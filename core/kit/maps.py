@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.panels import Cell, Edge, Grid, Line, Span, Square
-from takeback.core.kit.sheets.tabs import letters
+from takeback.core.sheets.grid import letters
 
 P = TypeVar("P", bound=Hashable)
 

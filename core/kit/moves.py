@@ -12,9 +12,9 @@ import msgspec
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.prompts import Event
 from takeback.core.kit.draft import Draft
-from takeback.core.kit.sheets.cards import Card
 from takeback.core.kit.tabletop import Player
 from takeback.core.kit.zones import Zone
+from takeback.core.sheets.cards import Card
 from takeback.core.text.grammar import join_with_and, words
 
 F = TypeVar("F", bound=Callable[..., Any])

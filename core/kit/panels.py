@@ -12,10 +12,11 @@ from takeback.core.kit.blueprint import Blueprint, Declared, Reading
 from takeback.core.kit.draft import Draft
 from takeback.core.kit.fields import Marks, Pawn, Tokens, Track
 from takeback.core.kit.maps import Map, Squares
-from takeback.core.kit.sheets.cards import UNKNOWN, Card
 from takeback.core.kit.tabletop import Player, Tabletop
 from takeback.core.kit.words import counted
 from takeback.core.kit.zones import Deck, Hand, Pile, Row, Zone
+from takeback.core.sheets.cards import Card
+from takeback.core.sheets.tabs import UNKNOWN
 from takeback.core.text.grammar import words
 
 

@@ -8,7 +8,6 @@ from msgspec.structs import astuple, replace
 
 from takeback.core.contract.prompts import Choose, Event
 from takeback.core.kit.flow import Flow
-from takeback.core.kit.sheets.cards import UNKNOWN
 from takeback.core.kit.state import (
     MEMORY,
     SEALED,
@@ -22,6 +21,7 @@ from takeback.core.kit.state import (
     Top,
     Where,
 )
+from takeback.core.sheets.tabs import UNKNOWN
 
 
 class Secrets:

@@ -9,7 +9,6 @@ from takeback.core.contract.defaults import seat_mark
 from takeback.core.contract.prompts import Prompt
 from takeback.core.kit.draft import Draft, Part
 from takeback.core.kit.fields import Tokens, Value
-from takeback.core.kit.sheets.effects import Effects
 from takeback.core.kit.state import (
     OUT,
     PHASE,
@@ -23,6 +22,7 @@ from takeback.core.kit.state import (
     Turn,
 )
 from takeback.core.kit.zones import pass_along
+from takeback.core.sheets.effects import Effects
 
 Method = Callable[..., Any]
 

@@ -15,8 +15,6 @@ from takeback.core.kit.flow import scope_of
 from takeback.core.kit.maps import Map
 from takeback.core.kit.moves import Move, amount
 from takeback.core.kit.secrets import Secrets
-from takeback.core.kit.sheets.cards import Card
-from takeback.core.kit.sheets.effects import filled
 from takeback.core.kit.state import (
     Ask,
     Draw,
@@ -29,6 +27,8 @@ from takeback.core.kit.state import (
     Sealed,
 )
 from takeback.core.kit.zones import Hand, Pile, Zone
+from takeback.core.sheets.cards import Card
+from takeback.core.sheets.effects import filled
 from takeback.core.text.grammar import join_with_and, plural, words
 
 LISTED = 6

@@ -6,7 +6,6 @@ from typing import Any, Generic
 from typing_extensions import TypeVar
 
 from takeback.core.kit.draft import Draft, Part
-from takeback.core.kit.sheets.cards import UNKNOWN, Card
 from takeback.core.kit.state import (
     CARD_COUNT,
     MEMORY,
@@ -19,6 +18,8 @@ from takeback.core.kit.state import (
     Where,
     ZoneAt,
 )
+from takeback.core.sheets.cards import Card
+from takeback.core.sheets.tabs import UNKNOWN
 from takeback.core.text.grammar import plural
 
 C = TypeVar("C", bound=Card, default=Any)

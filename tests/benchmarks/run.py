@@ -20,6 +20,7 @@ import kit
 import learning
 import screen
 import searching
+import sheets
 import speed
 import storage
 
@@ -28,6 +29,7 @@ PARTS = {
     "hosting": hosting.run,
     "engine": engine.run,
     "kit": kit.run,
+    "sheets": sheets.run,
     "storage": storage.run,
     "speed": speed.run,
     "search": searching.run,

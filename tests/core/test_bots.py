@@ -223,3 +223,23 @@ def test_a_game_can_say_that_the_lowest_score_wins_and_check_notices_if_it_does_
 def test_what_an_ending_is_worth(players, teams, winners, payoffs):
     game = library.load(str(write_game(a=("players = 1", f"players = {players}\n{teams}"))))
     assert Payoffs(game, game.preset(), players).of(Over("done", winners), None) == payoffs
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def teams(rules, players): return 1 / 0", "in teams: ZeroDivisionError"),
+        ("def teams(rules, players): return ['red', 'blue']", "each of the 2 seats needs one team"),
+        ("def teams(state): return []", r"a function teams\(rules, players\)"),
+        ("def prices(rules): return rules.tank", "in prices: AttributeError"),
+        ("def prices(rules): return {'tank': 5}", "must name an option that is a number"),
+        ("def features(): pass", r"a function features\(rules, view, seat\)"),
+    ],
+)
+def test_a_fault_in_teams_prices_or_features_is_named_with_its_line(code, message):
+    path = write_game(a=("players = 1", f"players = 2\n{code}"))
+    line = path.read_text().split("\n").index(code) + 1
+    with pytest.raises(Refused, match=f"{path.name}, line {line}.*{message}"):
+        game = library.load(str(path))
+        game.teams(game.preset(), 2)
+        game.prices(game.preset())

@@ -25,6 +25,7 @@ def from_file(content, game=WINTER):
     "content",
     [
         RULES.encode("utf-8-sig"),
+        f"# Règles du café\n{RULES}".encode("cp1252"),
         RULES.replace("\n", "\r\n").encode("utf-16"),
         RULES.replace("\n", "  \r\n\r\n").rstrip(),
         'Preset = "Prototype 2"\n"Start Food" = "3"\nKILL-HAS-COST = "Off"',
@@ -57,7 +58,6 @@ def test_a_rule_file_means_the_same_however_it_is_typed_or_saved(content):
         ("a." * 3000 + "a = 1", "nested"),
         ("#" * 20_000, "longer than"),
         ("#\n" * 600_000, "limit"),
-        (b"# caf\xe9", "not UTF-8"),
     ],
     ids=lambda value: str(value)[:24],
 )

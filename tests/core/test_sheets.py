@@ -4,10 +4,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from openpyxl import Workbook
 
 from running import refusal, takeback
 from sitting import play_on, rows, sit
+from spreadsheets import write_ods, write_xlsx
 from takeback.analytics.db import archive
 from takeback.core import Refused
 from takeback.core.contract.options import changed, values_of
@@ -22,42 +22,6 @@ TABLE = [
     ["Café", 3, 2, "draw 1; rob 2"],
     ['The "Ox"', None, 5, "-"],
 ]
-
-
-def write_xlsx(path, **tabs):
-    book = Workbook()
-    book.remove(book.active)
-    for name, table in tabs.items():
-        tab = book.create_sheet(name)
-        for row in table:
-            tab.append(row)
-    book.save(path)
-
-
-def write_ods(path, table, before=""):
-    def cell(value):
-        if isinstance(value, int):
-            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
-        text = f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
-        return text if value else "<table:table-cell/>"
-
-    filler = '<table:table-cell table:number-columns-repeated="16000"/>'
-    body = "".join(
-        f"<table:table-row>{''.join(map(cell, r))}{filler}</table:table-row>" for r in table
-    )
-    body += f'<table:table-row table:number-rows-repeated="1048000">{filler}</table:table-row>'
-    spaces = " ".join(
-        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
-        for n in ("office", "table", "text", "manifest")
-    )
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
-        archive.writestr(
-            "content.xml",
-            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Cards">'
-            f"{before}{body}</table:table></office:spreadsheet></office:body></office:document-content>",
-        )
 
 
 COMMAS = 'Name,Qty,Cost,Effect\r\nCafé,3,2,draw 1; rob 2\r\n"The ""Ox""",,5,-\r\n'
@@ -122,7 +86,8 @@ def test_a_bad_cell_is_refused_with_its_place(row, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,cots,effect\nOx,1,", "no column 'cost'. Did you mean 'cots'"),
+        ("name,cots,effect\nOx,1,", "is 'cots' .column B. the column 'cost'"),
+        ("name,price,effect\nOx,1,", "no column 'cost'"),
         ("name,cost,cost,effect\nOx,1,2,", "columns B and C are both called 'cost'"),
         ('name,cost,effect\nOx,1,"draw 1\nYak,2,\n', "row 2: a quotation mark is never closed"),
         ("name,cost,effect\n", "no cards"),
@@ -130,7 +95,7 @@ def test_a_bad_cell_is_refused_with_its_place(row, message):
         ("name,cost,effect\n" + "Ox,1,\n" * 2001, "more than 2,000 rows"),
         ("x" * (6 << 20), "the limit for such a file"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_sheet_is_refused(text, message):
     Path("bad.csv").write_text(text)

@@ -1,6 +1,6 @@
 """The map: reading and checking its text, and its geometry."""
 
-import csv
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -32,6 +32,8 @@ GROUND = {
     "A": "armory",
     INFECTION: "Infection tile",
 }
+_BETWEEN_CELLS = re.compile("[\t;,]")
+"""No tile is one of these, so it does not matter which of them a spreadsheet wrote."""
 _CAPITALS = str.maketrans("bhsa", "BHSA")
 COMPASS = {"north": (-1, 0), "east": (0, 1), "south": (1, 0), "west": (0, -1)}
 
@@ -132,9 +134,8 @@ def tidy(text: str) -> str:
 def _rows(text: str) -> list[str]:
     """One character a tile, whether the map was typed tight, spaced out or in a spreadsheet."""
     lines = _trimmed(text.removeprefix("\ufeff").replace("\xa0", " ").splitlines())
-    for separator in "\t;,":
-        if all(separator in line for line in lines if line):
-            lines = _trimmed(_from_cells(lines, separator))
+    if all(_BETWEEN_CELLS.search(line) for line in lines if line):
+        lines = _trimmed(_from_cells(lines))
     if all(not line[1::2].strip() for line in lines):
         lines = [line[::2] for line in lines]
     return [line.translate(_CAPITALS) for line in lines]
@@ -144,9 +145,9 @@ def _trimmed(lines: Iterable[str]) -> list[str]:
     return dedent("\n".join(line.rstrip() for line in lines)).strip("\n").split("\n")
 
 
-def _from_cells(lines: list[str], separator: str) -> Iterator[str]:
+def _from_cells(lines: list[str]) -> Iterator[str]:
     for row, line in enumerate(lines, 1):
-        cells = [cell.strip() or " " for cell in next(csv.reader([line], delimiter=separator))]
+        cells = [cell.strip(' "') or " " for cell in _BETWEEN_CELLS.split(line)]
         for column, cell in enumerate(cells, 1):
             if len(cell) > 1:
                 raise _fault((row, column), f"a cell holds one tile, not {cell[:20]!r}")

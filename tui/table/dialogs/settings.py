@@ -78,7 +78,7 @@ def _change_cell(context: TableContext, sheet: str, intro: str) -> None:
         was = {
             column: str(value).lower() if type(value) is bool else str(value)
             for column, value in rows[card].items()
-            if column != "copies"
+            if column not in ("name", "copies")
         }
 
         def submit(answers: dict[str, Any]) -> None:
