@@ -13,6 +13,7 @@ import gymnasium
 import numpy as np
 from pettingzoo import AECEnv
 
+from takeback.analytics.simulation.jobs import Job
 from takeback.core.bots.learned.encoder import Encoder
 from takeback.core.bots.learned.layout import Layout, Survey
 from takeback.core.bots.learned.policy import candidates
@@ -72,6 +73,9 @@ class TakebackEnv(AECEnv):  # type: ignore[misc]
     A usual move always has the same action. A rare or typed one gets one of the spare actions at
     the end, for that turn only; `infos[agent]["moves"]` says which action is which move. The reward
     comes at the end, and is the seat's payoff.
+
+    A game's classes may exist only where it was loaded. So a copy or a pickle holds the game's
+    files, its seeds and the actions so far, and plays those again.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -82,10 +86,9 @@ class TakebackEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: Game, rules: Rules, players: int, render_mode: str | None) -> None:
         super().__init__()
-        self.game, self.rules, self.render_mode = game, rules, render_mode
+        self.render_mode, self._job = render_mode, Job.of(game, rules, players, ["random"])
         self.possible_agents = [f"seat_{seat}" for seat in range(1, players + 1)]
-        layout, self._numbers = _survey(game, rules, players)
-        self._encoder, self._actions = Encoder(layout), len(self._numbers) + SPARE_ACTIONS
+        self._load()
         spaces = gymnasium.spaces
         self._action_spaces = {
             agent: spaces.Discrete(self._actions) for agent in self.possible_agents
@@ -98,7 +101,26 @@ class TakebackEnv(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._seeds = Random()
+        self._dealt_with: tuple[float, int] | None = None
+        self._played: list[int | None] = []
+
+    def _load(self) -> None:
+        self.game, self.rules = self._job.load(), self._job.typed_rules
+        layout, self._numbers = _survey(self.game, self.rules, len(self.possible_agents))
+        self._encoder, self._actions = Encoder(layout), len(self._numbers) + SPARE_ACTIONS
         self._moves: dict[int, Event] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        rebuilt = {"game", "rules", "_numbers", "_encoder", "_moves", "_stepper"}
+        return {name: value for name, value in vars(self).items() if name not in rebuilt}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._load()
+        if self._dealt_with:
+            self._deal(*self._dealt_with)
+            for action in state["_played"]:
+                self.step(action)
 
     def observation_space(self, agent: str) -> Any:
         return self._observation_spaces[agent]
@@ -109,10 +131,12 @@ class TakebackEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         if seed is not None:
             self._seeds.seed(int(seed))
-        self._rng = Random(self._seeds.random())
-        start = Position.start(
-            self.game, self.rules, len(self.possible_agents), self._seeds.getrandbits(62)
-        )
+        self._deal(self._seeds.random(), self._seeds.getrandbits(62))
+
+    def _deal(self, sampling_seed: float, seed: int) -> None:
+        self._dealt_with, self._played = (sampling_seed, seed), []
+        self._rng = Random(sampling_seed)
+        start = Position.start(self.game, self.rules, len(self.possible_agents), seed)
         self._stepper, self._events = Stepper(start), 0
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
@@ -123,13 +147,14 @@ class TakebackEnv(AECEnv):  # type: ignore[misc]
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
-            return
-        if action is None or int(action) not in self._moves:
+        elif action is None or int(action) not in self._moves:
             raise Refused(
                 f"Action {action} is not allowed now. The action_mask has those that are."
             )
-        self._take(Step(self._moves[int(action)], "player"))
-        self._run_on()
+        else:
+            self._take(Step(self._moves[int(action)], "player"))
+            self._run_on()
+        self._played.append(None if action is None else int(action))
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat, views = self.possible_agents.index(agent) + 1, self._encoder.views

@@ -22,11 +22,11 @@ def trained_judge(prober: Prober) -> tuple[str, str]:
     game, job, players = prober.game, prober.job, prober.players
     if saved.LEARNED in game.bots:
         return saved.LEARNED, ""
-    path = saved.path_of(game, "", players)
-    content = saved.read_saved(game, "", players) if path.exists() else None
+    is_saved = saved.bots_called(game, "", players)
+    content = saved.read_saved(game, "", players, job.rules) if is_saved else None
     origin = "It was trained before."
     if content is None or saved.staleness(game, job.rules, players, "", content):
-        start = read_trained(content, str(path)) if content else None
+        start = read_trained(content, saved.LEARNED) if content else None
         trainer = Trainer(
             prober.lab, job, prober.seconds * (RETRAINING if start else TRAINING), start
         )
@@ -37,7 +37,7 @@ def trained_judge(prober: Prober) -> tuple[str, str]:
         content = trainer.best.as_bytes()
         origin = "A copy of it was first trained further on these rules."
         if start is None:
-            write_whole(path, content)
+            write_whole(saved.new_path(game, "", players), content)
             origin = f"It was trained for this audit on {trainer.games:,} games, and is saved."
     prober.job = replace(job, trained={"": content})
     own = game.default_bot

@@ -1,5 +1,6 @@
 """`train`: learn a game by self-play and save the bot; and retraining it for a comparison."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from takeback.analytics.documents.document import Block, Curve, Document, Paragraph, Series
 from takeback.analytics.learning import settings
+from takeback.analytics.learning.keeping import SavedTraining
 from takeback.analytics.learning.trainer import Checkpoint, Trainer
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
@@ -16,10 +18,12 @@ from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.bots import saved
 from takeback.core.bots.learned.network import read_trained
+from takeback.core.contract.game import Game
+from takeback.core.contract.options import differences, values_of
 from takeback.core.loading.rule_sets import name_rules
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
-from takeback.events.textfile import write_whole
 
 
 class TrainingResult(JobResult, frozen=True):
@@ -35,6 +39,10 @@ class TrainingResult(JobResult, frozen=True):
     curve: list[Checkpoint]
     strength: Estimate | None
     """Of the bot that was kept, on fresh seeds."""
+    naming: str
+    """What has become of the other bots of the name that was asked for, if that needs saying."""
+    goes_on: bool
+    """The same command would go on from this bot."""
 
     def json(self) -> dict[str, Any]:
         return {
@@ -78,19 +86,20 @@ class TrainingResult(JobResult, frozen=True):
     def document(self) -> Document:
         game, players = self.game, len(self.job.bots)
         blocks: list[Block] = [*self.standing(), Paragraph(self._verdict(), "lead")]
-        flags = f" --players {players}" * (
-            players != game.default_players
-        ) + f" --seats You{f',bot:{self.bot}' * (players - 1)}" * (players > 1)
+        blocks += [Paragraph(self.naming)] * bool(self.naming)
+        seats = ",".join(["You", *[f"bot:{self.bot}"] * (players - 1)])
+        flags = ["--players", str(players)] * (players != game.default_players)
+        flags += _rule_flags(game, self.job.rules)
+        play = suggested("play", game.reference, *flags, "--seats", seats)
         blocks += [
-            Paragraph(
-                f"Play it: takeback play {game.reference}{flags}"
-                if players > 1
-                else f"Use it with --bots {self.bot}."
-            ),
+            Paragraph("To play against it:", command=play)
+            if players > 1
+            else Paragraph(f"Use it with --bots {self.bot}."),
             Paragraph(
                 f"It learned from {plural(self.games, 'game')} in {self.seconds / 60:.1f} minutes, and from "
                 f"{self.games_in_all:,} in all; rules: {name_rules(game, self.job.rules)}; "
-                f"{plural(players, 'player')}. It is saved in {self.file}, and the same command goes on training it.",
+                f"{plural(players, 'player')}. It is saved in {self.file}"
+                f"{', and the same command goes on training it' * self.goes_on}.",
                 "aside",
             ),
         ]
@@ -115,52 +124,69 @@ class TrainingResult(JobResult, frozen=True):
         return f"Against {self.yardstick}{where}, it {does}."
 
 
+def _rule_flags(game: Game, rules: Mapping[str, Any]) -> list[str]:
+    """The nearest preset, and what differs from it. A whole file's content cannot be typed."""
+    gaps = {name: differences(values_of(game.preset(name)), rules) for name in ["", *game.presets]}
+    preset = min(gaps, key=lambda name: len(gaps[name]))
+    pairs = (f"{name}={value}" for name, value in gaps[preset].items())
+    return ["--preset", preset] * bool(preset) + [f"--set={p}" for p in pairs if "\n" not in p]
+
+
 def train(lab: Lab, job: Job, minutes: float, label: str, fresh: bool) -> TrainingResult:
     game, players = job.load(), len(job.bots)
     if saved.LEARNED in game.bots:
         raise Refused(
             f"{game.title} has a bot of its own called `learned`. Give that one another name."
         )
-    path = saved.path_of(game, label, players)
-    start = (
-        None
-        if fresh or not path.exists()
-        else read_trained(saved.read_saved(game, label, players), str(path))
-    )
-    trainer, written = Trainer(lab, job, minutes * 60, start), start
+    run = SavedTraining(lab, job, minutes * 60, label, fresh)
+    trainer, name = run.trainer, saved.full_name(label)
 
-    def result(strength: Estimate | None = None) -> TrainingResult:
+    def result(path: Path, strength: Estimate | None = None, naming: str = "") -> TrainingResult:
         assert trainer.best is not None
         training = trainer.best.training
         counts = trainer.games, training.games, trainer.elapsed
         return TrainingResult(
             job,
-            saved.full_name(label),
+            saved.full_name(run.label),
             path,
             *counts,
             trainer.yardstick,
             training.cooperative,
             trainer.curve,
             strength,
+            naming,
+            not (fresh or naming),
         )
 
-    for _ in trainer.run():
-        if trainer.best and trainer.best.training.games and trainer.best is not written:
-            write_whole(path, (written := trainer.best).as_bytes())
+    for _ in run.run():
         lab.played = trainer.games
-        lab.report(
-            min(int(trainer.elapsed), int(trainer.seconds)), int(trainer.seconds), result().live()
-        )
-    if written is None or not trainer.curve:
-        raise Stopped("Stopped before it had learned anything, so nothing was saved.")
+        done, planned = int(trainer.elapsed), int(trainer.seconds)
+        lab.report(min(done, planned), planned, result(run.path).live())
+    if run.written is None and (lab.stop.is_set() or run.start is None):
+        why = lab.failure or ("It was stopped." if lab.stop.is_set() else "Its time ran out.")
+        raise Stopped(f"{why} The bot had not learned anything yet, so nothing was saved.")
+
+    assert trainer.best is not None
+    strength, earlier = None, ""
     with suppress(Stopped):
         if not lab.stop.is_set():
-            return result(
-                trainer.measure(
-                    written, trainer.yardstick, trainer.seconds * settings.FINAL_SHARE
-                ).figure(game)
-            )
-    return result()
+            seconds = trainer.seconds * settings.FINAL_SHARE
+            strength = trainer.measure(trainer.best, trainer.yardstick, seconds).figure(game)
+            earlier = run.challenge() if run.is_challenger else ""
+    best = saved.best_saved(game, run.label, players, job.rules)
+    if run.written is None:
+        return result(best.path, strength, f"It found no better play, so {name} is as it was.")
+    naming = ""
+    if run.is_challenger:
+        naming = f"It has not shown itself stronger than {name}, so that bot keeps its name."
+    elif earlier:
+        naming = f"It is stronger than the bot that had this name, which is now {saved.full_name(earlier)}."
+    elif best.path != run.path:
+        naming = (
+            f"Another training of {name} ran at the same time, and both are kept. The name means "
+            f"the other one, which has learned from {best.training.games:,} games."
+        )
+    return result(run.path, strength, naming)
 
 
 def retrained(lab: Lab, job: Job, minutes: float) -> Job:

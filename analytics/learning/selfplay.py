@@ -1,6 +1,5 @@
 """A worker's tasks in training: a first look at the game, and games to learn from."""
 
-import inspect
 import math
 import time
 from collections import defaultdict
@@ -17,6 +16,7 @@ from takeback.analytics.learning import settings
 from takeback.analytics.simulation.jobs import Job
 from takeback.core.bots.learned import network
 from takeback.core.bots.learned.advice import Departures, decision_kind
+from takeback.core.bots.learned.extras import extra_facts
 from takeback.core.bots.learned.layout import Survey
 from takeback.core.bots.learned.network import TrainedBot, Training
 from takeback.core.bots.learned.policy import (
@@ -24,7 +24,6 @@ from takeback.core.bots.learned.policy import (
     Situation,
     advice_of,
     candidates,
-    extra_facts,
     pick,
 )
 from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
@@ -78,7 +77,7 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
     arena, deadline = Arena(job), time.monotonic() + seconds
     game, shapes, rng = arena.game, Survey(arena.players), Random(job.seed)
     adviser = game.default_bot if game.default_bot in game.bots else next(iter(game.bots), "")
-    with_features, looks, noise = _has_features(arena), 0, 0.0
+    with_features, looks, noise = game.features is not None, 0, 0.0
 
     def look(rules: Any, view: Any, choice: Choose, dice: Random) -> Event:
         nonlocal looks
@@ -128,15 +127,6 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
 def _all_or_none(arena: Arena, payoffs: Floats) -> bool:
     """Equal payoffs show co-operation only if they are more than draws and games cut off."""
     return bool(arena.game.score_unit or (payoffs == arena.game.shared_win).any())
-
-
-def _has_features(arena: Arena) -> bool:
-    """A game from before `features` had a meaning may use the name for something else."""
-    try:
-        inspect.signature(arena.game.features).bind(None, None, None)
-    except (TypeError, ValueError):
-        return False
-    return True
 
 
 class Sparse(NamedTuple):

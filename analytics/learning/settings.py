@@ -53,6 +53,8 @@ CHECKS = 12
 CHECK_SHARE = 0.06
 FINAL_SHARE = 0.03
 """Of the time: for all those checks, and for measuring the bot that is kept."""
+FEWEST_TO_JUDGE = 30
+"""Games. With fewer, a run of luck would pass for one bot's being stronger than another."""
 
 # With few games to learn from, noise leads it astray, so it is wary: it stays near its adviser. With
 # many, that would only keep it from trying things.

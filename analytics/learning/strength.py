@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 from msgspec import Struct
 
+from takeback.analytics.learning import settings
 from takeback.analytics.learning.selfplay import Arena
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.statistics.observations import Scale, estimate
@@ -39,6 +40,8 @@ class Match(Struct):
     def is_clearly_below(self, other: "Match | None") -> bool:
         """By two standard errors. With no `other`, below an even match."""
         sides = [np.array(match.margins) for match in (self, other) if match]
+        if min(map(len, sides)) < settings.FEWEST_TO_JUDGE:
+            return False
         error = math.sqrt(sum(side.var() / len(side) for side in sides))
         return bool(sides[0].mean() + 2 * error < (sides[1].mean() if other else 0))
 

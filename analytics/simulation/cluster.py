@@ -1,5 +1,6 @@
 """Playing batches on a Dask cluster, and noticing when that has gone."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Callable
@@ -17,6 +18,14 @@ PATIENCE = 10.0
 """Seconds for which the cluster may be silent, or without a worker."""
 
 
+async def _version_at(dask: Any, address: str) -> str:
+    """Asked without a `Client`, which a scheduler of another version can leave half started and
+    unable to close."""
+    security = dask.Security().get_connection_args("client")
+    async with dask.rpc(address, timeout=PATIENCE, connection_args=security) as scheduler:
+        return str((await scheduler.versions())["packages"]["distributed"])
+
+
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
@@ -30,9 +39,19 @@ class Cluster:
         logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
         self.address = address
         try:
+            theirs = asyncio.run(asyncio.wait_for(_version_at(dask, address), PATIENCE))
+            if theirs != dask.__version__:
+                raise Refused(
+                    f"The scheduler at {address} has version {shorten(theirs)} of Dask, and this "
+                    f"machine has {dask.__version__}. Install the same version on this machine, "
+                    "the scheduler and every worker."
+                )
             self._client = dask.Client(address, timeout=PATIENCE, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise Refused(f"No Dask scheduler answers at {address}: {error}") from None
+        except Refused:
+            raise
+        except Exception as error:
+            why = shorten(str(error), 200) or "it took too long."
+            raise Refused(f"No Dask scheduler answers at {address}: {why}") from None
         self.size = sum(self._client.nthreads().values())
         if not self.size:
             self.close()

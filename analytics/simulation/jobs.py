@@ -4,7 +4,7 @@ import atexit
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -70,7 +70,7 @@ class Job(Struct, frozen=True):
         seated = first_seating(named, count, game.teams(rules, count))
         cap = max_rounds or game.max_rounds
         job = cls(game.id, game.version, values_of(rules), seated, seed, cap, rotate)
-        job = replace(job, trained=trained_files(game, count, seated))
+        job = replace(job, trained=trained_files(game, count, seated, job.rules))
         if game.path is None:
             return replace(job, code=_installed_digest(game))
         _loaded[str(game.path), game.digest] = game
@@ -80,6 +80,11 @@ class Job(Struct, frozen=True):
             digest=game.digest,
             files=shipped_files(game.path, game.sheet_files),
         )
+
+    def under(self, rules: Mapping[str, Any]) -> "Job":
+        """The same job with other rules, and the trained bots that suit those best."""
+        trained = trained_files(self.load(), len(self.bots), self.bots, rules)
+        return replace(self, rules=dict(rules), trained=trained)
 
     @property
     def typed_rules(self) -> Rules:

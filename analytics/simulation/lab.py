@@ -20,6 +20,7 @@ from takeback.analytics.simulation.jobs import MAX_GAMES, Batch, Destination, Jo
 from takeback.analytics.simulation.results import Result
 from takeback.analytics.statistics import stats
 from takeback.core.bots.names import stale_warnings
+from takeback.core.bots.saved import take_notices
 from takeback.core.contract.errors import EndlessLoopError
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -178,6 +179,7 @@ class Lab:
             done = f"Stopped after {self.played:,}{f' of {self.planned:,}' * bool(self.planned)} games."
             done += " They are kept." * bool(self.stored)
             self.warnings.insert(0, done)
+        self.warnings += take_notices()
         if self.stored:
             self.warnings += self.settle()
         document, game = result.document(), result.game_id

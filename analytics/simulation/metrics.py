@@ -32,7 +32,8 @@ class Kind(Enum):
     """One of the game's own."""
 
 
-_RATES = (Kind.ENDING, Kind.WIN, Kind.SOLE_WIN, Kind.SHARED_WIN, Kind.TIE, Kind.COMEBACK)
+_WINS = (Kind.WIN, Kind.SOLE_WIN, Kind.SHARED_WIN)
+_RATES = (Kind.ENDING, *_WINS, Kind.TIE, Kind.COMEBACK)
 _BARE = (Kind.ROUNDS, Kind.TIE, Kind.LEAD_CHANGES, Kind.COMEBACK)
 """Their name is the whole of a metric's."""
 
@@ -73,6 +74,16 @@ class Metric(Struct, frozen=True, cache_hash=True):
     @property
     def scale(self) -> Scale:
         return Scale(self.is_rate, 0 if self.kind in _BARE else -math.inf)
+
+    @property
+    def win_parts(self) -> "tuple[Metric, ...]":
+        """For any metric of a seat's or a bot's wins: its sole wins, and its shared ones."""
+        parts = (Kind.SOLE_WIN, Kind.SHARED_WIN) if self.kind in _WINS else ()
+        return tuple(Metric(kind, self.name, self.seat) for kind in parts)
+
+    @property
+    def whose(self) -> str:
+        return self.name or f"seat {self.seat}"
 
     @property
     def needs_an_end(self) -> bool:

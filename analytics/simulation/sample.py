@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from statistics import fmean
 
 from takeback.analytics.simulation.census import Census
 from takeback.analytics.simulation.jobs import Batch, Job
@@ -43,6 +44,10 @@ class Sample:
     @property
     def any_shared_win(self) -> bool:
         return any(self._values.get(TIE, {}).values())
+
+    def win_parts(self, metric: Metric) -> list[float]:
+        """For a metric of wins: the shares of the finished games won alone, and with rivals."""
+        return [fmean(v.values()) for part in metric.win_parts if (v := self._values.get(part))]
 
     @property
     def unended(self) -> set[int]:

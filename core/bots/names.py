@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from takeback.core.bots.habits import careless, narrowed, read_moves, split_bots
 from takeback.core.bots.saved import (
     LEARNED,
+    best_saved,
     full_name,
     read_label,
     read_saved,
@@ -18,6 +20,7 @@ from takeback.core.bots.saved import (
 )
 from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
+from takeback.core.contract.options import Rules, values_of
 from takeback.core.engine.uniform import uniform
 from takeback.core.text.spelling import match, normalised
 from takeback.events.errors import Refused, shorten
@@ -95,12 +98,13 @@ def read_bot(game: Game, typed: str) -> BotName:
     return name
 
 
-def trained_files(game: Game, players: int, names: Iterable[str]) -> dict[str, bytes]:
-    """By label, the files of the trained bots that these need."""
+def trained_files(
+    game: Game, players: int, names: Iterable[str], rules: Mapping[str, Any] | None = None
+) -> dict[str, bytes]:
+    """By label, the files of the trained bots that these need: the best for these rules."""
     read = [read_bot(game, name) for name in names if LEARNED not in game.bots]
-    return {
-        label: read_saved(game, label, players) for label in {n.label for n in read if n.is_trained}
-    }
+    labels = {name.label for name in read if name.is_trained}
+    return {label: read_saved(game, label, players, rules) for label in labels}
 
 
 def stale_warnings(
@@ -122,21 +126,34 @@ def make_bot(
 ) -> Bot:
     """The bot of that name. One that thinks long gives its best so far once `stopped()`.
 
-    A trained bot comes from `trained`, if that is given, and else from the data folder.
+    A trained bot comes from `trained`, if that is given. Otherwise it is the data folder's best
+    for whatever rules it is asked to play.
     """
     name = read_bot(game, typed)
     simple = (name.playouts or game.default_bot) if name.base == SEARCH else name.base
     bot = plain_bots(game).get(simple)
     if bot is None:
-        from takeback.core.bots.learned.policy import policy_from
-
-        bot = policy_from(game, (trained or trained_files(game, players, [typed]))[name.label])
+        bot = _trained_bot(game, players, name.label, trained)
     if name.base == SEARCH:
         from takeback.core.bots.search import Search
 
         playouts = _with_habits(game, bot, name)
         bot = Search(game, players, name.iterations, playouts, simple != "random", stopped)
     return _with_habits(game, careless(bot, name.careless), name)
+
+
+def _trained_bot(game: Game, players: int, label: str, trained: Mapping[str, bytes] | None) -> Bot:
+    from takeback.core.bots.learned.policy import policy_from
+
+    if trained:
+        return policy_from(game, trained[label])
+    best_saved(game, label, players)  # Refuses one that is not trained yet.
+
+    @cache
+    def best_for(rules: Rules) -> Bot:
+        return policy_from(game, read_saved(game, label, players, values_of(rules)))
+
+    return lambda rules, view, choice, rng: best_for(rules)(rules, view, choice, rng)
 
 
 def _with_habits(game: Game, bot: Bot, name: BotName) -> Bot:

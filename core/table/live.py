@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from takeback.core.bots import saved
 from takeback.core.bots.names import stale_warnings, trained_files
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import setting, values_of
@@ -279,13 +280,11 @@ class LiveGame:
 
     def _warn_of_stale_bots(self) -> None:
         session, position = self.session, self.session.position
+        bots, rules = [s.bot for s in session.tree.seats if s.bot], values_of(position.rules)
         with suppress(Refused):  # A bot that is not there says so when its turn comes.
-            trained = trained_files(
-                session.game, position.players, [s.bot for s in session.tree.seats if s.bot]
-            )
-            session.notices += stale_warnings(
-                session.game, values_of(position.rules), position.players, trained
-            )
+            trained = trained_files(session.game, position.players, bots, rules)
+            session.notices += stale_warnings(session.game, rules, position.players, trained)
+        session.notices += saved.take_notices()
 
     # The clock
 

@@ -1,5 +1,6 @@
 """A Dask cluster on this machine's loopback, and what other systems need."""
 
+import asyncio
 import hashlib
 import multiprocessing
 import sys
@@ -150,3 +151,15 @@ def test_a_digest_takes_files_in_one_order_on_every_system():
         source_digest(Path("game"))
         == hashlib.sha256(b"B.py_c.pya/z.pya.pydata.csv").hexdigest()[:12]
     )
+
+
+def test_a_scheduler_of_another_version_is_named(local, monkeypatch):
+    async def older(dask, address):
+        return "2024.1.0"
+
+    assert (
+        asyncio.run(cluster._version_at(distributed, local.scheduler_address)) == dask.__version__
+    )
+    monkeypatch.setattr(cluster, "_version_at", older)
+    said = refusal("simulate", "pig", "--cluster", local.scheduler_address)
+    assert "version 2024.1.0 of Dask" in said

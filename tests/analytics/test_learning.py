@@ -4,6 +4,7 @@ import io
 import json
 import math
 import os
+import pickle
 import re
 import shutil
 import signal
@@ -23,17 +24,17 @@ from scipy import sparse
 
 import kuhn
 from exploiting import exploitability
+from learners import learn, save
 from playing import start, walk
 from running import COMMAND, python, refusal, takeback, wait_until
 from sitting import ALL, COUNTER, ROOT, sit, write_game
 from takeback.analytics.learning import ppo, selfplay, settings
-from takeback.analytics.learning.ppo import Learner, new_network
+from takeback.analytics.learning.ppo import new_network
 from takeback.analytics.learning.strength import Match
 from takeback.analytics.learning.trainer import Trainer
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.core import Event
-from takeback.core.bots import saved
 from takeback.core.bots.learned.advice import Departures, decision_kind
 from takeback.core.bots.learned.encoder import Encoder
 from takeback.core.bots.learned.layout import Survey
@@ -43,33 +44,7 @@ from takeback.core.contract.options import changed
 from takeback.core.engine.uniform import uniform
 from takeback.core.loading import library
 from takeback.core.table.live import LiveGame
-from takeback.events.textfile import write_whole
 from truths import truth
-
-
-def learn(reference, updates=1, decisions=300, players=None, **options):
-    """So many updates, however long they take, so that the outcome is the same on any machine."""
-    game = library.load(str(reference))
-    job, rng = Job.of(game, changed(game.preset(), options), players), np.random.default_rng(0)
-    training, learner = selfplay.survey(job, 0), Learner(new_network(rng), rng)
-    for update in range(updates):
-        played = selfplay.gather(
-            job,
-            TrainedBot(training, learner.network()),
-            None,
-            update,
-            decisions,
-            math.inf,
-            update / updates,
-        )
-        learner.update([played], update / updates)
-    return game, TrainedBot(replace(training, games=1), learner.network(averaged=updates > 30))
-
-
-def save(folder, game, bot, label=""):
-    saved.look_in(folder)
-    write_whole(path := saved.path_of(game, label, bot.training.layout.players), bot.as_bytes())
-    return path
 
 
 def test_the_slopes_are_those_of_the_loss():
@@ -393,6 +368,21 @@ def test_any_game_passes_pettingzoos_own_tests(reference):
 
     checks.api_test(env(reference), num_cycles=20)
     checks.seed_test(lambda: env(reference), num_cycles=20)
+
+
+def test_an_environment_goes_on_alike_after_pickling():
+    pytest.importorskip("pettingzoo")
+    from takeback.analytics.pettingzoo import env
+
+    def play(table, moves):
+        for _ in range(moves):
+            table.step(int(np.argmax(table.last()[0]["action_mask"])))
+        return table.agent_selection, table.last()[0]["observation"].tolist()
+
+    for table in (env(str(write_game()), rules="goal=50"), env("pig"), env("deck-builder")):
+        table.reset(seed=4)
+        play(table, 5)
+        assert play(pickle.loads(pickle.dumps(table)), 6) == play(table, 6)
 
 
 def test_a_layout_can_be_saved_whatever_kind_of_number_a_view_holds():

@@ -213,7 +213,10 @@ def test_a_game_can_say_that_the_lowest_score_wins_and_check_notices_if_it_does_
     [
         (2, "", [1], [1, 0]),
         (2, "", [], [0.5, 0.5]),
-        (3, "", [], [0, 0, 0]),
+        (4, "", [], [0.25] * 4),
+        (3, "no_winner = 0", [], [0, 0, 0]),
+        (2, "no_winner = 0.4", [], [0.4, 0.4]),
+        (3, "shared_win = 1", [], [0, 0, 0]),
         (3, "", [1, 3], [0.75, 0, 0.75]),
         (3, "shared_win = 1", [1, 3], [1, 0, 1]),
         (4, "teams = [(1, 3), (2, 4)]", [1, 3], [1, 0, 1, 0]),
@@ -223,6 +226,30 @@ def test_a_game_can_say_that_the_lowest_score_wins_and_check_notices_if_it_does_
 def test_what_an_ending_is_worth(players, teams, winners, payoffs):
     game = library.load(str(write_game(a=("players = 1", f"players = {players}\n{teams}"))))
     assert Payoffs(game, game.preset(), players).of(Over("done", winners), None) == payoffs
+
+
+def test_search_takes_a_draw_among_four_rather_than_lose():
+    source = """
+    from takeback.core import *
+
+    players = 4
+
+    class End(Event):
+        how: str
+
+    def setup(rules, players):
+        return ""
+
+    def prompt(rules, state):
+        if state:
+            return Over("draw") if state == "even" else Over("won", [2])
+        return Choose(1, [End("badly"), End("even")])
+
+    def reduce(rules, state, event):
+        return event.how
+    """
+    run = takeback("simulate", write_game(source), "--bots", "search:20", "-n", 40, "--json")
+    assert run.json["endings"] == {"draw": 40}
 
 
 @pytest.mark.parametrize(

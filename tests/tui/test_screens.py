@@ -219,4 +219,4 @@ def test_the_lab_trains_a_bot_and_draws_its_strength_meanwhile(folder):
         assert "best bot so far is kept" in app.text
 
     drive(folder, script, LabScreen, (140, 45))
-    assert (folder.path / "bots/tic-tac-toe/learned.2.npz").exists()
+    assert list(folder.path.glob("bots/tic-tac-toe/learned.2.*.npz"))

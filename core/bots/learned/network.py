@@ -5,7 +5,6 @@ The file is a NumPy archive of plain arrays, with the rest as JSON. It never hol
 
 import io
 import zipfile
-import zlib
 from typing import Any
 
 import msgspec
@@ -18,6 +17,10 @@ from takeback.events.errors import Refused, shorten
 
 FORMAT = 1
 MOST_BYTES = 256 << 20
+
+
+class Damaged(Refused):
+    """A file holds no bot that any version of Takeback could read."""
 
 
 class Network(Struct, frozen=True):
@@ -76,6 +79,8 @@ def read_trained(content: bytes, source: str) -> TrainedBot:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise ValueError("it is too large")
+            if part := archive.testzip():
+                raise ValueError(f"its part {part} has changed")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             raw = msgspec.json.decode(arrays["training"].tobytes())
             if raw["format"] != FORMAT:
@@ -87,18 +92,9 @@ def read_trained(content: bytes, source: str) -> TrainedBot:
         return TrainedBot(msgspec.convert(raw, Training), network)
     except Refused:
         raise
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        OSError,
-        EOFError,
-        MemoryError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
-        raise Refused(
-            f"{source} is damaged, or is not a trained bot ({shorten(str(error))}). Train it again with --fresh."
+    except Exception as error:  # One wrong byte can make zipfile raise nearly anything.
+        raise Damaged(
+            f"{source} is damaged, or is not a trained bot ({shorten(str(error))})."
         ) from None
 
 

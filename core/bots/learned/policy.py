@@ -12,6 +12,7 @@ import numpy as np
 
 from takeback.core.bots.learned.advice import advice_bonus, decision_kind
 from takeback.core.bots.learned.encoder import encoder_for
+from takeback.core.bots.learned.extras import extra_facts
 from takeback.core.bots.learned.network import TrainedBot, read_trained
 from takeback.core.bots.learned.vocabulary import Embeddings, Floats
 from takeback.core.contract.game import Game
@@ -72,23 +73,6 @@ def candidates(
     if advice is None:
         return moves, -1
     return (moves, moves.index(advice)) if advice in moves else ([*moves, advice], len(moves))
-
-
-def extra_facts(
-    game: Game, uses_features: bool, rules: Any, view: Any, seat: int
-) -> dict[str, float]:
-    """What the game says of a view: its `features`, and its `standings` if a view has any."""
-    found = (
-        dict(game.features(rules, view, seat)) if uses_features and callable(game.features) else {}
-    )
-    if game.standings:
-        try:
-            others = list(game.standings(rules, view))
-            own = found["(standing)"] = others.pop(seat - 1)
-            found["(lead)"] = own - max(others) if others else 0
-        except Exception:  # They are written for whole states, and may need a secret.
-            pass
-    return found
 
 
 class Policy:

@@ -1,0 +1,40 @@
+"""Small trained bots for tests."""
+
+import math
+
+import numpy as np
+from msgspec.structs import replace
+
+from takeback.analytics.learning import selfplay
+from takeback.analytics.learning.ppo import Learner, new_network
+from takeback.analytics.simulation.jobs import Job
+from takeback.core.bots import saved
+from takeback.core.bots.learned.network import TrainedBot
+from takeback.core.contract.options import changed
+from takeback.core.loading import library
+from takeback.events.textfile import write_whole
+
+
+def learn(reference, updates=1, decisions=300, players=None, **options):
+    """So many updates, however long they take, so that the outcome is the same on any machine."""
+    game = library.load(str(reference))
+    job, rng = Job.of(game, changed(game.preset(), options), players), np.random.default_rng(0)
+    training, learner = selfplay.survey(job, 0), Learner(new_network(rng), rng)
+    for update in range(updates):
+        played = selfplay.gather(
+            job,
+            TrainedBot(training, learner.network()),
+            None,
+            update,
+            decisions,
+            math.inf,
+            update / updates,
+        )
+        learner.update([played], update / updates)
+    return game, TrainedBot(replace(training, games=1), learner.network(averaged=updates > 30))
+
+
+def save(folder, game, bot, label=""):
+    saved.look_in(folder)
+    write_whole(path := saved.new_path(game, label, bot.training.layout.players), bot.as_bytes())
+    return path
