@@ -55,11 +55,6 @@ def sync_file(handle: int) -> None:
     os.fsync(handle)
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
-    """The file's content as UTF-8 without a byte-order mark. It may still hold bad bytes."""
-    return as_utf8(read_raw(path, limit))
-
-
 def read_raw(path: Path, limit: int = MAX_TYPED_FILE) -> bytes:
     if (noted := _files_read.get()) is not None:
         noted.add(path)
@@ -72,10 +67,6 @@ def read_raw(path: Path, limit: int = MAX_TYPED_FILE) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def as_utf8(raw: bytes) -> bytes:
-    return decoded(raw, UNICODE).encode()
 
 
 def decoded(raw: bytes, encodings: Collection[str] | None = None) -> str:

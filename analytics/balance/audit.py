@@ -6,28 +6,42 @@ from contextlib import suppress
 from takeback.analytics.balance import seats, skill
 from takeback.analytics.balance.arc import Arc
 from takeback.analytics.balance.cures import find_cure
-from takeback.analytics.balance.findings import Section
-from takeback.analytics.balance.games import Games, Played
+from takeback.analytics.balance.findings import Finding, Section
+from takeback.analytics.balance.games import Games, Played, get_ready
 from takeback.analytics.balance.judge import ladder_to, trained_judge
 from takeback.analytics.balance.moves import Moves
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.result import Audit
 from takeback.analytics.balance.strategy import Strategy
+from takeback.analytics.balance.time_limit import time_limit
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.events.errors import Refused
+from takeback.events.records import now
 
 SHORTEST_RIVAL = 15.0
 """Seconds. With less, no rival is trained."""
 MOST_CURES = 3
+OVERTIME = 1.0
+"""Seconds for which the last games are waited for, once the time is up."""
 
 
 class _Auditor:
     def __init__(self, lab: Lab, job: Job, seconds: float) -> None:
         self.prober = Prober(lab, job, seconds)
         self.sections: dict[str, Section] = {}
-        self.judge = self.origin = ""
+        self.judge = self.origin = self.step = ""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The worst first."""
+        return sorted((f for s in self.in_order for f in s.findings), key=lambda f: -f.severity)
+
+    @property
+    def in_order(self) -> list[Section]:
+        order = ("seats", "moves", "strategy", "skill", "arc")
+        return [self.sections[name] for name in order if name in self.sections]
 
     def run(self, bots: Sequence[str]) -> None:
         prober = self.prober
@@ -42,11 +56,11 @@ class _Auditor:
             if prober.game.default_bot not in ("random", self.judge)
             else []
         )
-        rungs, time = ladder_to(self.judge, [*bots[1:]] or own), prober.left
+        rungs, seconds = ladder_to(self.judge, [*bots[1:]] or own), prober.left
 
         self._doing("Playing whole games")
         ladder = {
-            bot: self._games(bot, time * (0.08 if bot == self.judge else 0.04 / len(rungs)))
+            bot: self._games(bot, seconds * (0.08 if bot == self.judge else 0.04 / len(rungs)))
             for bot in rungs
         }
         games = ladder[self.judge]
@@ -55,22 +69,22 @@ class _Auditor:
         is_contest = _is_contest(prober, [game for each in ladder.values() for game in each.played])
         self._whole_games(ladder, is_contest)
         self.sections["skill"] = (
-            skill.judge_contest(prober, rungs, 0.1 * time)
+            skill.judge_contest(prober, rungs, 0.1 * seconds)
             if is_contest
             else skill.judge_together(prober, ladder)
         )
 
         self._doing("Weighing every move")
         moves = Moves(prober, self.judge, games)
-        moves.measure(0.28 * time)
+        moves.measure(0.28 * seconds)
         self.sections["moves"] = moves.section(ladder)
 
         self._doing("Looking for a dominant strategy")
         strategy = Strategy(prober, moves, is_contest)
         self.sections["strategy"] = strategy.section
-        strategy.deny_each_kind(0.06 * time)
-        if is_contest and not bots and 0.1 * time >= SHORTEST_RIVAL:
-            strategy.train_rival(0.1 * time)
+        strategy.deny_each_kind(0.06 * seconds)
+        if is_contest and not bots and 0.1 * seconds >= SHORTEST_RIVAL:
+            strategy.train_rival(0.1 * seconds)
         elif is_contest:
             strategy.section.unjudged.append(
                 "No rival was trained to look for a better strategy: "
@@ -79,14 +93,14 @@ class _Auditor:
 
         self._doing("Going back to what is still open")
         for _ in range(4):
-            reserve = 0.04 * time + 0.2 * time * any(
+            reserve = 0.04 * seconds + 0.2 * seconds * any(
                 f.remedy for s in self.sections.values() for f in s.findings
             )
             spare, seats_open = (
                 (prober.left - reserve) / 2,
                 is_contest and seats.is_open(prober, games),
             )
-            if spare < 0.01 * time or not (seats_open or moves.is_open):
+            if spare < 0.01 * seconds or not (seats_open or moves.is_open):
                 break
             if seats_open:
                 games.extend(self._games(self.judge, spare / (1 + 2 * moves.is_open)))
@@ -95,13 +109,16 @@ class _Auditor:
                 moves.measure(spare)
                 self.sections["moves"] = moves.section(ladder)
         too_strong = [f.subject for f in self.sections["moves"].findings if f.kind == "overpowered"]
-        strategy.try_fixations(too_strong, 0.04 * time)
+        strategy.try_fixations(too_strong, 0.04 * seconds)
+
+        self._doing("Keeping a game for each finding")
+        for finding in self.findings:
+            if finding.moment:
+                with suppress(Refused):
+                    finding.example = prober.keep(*finding.moment[:2])
 
         self._doing("Looking for cures")
-        curable = sorted(
-            (f for s in self.sections.values() for f in s.findings if f.remedy),
-            key=lambda f: -f.severity,
-        )[:MOST_CURES]
+        curable = [finding for finding in self.findings if finding.remedy][:MOST_CURES]
         for done, finding in enumerate(curable):
             assert finding.remedy is not None
             share = finding.severity / (sum(f.severity for f in curable[done:]) or 1)
@@ -116,6 +133,9 @@ class _Auditor:
         self.sections["arc"] = Arc(self.prober, self.judge, ladder[self.judge], is_contest).section
 
     def _doing(self, what: str) -> None:
+        if self.prober.lab.stop.is_set():
+            raise Stopped("Stopped.")
+        self.step = what
         so_far = [Paragraph(f.text) for section in self.sections.values() for f in section.findings]
         self.prober.lab.show(
             Document(f"{self.prober.game.title}: balance", [Paragraph(f"{what}…", "lead"), *so_far])
@@ -130,24 +150,34 @@ def _is_contest(prober: Prober, played: Sequence[Played]) -> bool:
     return sides == 2 and not prober.game.score_unit and not any(game.winners for game in played)
 
 
-def audit(lab: Lab, job: Job, minutes: float, bots: Sequence[str], flags: Sequence[str]) -> Audit:
-    """`flags` name the game and its rules, as the commands that it suggests must."""
-    auditor = _Auditor(lab, job, minutes * 60)
-    try:
-        auditor.run(bots)
-    except Stopped:
-        if not auditor.sections:
-            raise
+def _elapsed(lab: Lab) -> float:
+    return (now() - lab.started_at).total_seconds()
+
+
+def audit(
+    lab: Lab,
+    job: Job,
+    minutes: float,
+    bots: Sequence[str],
+    flags: Sequence[str],
+    again: Sequence[str],
+) -> Audit:
+    """`flags` name the game and its rules in the commands that it suggests. With `again` they
+    repeat the audit."""
+    for future in [lab.submit(get_ready, job) for _ in range(lab.size)]:
+        lab.outcome(future)
+    # Getting ready counts too, unless it would leave a very short audit no time for its games.
+    seconds = max(minutes * 60 - _elapsed(lab), minutes * 60 / 2)
+    auditor, out_of_time = _Auditor(lab, job, seconds), ""
+    with time_limit(lab, seconds + OVERTIME) as expired:
+        try:
+            auditor.run(bots)
+        except Stopped:
+            if expired.is_set():
+                out_of_time = auditor.step
+            elif not auditor.sections:
+                raise
     prober = auditor.prober
-    order = ("seats", "moves", "strategy", "skill", "arc")
-    sections = [auditor.sections[name] for name in order if name in auditor.sections]
-    findings = sorted(
-        (f for section in sections for f in section.findings), key=lambda f: -f.severity
-    )
-    for finding in findings:
-        if finding.moment and not lab.stop.is_set():
-            with suppress(Refused):
-                finding.example = prober.keep(*finding.moment[:2])
     if prober.errors:
         lab.warnings.append(
             f"{len(prober.errors):,} games crashed, and are left out. The first: {prober.errors[0]}"
@@ -157,8 +187,10 @@ def audit(lab: Lab, job: Job, minutes: float, bots: Sequence[str], flags: Sequen
         auditor.judge,
         auditor.origin,
         lab.played,
-        prober.seconds - prober.left,
-        findings,
-        sections,
+        _elapsed(lab),
+        auditor.findings,
+        auditor.in_order,
         tuple(flags),
+        tuple(again),
+        out_of_time,
     )

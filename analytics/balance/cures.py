@@ -160,7 +160,7 @@ def _ways(prober: Prober, option: str) -> Iterator[list[Any]]:
     ways: list[list[Any]] = [[choice] for choice in found.choices if choice != now]
     if found.type is bool:
         ways = [[not now]]
-    elif found.type in (int, float):
+    elif type(now) in (int, float):
         step = max(1, round(abs(now) / 20)) if found.type is int else abs(now) / 10 or 0.1
         least = found.option.low if now < 0 or found.option.low > -1000 else 0
         ways = [

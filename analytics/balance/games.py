@@ -114,6 +114,11 @@ def timed(
         yield first + done
 
 
+def get_ready(job: Job, stopped: Callable[[], bool] = lambda: False) -> None:
+    """A task that only has a worker start, and load the game."""
+    job.load()
+
+
 @uncollected()
 def play_games(
     job: Job, first: int, seconds: float, replay: bool, stopped: Callable[[], bool] = lambda: False

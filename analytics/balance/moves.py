@@ -19,6 +19,7 @@ from takeback.analytics.balance.worth import FEWEST_FORKS, LARGE_FAMILY, Worth, 
 from takeback.analytics.documents.document import Block, Paragraph, Point, Scatter, TableBlock
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.stats import Estimate
+from takeback.core.contract.options import setting
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.core.text.spelling import normalised
 
@@ -164,12 +165,14 @@ class Moves(Weighing):
             f"{self.judge}:no-{normalised(subject)}",
         ]
         if option and type(price := self.job.rules[option]) is int:
+            allowed = setting(self.job.typed_rules, option).option
+            low, high = max(0, allowed.low, price - 2), min(allowed.high, price + 3)
             command = [
                 "sweep",
                 "--bots",
                 self.judge,
                 "--vary",
-                f"{option}={max(0, price - 2)}..{price + 3}",
+                f"{option}={low:.0f}..{high:.0f}",
             ]
         moment = self.job, shown.game, shown.step + name.startswith(DEALT)
         return Finding(

@@ -80,8 +80,8 @@ class Prober:
         return found
 
     def keep(self, job: Job, index: int) -> str:
-        """Store one of the games, and give its id."""
+        """Store one of the games, and give its id. It is empty if the run was stopped first."""
         self._examples += 1
         destination = self.lab.destination(f"f{self._examples}")
-        list(self.lab.play(job, range(index, index + 1), destination))
-        return destination.session_id(index)
+        batches = list(self.lab.play(job, range(index, index + 1), destination))
+        return destination.session_id(index) if any(batch.games for batch in batches) else ""

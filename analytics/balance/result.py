@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 from takeback.analytics.balance.findings import Finding, Section, length_in_words
 from takeback.analytics.documents.document import Block, Document, Heading, Paragraph
 from takeback.analytics.simulation.results import JobResult
-from takeback.core.contract.options import show
-from takeback.core.loading.rule_sets import name_rules
+from takeback.core.contract.options import setting, show
+from takeback.core.loading.rule_sets import name_rules, split_name
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural
-from takeback.core.text.printable import command_line
 
 MOST_SHOWN = 8
 
@@ -24,10 +24,20 @@ class Audit(JobResult, frozen=True):
     findings: list[Finding]
     sections: list[Section]
     flags: tuple[str, ...]
+    """The game and its rules, as a command takes them."""
+    again: tuple[str, ...] = ()
+    """The other flags that repeat this audit."""
+    out_of_time: str = ""
+    """What it was doing, if its time ran out before it was done."""
 
     @property
     def unjudged(self) -> list[str]:
         said = [text for section in self.sections for text in section.unjudged]
+        if self.out_of_time:
+            said.append(
+                f"The time ran out while the audit was {self.out_of_time.lower()}. Give it more "
+                "--minutes."
+            )
         if self.judge == "random":
             said.append(
                 "The bots are too weak to be believed: random play says little of how people play."
@@ -54,6 +64,7 @@ class Audit(JobResult, frozen=True):
         about = {
             "bot": self.judge,
             "games": self.games,
+            "seconds": round(self.seconds, 1),
             "players": len(self.job.bots),
             "seed": self.job.seed,
             "rules": self.job.rules,
@@ -63,21 +74,23 @@ class Audit(JobResult, frozen=True):
     def _command(self, finding: Finding) -> str:
         name, *rest = finding.command
         if cure := finding.cure:
-            kept = [
-                flag
-                for flag in self.flags
-                if not flag.casefold().startswith(f"--set={cure.option}=".casefold())
-            ]
-            return command_line(
-                ["takeback", "balance", *kept, f"--set={cure.option}={show(cure.after)}"]
-            )
-        return command_line(["takeback", name, *self.flags, *rest])
+            kept = [flag for flag in self.flags if self._option_set_by(flag) != cure.option]
+            value = cure.after if isinstance(cure.after, str) else show(cure.after)
+            return suggested("balance", *kept, f"--set={cure.option}={value}", *self.again)
+        return suggested(name, *self.flags, *rest)
+
+    def _option_set_by(self, flag: str) -> str | None:
+        name, _, pair = flag.partition("=")
+        rules = self.job.typed_rules
+        return setting(rules, split_name(rules, pair)[0]).name if name == "--set" else None
 
     def document(self) -> Document:
         count = len(self.findings)
         lead = (
             f"{plural(count, 'finding')}{', the worst first' * (count > 1)}."
             if count
+            else "There was too little time to judge the game."
+            if self.out_of_time
             else "The audit found nothing wrong."
         )
         blocks: list[Block] = [Paragraph(lead, "lead")]
@@ -96,9 +109,15 @@ class Audit(JobResult, frozen=True):
             ]
         for section in self.sections:
             blocks += [Heading(section.title), *section.blocks] * bool(section.blocks)
+        judged = f"Judged by the play of {self.judge}." if self.judge else ""
+        took = (
+            plural(round(self.seconds), "second")
+            if self.seconds < 120
+            else f"{self.seconds / 60:.1f} minutes"
+        )
         method = (
-            f"Judged by the play of {self.judge}. {self.origin} {plural(self.games, 'game')} and branches in "
-            f"{self.seconds / 60:.1f} minutes; rules: {name_rules(self.game, self.job.rules)}; "
+            f"{judged} {self.origin} {plural(self.games, 'game')} and branches in "
+            f"{took}; rules: {name_rules(self.game, self.job.rules)}; "
             f"{plural(len(self.job.bots), 'player')}. The ranges in brackets are 95% intervals."
         )
         return Document(
@@ -118,9 +137,7 @@ class Audit(JobResult, frozen=True):
                 before, after = (length_in_words(rounds, self.job) for rounds in cure.lengths)
                 text += f" But a usual game then lasts {after}, and not {before}."
         yield Paragraph(text)
-        see = (
-            f"   See it: takeback open {finding.example} --at {finding.moment[2]}\n"
-            if finding.example and finding.moment
-            else ""
-        )
-        yield Paragraph(f"{see}   Try next: {self._command(finding)}", "aside")
+        if finding.example and finding.moment:
+            see = suggested("open", finding.example, "--at", finding.moment[2])
+            yield Paragraph("See it:", "aside", see)
+        yield Paragraph("Try next:", "aside", self._command(finding))

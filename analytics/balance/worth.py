@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
+from scipy.stats import theilslopes
 
 from takeback.analytics.balance.branching import Fork, is_declining
 from takeback.analytics.statistics.stats import Estimate
@@ -118,7 +119,7 @@ class Worths:
         design = np.column_stack([np.ones(len(real)), *[prices] * is_priced])
         if len(real) >= LARGE_FAMILY:
             # One broken card must not bend the line that the others are judged by.
-            rest = levels - (_median_slope(prices, levels) * prices if is_priced else 0)
+            rest = levels - (theilslopes(levels, prices).slope * prices if is_priced else 0)
             off = np.abs(rest - np.median(rest))
             usual = off <= max(3.7 * np.median(off), np.sort(off)[LARGE_FAMILY - 2])
         declining = [self._levels[self._at[name]] for name in beside if is_declining(name)]
@@ -153,9 +154,3 @@ class Worths:
         squares = float(np.sum((rest @ self._levels[at]) ** 2))
         noise = float(np.trace(rest @ self._covariance[np.ix_(at, at)] @ rest.T))
         return float(np.sqrt(max(0, squares - noise) / max(1, np.trace(rest))))
-
-
-def _median_slope(xs: Vector, ys: Vector) -> float:
-    """Theil and Sen's."""
-    across, up = xs[:, None] - xs, ys[:, None] - ys
-    return float(np.median(up[across > 0] / across[across > 0]))

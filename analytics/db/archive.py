@@ -15,6 +15,7 @@ from takeback.analytics.documents.document import Document
 from takeback.core.contract.game import Game
 from takeback.core.session import opening
 from takeback.core.session.session import Session
+from takeback.core.text.commands import suggested
 from takeback.core.text.spelling import match
 from takeback.events import copies
 from takeback.events.errors import Refused, shorten
@@ -199,7 +200,7 @@ def _in_database(folder: Folder, typed: str, sessions: Sequence[SessionFiles]) -
     if found:
         return found[0]
     if typed == LATEST:
-        raise Refused("No session has been played yet. Start one with `takeback play GAME`.")
+        raise Refused(f"No session has been played yet. To start one: {suggested()}")
     try:
         match(typed, [files.session_id for files in sessions[:200]], "session")
     except Refused as error:
@@ -266,10 +267,11 @@ def import_file(folder: Folder, path: Path) -> tuple[str, int, list[str]]:
     """
     reading = read_file(path)
     header = reading.tree.header
+    advice = f"Nothing was imported. To see the undamaged part: {suggested('open', path)}"
     if reading.faults:
-        raise Refused(f"{reading.damage} Nothing was imported; `open` shows the undamaged part.")
+        raise Refused(f"{reading.damage} {advice}")
     if header.path is None and (illegal := opening.illegality(reading)):
-        raise Refused(f"{path}: {illegal} Nothing was imported; `open` shows the undamaged part.")
+        raise Refused(f"{path}: {illegal} {advice}")
     try:
         added = folder.merge_in(reading.tree)
     except Refused as error:

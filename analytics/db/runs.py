@@ -11,10 +11,11 @@ import msgspec
 from msgspec import Struct
 
 from takeback.analytics.documents.document import Document, Paragraph
+from takeback.core.text.commands import suggested
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder, files_of
 from takeback.events.records import UNFINISHED, SessionId
-from takeback.events.textfile import read_bytes, write_whole
+from takeback.events.textfile import UNICODE, decoded, read_raw, write_whole
 
 FORMAT = 1
 SUFFIX = ".json"
@@ -39,7 +40,7 @@ class Run(Struct, frozen=True):
     """What `--json` prints."""
 
     def with_command(self) -> Document:
-        made = Paragraph(f"This is {self.run_id}, made by: {self.command}", "aside")
+        made = Paragraph(f"This is {self.run_id}, made by:", "aside", self.command)
         return Document(self.document.title, [*self.document.blocks, made])
 
     @property
@@ -66,7 +67,7 @@ def save(folder: Folder, run: Run) -> None:
 
 def read(path: Path) -> Run:
     try:
-        raw = msgspec.json.decode(read_bytes(path, MAX_RUN_FILE))
+        raw = msgspec.json.decode(decoded(read_raw(path, MAX_RUN_FILE), UNICODE))
         if isinstance(raw, dict) and raw.get("format", FORMAT) != FORMAT:
             raise Refused(f"{path} is in format {raw['format']}; this Takeback reads {FORMAT}.")
         return msgspec.convert(raw, Run)
@@ -115,5 +116,5 @@ def find(folder: Folder, typed: str, among: Sequence[Run] | None = None) -> Run 
 def get(folder: Folder, typed: str, among: Sequence[Run] | None = None) -> Run:
     run = find(folder, typed, among)
     if run is None:
-        raise Refused(f"There is no run '{shorten(typed)}'. `takeback runs` lists them.")
+        raise Refused(f"There is no run '{shorten(typed)}'. To list them: {suggested('runs')}")
     return run

@@ -16,6 +16,7 @@ from takeback.analytics.db.loader import (
     packed_journals,
     pending_files,
 )
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.aside import set_aside
 from takeback.events.errors import Refused
@@ -188,7 +189,7 @@ def _warnings(db: DuckDBPyConnection, folder: Folder) -> list[str]:
     if lacking:
         warnings.append(
             f"The database lacks simulated games of {plural(len(lacking), 'run')}, such as "
-            f"{lacking[0][0]}. `takeback runs` has the commands that make them again, and "
-            "`takeback prune` forgets them."
+            f"{lacking[0][0]}.\nTo list the commands that make them again: {suggested('runs')}\n"
+            f"To forget that run: {suggested('prune', lacking[0][0])}"
         )
     return warnings

@@ -18,6 +18,8 @@ class Paragraph(_Block, frozen=True, tag="paragraph"):
     text: str
     tone: str = ""
     """`lead` for a conclusion, `aside` for a method or a caveat, `warn` for trouble."""
+    command: str = ""
+    """A command that the text introduces. It gets a line of its own, which is never broken."""
 
 
 class TableBlock(_Block, frozen=True, tag="table"):
@@ -110,3 +112,7 @@ Block: TypeAlias = (
 class Document(Struct, frozen=True):
     title: str
     blocks: Sequence[Block]
+
+    @property
+    def commands(self) -> list[str]:
+        return [b.command for b in self.blocks if isinstance(b, Paragraph) and b.command]

@@ -95,7 +95,8 @@ def _markdown(block: Block) -> str:
             return f"## {_text(block.text)}"
         case Paragraph():
             stress = {"lead": "**", "warn": "**", "aside": "*"}.get(block.tone, "")
-            return stress + _text(block.text) + stress
+            command = f"\n\n    {printable(block.command)}" * bool(block.command)
+            return stress + _text(block.text) + stress + command
         case TableBlock():
             return _table(block.columns, block.rows)
         case Bars():

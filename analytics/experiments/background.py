@@ -17,12 +17,15 @@ from takeback.analytics.documents.document import Document
 from takeback.analytics.experiments.requests import AnyExperiment, Experiment
 from takeback.analytics.simulation.lab import Lab
 from takeback.core.bots import saved
+from takeback.core.text.commands import name_data_folder, named_data_folder
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 
 HEARTBEAT = 0.1
 """Seconds between reports. The child stops when its request's file is gone, or nobody listens."""
+_NAMED = "--named"
+"""Tells the child that the commands which it suggests must name the data folder."""
 
 
 class Report(Struct, frozen=True):
@@ -38,9 +41,10 @@ class BackgroundExperiment:
         self._request = Path(self._scratch.name) / "experiment.json"
         self._request.write_bytes(msgspec.json.encode(experiment))
         self._errors = Path(self._scratch.name) / "errors"
+        named = [_NAMED] * (named_data_folder() is not None)
         with self._errors.open("wb") as errors:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, folder.path, self._request],
+                [sys.executable, "-P", "-m", __name__, folder.path, self._request, *named],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -102,4 +106,5 @@ def main(folder: Folder, request: Path) -> None:
 
 
 if __name__ == "__main__":
+    name_data_folder(Path(sys.argv[1]) if _NAMED in sys.argv[3:] else None)
     main(Folder(Path(sys.argv[1])), Path(sys.argv[2]))

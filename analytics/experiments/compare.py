@@ -10,14 +10,15 @@ from takeback.analytics.experiments.ladder import Rung, survival
 from takeback.analytics.experiments.sequential import Sequential
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
-from takeback.analytics.simulation.metrics import ROUNDS, Metric, headline
+from takeback.analytics.simulation.metrics import ROUNDS, Kind, Metric, headline
 from takeback.analytics.simulation.results import JobResult
 from takeback.analytics.simulation.sample import Sample, resolve_metric
 from takeback.analytics.statistics import stats
 from takeback.core.contract.game import Game
 from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.loading.rule_sets import name_rules
-from takeback.core.text.grammar import join_with_and, plural
+from takeback.core.text.commands import suggested
+from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 
 MOST_ROWS = 10
@@ -38,6 +39,8 @@ class Comparison(JobResult, frozen=True):
     blame: Blame | None
     warnings: list[str]
     example_pair: list[str]
+    win_parts: list[list[float]]
+    """For A and B, if `lead` is of wins and any were shared: the sole wins and the shared ones."""
     sequential: Sequential | None = None
     rungs: Sequence[Rung] = ()
     everything: bool = False
@@ -67,7 +70,7 @@ class Comparison(JobResult, frozen=True):
 
     def document(self) -> Document:
         a, b = self.job, self.other
-        blocks: list[Block] = [Paragraph(self._verdict(), "lead")]
+        blocks: list[Block] = [Paragraph(self._verdict() + self._ties(), "lead")]
         blocks += [Paragraph(warning, "warn") for warning in self.warnings]
         if self.rungs:
             rows = [
@@ -85,14 +88,20 @@ class Comparison(JobResult, frozen=True):
         method = (
             f"{plural(self.games, 'game')} each on the same seeds; {a.description}. Intervals are "
             f"95%, each by itself; what counts as changed is Holm-corrected over all "
-            f"{len(self.changes)} metrics. Open a pair: {join_with_and(self.example_pair)}."
+            f"{len(self.changes)} metrics."
         )
         if self.sequential:
             method += (
                 " It stopped as soon as it knew, and the intervals are widened to allow for that."
             )
         title = f"{self.game.title}: {self._side(a)} (A) against {self._side(b)} (B)"
-        return Document(title, [*blocks, *self._tables(), Paragraph(method, "aside")])
+        pair = (
+            Paragraph(text, "aside", suggested("open", example))
+            for text, example in zip(
+                ("A game of A:", "Its twin of B:"), self.example_pair, strict=True
+            )
+        )
+        return Document(title, [*blocks, *self._tables(), Paragraph(method, "aside"), *pair])
 
     def _side(self, job: Job) -> str:
         bots = (
@@ -126,6 +135,17 @@ class Comparison(JobResult, frozen=True):
             else ""
         )
         return f"Cannot tell whether {metric} changed: {levels} is {lead.size}.{needed} {rest}"
+
+    def _ties(self) -> str:
+        if not self.win_parts:
+            return ""
+        (alone_a, shared_a), (alone_b, shared_b) = (
+            [stats.number(rate, True) for rate in side] for side in self.win_parts
+        )
+        return (
+            f" Under A, {self.lead.metric.whose} wins alone in {alone_a} of its games and shares the "
+            f"win in {shared_a}; under B, in {alone_b} and {shared_b}."
+        )
 
     def _tables(self) -> Iterator[Block]:
         def row(change: Change) -> list[str]:
@@ -193,7 +213,9 @@ def compare(
     if not changes:
         raise Refused(" ".join(["There is nothing to compare.", *first.warnings("A")]))
     changes = [decisive if decisive and each.metric == asked else each for each in changes]
-    lead = _lead(a.load(), changes, asked)
+    any_shared = first.any_shared_win or second.any_shared_win
+    lead = _lead(a.load(), changes, asked, any_shared)
+    parts = [side.win_parts(lead.metric) for side in sides]
     lab.plan(played * len(differing) * (blame and len(differing) > 1))
     return Comparison(
         a,
@@ -205,6 +227,7 @@ def compare(
         blame_options(lab, first, second, lead, played) if blame else None,
         [*first.warnings("A"), *second.warnings("B")],
         [lab.destination(name).session_id(0) for name in "ab"],
+        parts if any_shared and all(parts) else [],
         sequential,
     )
 
@@ -218,12 +241,15 @@ def _play_pairs(lab: Lab, sides: Sequence[Sample], indices: range) -> None:
             side.extend(lab.play(side.job, indices[start : start + turn], lab.destination(name)))
 
 
-def _lead(game: Game, changes: Sequence[Change], asked: Metric | None) -> Change:
+def _lead(game: Game, changes: Sequence[Change], asked: Metric | None, any_shared: bool) -> Change:
     by_metric = {change.metric: change for change in changes}
     if asked and asked not in by_metric:
         raise Refused(f"No pair of games has the metric {asked}.")
     usual = by_metric.get(asked or headline(game, by_metric))
     if usual and (asked or usual.significant or usual.metric != ROUNDS):
         return usual
-    clearest = min(changes, key=lambda change: change.difference.p)
+    # A shared win is not a win that a headline may count.
+    clearest = min(
+        changes, key=lambda c: (any_shared and c.metric.kind is Kind.WIN, c.difference.p)
+    )
     return clearest if clearest.significant or not usual else usual

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from takeback.analytics.simulation.jobs import MAX_GAMES, Job
 from takeback.analytics.simulation.metrics import Metric
+from takeback.core.bots.habits import split_bots
 from takeback.core.contract.options import read_number, read_truth
 from takeback.core.engine.luck import MAX_SEED
 from takeback.core.loading import library, trust
@@ -138,7 +139,7 @@ def _quantity(keys: Mapping[str, Any], here: Path, games: int) -> Quantity:
         game,
         rules,
         _whole(keys, "players", 1, 100, 0) or None,
-        list(map(str, bots)) if isinstance(bots, list) else str(bots).split(","),
+        list(map(str, bots)) if isinstance(bots, list) else split_bots(game, str(bots)),
         _whole(keys, "seed", 0, MAX_SEED, 0),
         _whole(keys, "max_rounds", 1, 1_000_000, 0),
         read_truth(keys.get("rotate", True), "rotate"),

@@ -28,7 +28,8 @@ class Goal(Struct, frozen=True):
     @classmethod
     def read(cls, text: str) -> "Goal":
         """'median 10 days', 'seat 1 wins 48 to 52%', 'mean strikes 3', 'ending:conquest 50%'."""
-        rest = re.sub(r"seat (\d+) wins", r"win:seat-\1", text.lower().replace("=", " "))
+        rest = re.sub(r"seat (\d+) wins", r"win:seat-\1", text.lower())
+        rest = re.sub(r"=+(?=\s|-?\d)", " ", rest)  # Any other belongs to a card's name.
         target = _TARGET.search(rest)
         said = (rest[: target.start()] + " " + rest[target.end() :]).split() if target else []
         name = " ".join(word for word in said if word not in ("mean", "median", "average", "of"))

@@ -26,7 +26,7 @@ def rungs_of(game: Game) -> list[str]:
 
 
 def played_by(job: Job, bot: str) -> Job:
-    trained = trained_files(job.load(), len(job.bots), [bot]) | job.trained
+    trained = trained_files(job.load(), len(job.bots), [bot], job.rules) | job.trained
     return replace(job, bots=(bot,) * len(job.bots), trained=trained)
 
 

@@ -1,5 +1,6 @@
 """An option's values to try, as typed: `repair_wood=0..3`, `target=50..150:25`, `a,b` or bare."""
 
+import csv
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from takeback.analytics.simulation.jobs import Job
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules, Value, read_number, setting
-from takeback.core.loading.rule_sets import with_values
+from takeback.core.loading.rule_sets import split_name, with_values
 from takeback.events.errors import Refused
 
 MAX_POINTS = 400
@@ -27,14 +28,15 @@ def read_ranges(job: Job, typed: Sequence[str]) -> dict[str, list[Value]]:
 
 
 def _read_range(game: Game, rules: Rules, text: str) -> tuple[str, list[Value]]:
-    key, _, values = text.partition("=")
-    found = setting(rules, key)
+    key, rest = split_name(rules, text)
+    found, values = setting(rules, key), rest or ""
     if found.is_sheet:
         raise Refused(
             f"Vary one cell, as in {found.name}.CARD.COLUMN=1..5. To try another sheet, use compare."
         )
     span = re.fullmatch(r"\s*(\S+?)\s*(?:\.\.|:| to )\s*([^\s:]+)\s*(?::\s*(\S+))?\s*", values)
-    raws: Sequence[object] = [piece for piece in values.split(",") if piece.strip()]
+    listed = csv.reader(values.splitlines(), skipinitialspace=True)  # Quotes keep a value's commas.
+    raws: Sequence[object] = [piece for line in listed for piece in line if piece.strip()]
     if found.type in (int, float) and (span or not raws):
         ends = span.groups()[:2] if span else (found.option.low, found.option.high)
         low, high = (float(found.read(end)) for end in ends)

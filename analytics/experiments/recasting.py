@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from takeback.analytics.experiments.expectations import Expectation, Quantity
-from takeback.core.bots.names import read_bot, trained_files
+from takeback.core.bots.names import read_bot
 
 
 def recast(expectation: Expectation, bot: str) -> Expectation | None:
@@ -29,7 +29,7 @@ def recast(expectation: Expectation, bot: str) -> Expectation | None:
         assert job is not None
         game = job.load()
         bots = tuple(str(read_bot(game, renamed(name))) for name in job.bots)
-        job = replace(job, bots=bots, trained=trained_files(game, len(bots), bots))
+        job = replace(job, bots=bots).under(job.rules)
         return Quantity(job, renamed(quantity.measure), renamed(quantity.sql))
 
     versus = expectation.versus and played(expectation.versus)

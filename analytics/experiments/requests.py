@@ -22,13 +22,14 @@ from takeback.analytics.experiments.tune import tune
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.results import Result
+from takeback.core.bots.habits import split_bots
 from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.bots.saved import read_label
 from takeback.core.contract.options import values_of
 from takeback.core.engine import luck
 from takeback.core.loading import trust
 from takeback.core.loading.rule_sets import choose_rules, read_spec
-from takeback.core.text.printable import command_line
+from takeback.core.text.commands import suggested
 from takeback.events.errors import Refused
 
 
@@ -41,7 +42,7 @@ class Experiment(Struct, frozen=True, kw_only=True, tag=str.lower):
         raise NotImplementedError
 
     def command(self) -> str:
-        return command_line(["takeback", *self.arguments()])
+        return suggested(*self.arguments())
 
     def arguments(self) -> list[str]:
         parts = [str(self.__struct_config__.tag), self.target]
@@ -74,15 +75,22 @@ class BotGames(Experiment, frozen=True, kw_only=True):
         rules = choose_rules(
             game, self.preset, Path(self.rule_file) if self.rule_file else None, self.sets
         )
-        bots = self.bots.split(",") if self.bots else []
+        bots = split_bots(game, self.bots) if self.bots else []
         return Job.of(game, rules, self.players, bots, self.seed, self.max_rounds, self.rotate)
+
+    def game_flags(self) -> tuple[str, ...]:
+        """The game, its players and its rules, as another command takes them."""
+        flags = ("--players=", "--max-rounds=", "--preset=", "--rules=", "--set=")
+        _, target, *rest = self.arguments()
+        return target, *(flag for flag in rest if flag.startswith(flags))
 
     def lineup(self) -> tuple[Job, list[str]]:
         """For an experiment that seats the bots itself: a job that any of them can play in."""
         job = replace(self, bots="random").job()
-        game, typed = job.load(), self.bots.split(",") if self.bots else []
+        game = job.load()
+        typed = split_bots(game, self.bots) if self.bots else []
         bots = list(dict.fromkeys(str(read_bot(game, name)) for name in typed))
-        return replace(job, trained=trained_files(game, len(job.bots), bots)), bots
+        return replace(job, trained=trained_files(game, len(job.bots), bots, job.rules)), bots
 
 
 class Simulate(BotGames, frozen=True, kw_only=True):
@@ -90,7 +98,8 @@ class Simulate(BotGames, frozen=True, kw_only=True):
     everything: bool = False
 
     def run(self, lab: Lab) -> Result:
-        return simulate(lab, self.job(), self.games, self.store, self.everything)
+        found = simulate(lab, self.job(), self.games, self.store, self.everything)
+        return replace(found, flags=self.game_flags())
 
 
 class Compare(BotGames, frozen=True, kw_only=True):
@@ -112,12 +121,12 @@ class Compare(BotGames, frozen=True, kw_only=True):
         game = job.load()
         base = job.typed_rules
         a, b = (
-            replace(job, rules=values_of(read_spec(game, spec, base, self.sets)))
+            job.under(values_of(read_spec(game, spec, base, self.sets)))
             for spec in (self.a, self.b)
         )
         if self.bots_b:
-            others = Job.of(game, base, len(job.bots), self.bots_b.split(","))
-            b = replace(b, bots=others.bots, trained=others.trained)
+            others = Job.of(game, base, len(job.bots), split_bots(game, self.bots_b))
+            b = replace(b, bots=others.bots).under(b.rules)
         if self.retrain:
             from takeback.analytics.experiments.train import retrained
 
@@ -178,19 +187,8 @@ class Balance(BotGames, frozen=True, kw_only=True):
         from takeback.analytics.balance.audit import audit
 
         job, bots = self.lineup()
-        about = Simulate(
-            target=self.target,
-            games=0,
-            players=self.players,
-            max_rounds=self.max_rounds,
-            preset=self.preset,
-            rule_file=self.rule_file,
-            sets=self.sets,
-        )
-        flags = [
-            part for part in about.arguments()[1:] if not part.startswith(("--games", "--seed"))
-        ]
-        return audit(lab, job, self.minutes, bots, flags)
+        again = [f"--minutes={self.minutes:g}", *[f"--bots={self.bots}"] * bool(bots)]
+        return audit(lab, job, self.minutes, bots, self.game_flags(), again)
 
 
 class Tournament(BotGames, frozen=True, kw_only=True):

@@ -33,6 +33,7 @@ from takeback.analytics.simulation.tally import Tally
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.loading.rule_sets import name_rules
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.records import CRASHED
 
@@ -59,6 +60,10 @@ class Simulation(JobResult, frozen=True):
     examples: dict[str, str]
     """By ending, the id of a stored game."""
     everything: bool
+    no_winner: int
+    """How many finished games nobody won."""
+    flags: tuple[str, ...]
+    """The game and its rules, as a command takes them."""
 
     @property
     def games(self) -> int:
@@ -76,6 +81,7 @@ class Simulation(JobResult, frozen=True):
             "rules": job.rules,
             "rules_hash": job.rules_hash,
             "endings": self.endings,
+            "no_winner": self.no_winner,
             "crashes": [{"seed": seed, "error": error} for seed, error in self.crashes],
             "metrics": [
                 {"name": str(m), **msgspec.to_builtins(e)} for m, e in self.estimates.items()
@@ -102,12 +108,14 @@ class Simulation(JobResult, frozen=True):
             f"Rules: {name_rules(self.game, self.job.rules)}; {self.job.description}. Ranges in "
             "brackets are 95% intervals."
         )
+        command = ""
         if self.examples:
             ids = ", ".join(f"{name} ({ending})" for ending, name in self.examples.items())
-            about += f" Any game opens with `takeback open`: {ids}."
+            about += f" Any game opens by its id, such as {ids}:"
+            command = suggested("open", next(iter(self.examples.values())))
         return Document(
             f"{self.game.title}: {plural(self.games, 'simulated game')}",
-            [*blocks, Paragraph(about, "aside")],
+            [*blocks, Paragraph(about, "aside", command)],
         )
 
     def _answer(self) -> str:
@@ -119,23 +127,48 @@ class Simulation(JobResult, frozen=True):
             said.append(
                 f"The result is {stats.with_interval(estimates[score])} {game.score_unit} on average."
             )
-        wins = self._of(Kind.WIN)
-        rivals = {m: e for m, e in wins.items() if m.name} or wins
-        if any(rate.value for rate in rivals.values()):
-            best, *others = sorted(rivals, key=lambda metric: -rivals[metric].value)
-            is_clear = all((rivals[best].low or 0) > (rivals[other].high or 1) for other in others)
-            rate = stats.with_interval(rivals[best], True)
-            who = f"The bot {best.name}" if best.name else f"Seat {best.seat}"
-            said.append(
-                f"{who} wins most often: {rate} of its games."
-                if is_clear
-                else f"No {'bot' if best.name else 'seat'} is clearly ahead."
-            )
+        said += self._who_wins()
         unit, median = game.round_name.lower(), stats.median(self.lengths).value
         said.append(
             f"A game ends in {unit} {stats.with_interval(estimates[ROUNDS])} on average; the median is {median:g}."
         )
         return " ".join(said)
+
+    def _who_wins(self) -> Iterator[str]:
+        """By sole wins, with the ties beside them."""
+        estimates, games = self.estimates, self.estimates[ROUNDS].count
+        wins, finished = self._wins_by_side(), plural(games, "finished game")
+        rivals = [metric for metric in wins if metric.name and not metric.seat] or list(wins)
+        if self.no_winner == games and self.game.score_unit:
+            return
+        if sum(bool(metric.seat) for metric in wins) == 1:
+            rate = stats.with_interval(next(iter(wins.values())), True)
+            yield f"The game is won in {rate} of {finished}."
+            return
+        shared = round(estimates[TIE].value * games) if TIE in estimates else 0
+        ties = shared + self.no_winner
+        if ties == games:
+            ways = ["rivals shared the win"] * bool(shared) + ["nobody won"] * bool(self.no_winner)
+            yield f"Every finished game was tied: {', or '.join(ways)}."
+            return
+
+        alone = {m: estimates[_as(Kind.SOLE_WIN if shared else Kind.WIN, m)] for m in rivals}
+        best, *others = sorted(alone, key=lambda metric: -alone[metric].value)
+        if all((alone[best].low or 0) > (alone[other].high or 1) for other in others):
+            team = f"The team of {best.name}" if best.name else f"Seat {best.seat}"
+            who = team if best.seat else f"The bot {best.name}"
+            yield (
+                f"{who} wins{' alone' * bool(shared)} most often: "
+                f"{stats.with_interval(alone[best], True)} of its games."
+            )
+            if shared:
+                rate = stats.number(estimates[_as(Kind.SHARED_WIN, best)].value, True)
+                yield f"It shares the win in another {rate}."
+        else:
+            yield f"No {'seat' if best.seat else 'bot'} is clearly ahead."
+        if ties:
+            rate = stats.with_interval(stats.rate(ties, games), True)
+            yield f"There is no sole winner in {rate} of the games."
 
     def _of(self, *kinds: Kind) -> dict[Metric, Estimate]:
         return {metric: e for metric, e in self.estimates.items() if metric.kind in kinds}
@@ -162,13 +195,17 @@ class Simulation(JobResult, frozen=True):
             bars.append(Bar(label, games, f"{games:,}"))
         yield Bars(f"games, by their last {unit}", bars)
 
-    def _wins(self) -> Iterator[Block]:
-        wins, estimates = self._of(Kind.WIN), self.estimates
+    def _wins_by_side(self) -> dict[Metric, Estimate]:
+        wins = self._of(Kind.WIN)
         for team in self.job.teams:  # One row stands for a whole team.
             if (first := Metric(Kind.WIN, seat=team[0])) in wins and team[1:]:
                 rate = wins.pop(first)
                 wins = {m: e for m, e in wins.items() if m.seat not in team}
                 wins[replace(first, name=f"seats {join_with_and(map(str, team))}")] = rate
+        return wins
+
+    def _wins(self) -> Iterator[Block]:
+        wins, estimates = self._wins_by_side(), self.estimates
         if any(rate.value for rate in wins.values()):
             yield Heading(f"Wins in {plural(estimates[ROUNDS].count, 'finished game')}")
             yield from self._shared_wins(wins) if TIE in estimates else [_win_bars(wins)]
@@ -182,15 +219,13 @@ class Simulation(JobResult, frozen=True):
 
     def _shared_wins(self, wins: Mapping[Metric, Estimate]) -> Iterator[Block]:
         def cell(metric: Metric, kind: Kind) -> str:
-            return stats.with_interval(
-                self.estimates[Metric(kind, "" if metric.seat else metric.name, metric.seat)], True
-            )
+            return stats.with_interval(self.estimates[_as(kind, metric)], True)
 
         if self.estimates[TIE].value == 1:  # As where the teams are secret, and differ each game.
             yield from (Paragraph("Every game has several winners."), _win_bars(wins))
             return
         yield Paragraph(f"Rivals share the win in {cell(TIE, Kind.TIE)} of them.")
-        rows = [[_whose(m), cell(m, Kind.SOLE_WIN), cell(m, Kind.SHARED_WIN)] for m in wins]
+        rows = [[m.whose, cell(m, Kind.SOLE_WIN), cell(m, Kind.SHARED_WIN)] for m in wins]
         yield TableBlock(["", "wins alone", "shares the win"], rows)
 
     def _measures(self) -> Iterator[Block]:
@@ -244,7 +279,9 @@ class Simulation(JobResult, frozen=True):
         yield TableBlock([*["bot"] * several, "move", "taken", "offered"], rows)
         if rest := len(self.uptake) - len(rows):
             yield Paragraph(
-                f"--all shows {rest} more. `takeback balance` tells what each is worth.", "aside"
+                f"--all shows {rest} more. To find what each is worth:",
+                "aside",
+                suggested("balance", *self.flags),
             )
         never = {
             "Offered but never chosen": self.never_chosen,
@@ -253,13 +290,23 @@ class Simulation(JobResult, frozen=True):
         yield from (Paragraph(f"{what}: {', '.join(it)}.") for what, it in never.items() if it)
 
 
-def _whose(metric: Metric) -> str:
-    return metric.name or f"seat {metric.seat}"
+def _as(kind: Kind, metric: Metric) -> Metric:
+    """Another metric of the same bot or seat. A team goes by its first seat."""
+    return Metric(kind, "" if metric.seat else metric.name, metric.seat)
+
+
+def _without_a_winner(tally: Tally) -> int:
+    """The finished games, less those with a shared win and those that one side won."""
+    job = tally.job
+    seats = [team[0] for team in job.teams] or range(1, len(job.bots) + 1)
+    won = [TIE, *(Metric(Kind.SOLE_WIN, seat=seat) for seat in seats)]
+    counts = [tally.values.get(metric, Counter()) for metric in (ROUNDS, *won)]
+    return counts[0].total() - sum(each[1] for each in counts[1:])
 
 
 def _win_bars(wins: Mapping[Metric, Estimate]) -> Bars:
     return Bars(
-        "% of games won, for one seat", [estimate_bar(_whose(m), rate) for m, rate in wins.items()]
+        "% of games won, for one seat", [estimate_bar(m.whose, rate) for m, rate in wins.items()]
     )
 
 
@@ -300,4 +347,6 @@ def simulate(
         census.warnings(),
         examples if store else {},
         everything,
+        _without_a_winner(tally),
+        (job.load().reference,),
     )

@@ -6,7 +6,6 @@ from itertools import product
 from typing import Any, ClassVar
 
 import msgspec
-from msgspec.structs import replace
 
 from takeback.analytics.documents.document import (
     Block,
@@ -42,6 +41,8 @@ class SweepResult(JobResult, frozen=True):
     unended: dict[Point, int]
     """For every point that was played."""
     warnings: list[str]
+    win_parts: dict[Point, list[float]]
+    """If `metric` is of wins and any were shared: the sole wins and the shared ones."""
 
     def json(self) -> dict[str, Any]:
         points = [
@@ -61,10 +62,19 @@ class SweepResult(JobResult, frozen=True):
         doubt = " Some games did not end, so read the intervals and not the single figures." * any(
             self.unended.values()
         )
+        parts = {p: [stats.number(r, True) for r in rates] for p, rates in self.win_parts.items()}
+        ties = "".join(
+            f" At {_named(ranges, point)}, {metric.whose} wins alone in {parts[point][0]} of its "
+            f"games and shares the win in {parts[point][1]}."
+            for point in dict.fromkeys([least, most])
+            if point in parts
+        )
+        apart = ["wins alone", "shares the win"] * bool(parts)
         rows = [
             [
                 *map(show, point),
                 figure(point),
+                *parts.get(point, ["–"] * len(apart)),
                 f"{found[point].count if point in found else 0:,}",
                 f"{n:,}",
             ]
@@ -73,12 +83,14 @@ class SweepResult(JobResult, frozen=True):
         blocks: list[Block] = [
             Paragraph(
                 f"{metric} runs from {figure(least)} at {_named(ranges, least)} "
-                f"to {figure(most)} at {_named(ranges, most)}.{doubt}",
+                f"to {figure(most)} at {_named(ranges, most)}.{ties}{doubt}",
                 "lead",
             ),
             *(Paragraph(warning, "warn") for warning in self.warnings),
             _chart(ranges, found, metric),
-            TableBlock([*ranges, f"{metric} (95% interval)", "games", "capped or crashed"], rows),
+            TableBlock(
+                [*ranges, f"{metric} (95% interval)", *apart, "games", "capped or crashed"], rows
+            ),
             Paragraph(
                 f"{plural(self.games, 'game')} a point, on the same seeds; other rules: "
                 f"{name_rules(self.game, self.job.rules)}; {self.job.description}.",
@@ -99,7 +111,7 @@ def sweep(
             f"{plural(len(ranges), 'option')} and {size:,} points."
         )
     jobs = {
-        point: replace(base, rules=base.rules | dict(zip(ranges, point, strict=True)))
+        point: base.under(base.rules | dict(zip(ranges, point, strict=True)))
         for point in product(*ranges.values())
     }
     for job in jobs.values():
@@ -108,7 +120,8 @@ def sweep(
 
     found: dict[Point, stats.Estimate] = {}
     unended: dict[Point, int] = {}
-    metric, crashes = None, []
+    parts: dict[Point, list[float]] = {}
+    metric, crashes, any_shared = None, [], False
     for point, job in jobs.items():
         sample = Sample(job, lab.play(job, range(games)))
         if not sample:
@@ -116,13 +129,18 @@ def sweep(
         metric = resolve_metric(typed, [sample]) if typed else headline(game, sample.metrics)
         if estimate := sample.observe(metric).estimate():
             found[point] = estimate
+        if rates := sample.win_parts(metric):
+            parts[point] = rates
+        any_shared |= sample.any_shared_win
         unended[point] = len(sample.unended)
         crashes += sample.warnings(_named(ranges, point))
     if not found or metric is None:
         raise Stopped(f"No game came far enough to give {metric or 'a figure'}.")
     if metric.kind is Kind.ENDING and not any(e.value for e in found.values()):
         lab.warnings.append(f"No game ended in '{metric.name}'. Is that its name?")
-    return SweepResult(base, ranges, games, metric, found, unended, crashes[:3])
+    return SweepResult(
+        base, ranges, games, metric, found, unended, crashes[:3], parts if any_shared else {}
+    )
 
 
 def _named(ranges: Mapping[str, object], point: Point) -> str:

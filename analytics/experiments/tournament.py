@@ -1,11 +1,13 @@
 """`tournament`: any number of bots over all seatings, with ratings and a cross-table."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, combinations_with_replacement
 from typing import Any, ClassVar
 
 import numpy as np
+from msgspec import field
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
@@ -26,6 +28,7 @@ MOST_LINEUPS = 500
 RESAMPLES = 400
 POINTS = 400 / math.log(10)
 """Elo's scale: 400 points ahead are odds of ten to one."""
+WON, TIED, LOST = "won", "tied", "lost"
 
 Array = NDArray[np.float64]
 
@@ -40,10 +43,40 @@ class Standings(JobResult, frozen=True):
     cross: dict[str, dict[str, float]]
     """How often one bot did better than another in the same game, level counting half. It is empty
     where all play for the same result, and then a rating is that result."""
+    fates: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By bot: how often a side that it played `WON` alone, `TIED` or `LOST`."""
+
+    def _share(self, bot: str, fate: str) -> float:
+        return self.fates[bot, fate] / max(1, sum(self.fates[bot, f] for f in (WON, TIED, LOST)))
+
+    def _lead(self) -> str:
+        (best, top), (second, next_best), *_ = self.ratings.items()
+        if {fate for _, fate in self.fates} == {TIED}:
+            return "Every finished game was tied, so no bot is ahead."
+        is_clear = None not in (top.low, next_best.high) and not (
+            top.holds(next_best.low or 0)
+            or top.holds(next_best.high or 0)
+            or next_best.holds(top.value)
+        )
+        if is_clear:
+            lead = f"{best} is the strongest."
+        elif math.isclose(top.value, next_best.value, abs_tol=1e-6):
+            lead = f"{best} is level with {second}."
+        else:
+            lead = f"{best} is ahead, but not clearly of {second}."
+        won, tied = (stats.number(self._share(best, fate), True) for fate in (WON, TIED))
+        return lead + f" It wins alone in {won} of its games, and ties in {tied}." * bool(
+            self.fates
+        )
 
     def json(self) -> dict[str, Any]:
         bots = [
             {"name": n, "rating": e.value, "low": e.low, "high": e.high, "games": e.count}
+            | (
+                {"sole_wins": self._share(n, WON), "ties": self._share(n, TIED)}
+                if self.fates
+                else {}
+            )
             for n, e in self.ratings.items()
         ]
         return {
@@ -56,17 +89,6 @@ class Standings(JobResult, frozen=True):
         }
 
     def document(self) -> Document:
-        (best, top), (second, next_best), *_ = self.ratings.items()
-        is_clear = None not in (top.low, next_best.high) and not (
-            top.holds(next_best.low or 0)
-            or top.holds(next_best.high or 0)
-            or next_best.holds(top.value)
-        )
-        lead = (
-            f"{best} is the strongest."
-            if is_clear
-            else f"{best} is ahead, but not clearly of {second}."
-        )
         unit = self.game.score_unit
 
         def figure(e: Estimate) -> str:
@@ -76,10 +98,19 @@ class Standings(JobResult, frozen=True):
                 else stats.with_interval(e, not unit)
             )
 
-        rows = [[name, figure(e), f"{e.count:,}"] for name, e in self.ratings.items()]
+        shown = {"wins alone": WON, "ties": TIED} if self.fates else {}
+        rows = [
+            [
+                name,
+                figure(e),
+                *(stats.number(self._share(name, f), True) for f in shown.values()),
+                f"{e.count:,}",
+            ]
+            for name, e in self.ratings.items()
+        ]
         blocks: list[Block] = [
-            Paragraph(lead, "lead"),
-            TableBlock(["bot", "rating" if self.cross else unit or "wins", "games"], rows),
+            Paragraph(self._lead(), "lead"),
+            TableBlock(["bot", "rating" if self.cross else unit or "wins", *shown, "games"], rows),
         ]
         method = "All play for the same result, so each bot had every seat."
         if self.cross:
@@ -145,6 +176,7 @@ def tournament(lab: Lab, job: Job, bots: Sequence[str], games: int) -> Standings
     sizes = [-(-games // len(each.seatings)) * len(each.seatings) for each in jobs]
     lab.plan(sum(sizes))
     results: dict[bytes, int] = {}
+    fates: Counter[tuple[str, str]] = Counter()
     unended = all_won = 0
     for each, size in zip(jobs, sizes, strict=True):
         seatings = each.seatings
@@ -157,6 +189,7 @@ def tournament(lab: Lab, job: Job, bots: Sequence[str], games: int) -> Standings
                 ).tobytes()
                 results[key] = results.get(key, 0) + 1
                 unended += not played.outcome.decided
+                fates.update((seating[seat - 1], fate) for seat, fate in _fates(payoffs, played))
                 all_won += len({*worths}) == 1 and bool(
                     played.outcome.winners or payoffs.game.score_unit
                 )
@@ -164,7 +197,9 @@ def tournament(lab: Lab, job: Job, bots: Sequence[str], games: int) -> Standings
         raise Stopped("Stopped before any game had finished.")
     kinds = np.array([np.frombuffer(key).reshape(len(bots), -1) for key in results])
     counts = np.array(list(results.values()))
-    if all_won and all(np.array_equal(kind, kind.T) for kind in kinds):
+    # Sides that always end level play together, unless there is nothing that they could lose.
+    can_lose = payoffs.game.score_unit or all_won < counts.sum() - unended
+    if all_won and can_lose and all(np.array_equal(kind, kind.T) for kind in kinds):
         return _each_alone(lab, job, bots, games, payoffs)
     wins = np.tensordot(counts, kinds, 1)
     resampled = np.random.default_rng(0).multinomial(counts.sum(), counts / counts.sum(), RESAMPLES)
@@ -191,7 +226,7 @@ def tournament(lab: Lab, job: Job, bots: Sequence[str], games: int) -> Standings
         a: {b: float(wins[i, j] / met[i, j]) for j, b in enumerate(bots) if met[i, j]}
         for i, a in enumerate(bots)
     }
-    return Standings(job, int(counts.sum()), unended, found, cross)
+    return Standings(job, int(counts.sum()), unended, found, cross, fates)
 
 
 def _worths(payoffs: Payoffs, played: GameSummary) -> list[float]:
@@ -201,6 +236,17 @@ def _worths(payoffs: Payoffs, played: GameSummary) -> list[float]:
         if outcome.decided
         else [0.0] * payoffs.players
     )
+
+
+def _fates(payoffs: Payoffs, played: GameSummary) -> list[tuple[int, str]]:
+    """For the first seat of each side. Without a winner, those with the best result are ahead."""
+    if not played.outcome.decided:
+        return []
+    seats, worths = [side[0] for side in payoffs.sides], _worths(payoffs, played)
+    best = max(worths[seat - 1] for seat in seats)
+    ahead = [side[0] for side in payoffs.sides if {*side} & {*played.outcome.winners}]
+    ahead = ahead or [seat for seat in seats if worths[seat - 1] == best]
+    return [(seat, LOST if seat not in ahead else TIED if ahead[1:] else WON) for seat in seats]
 
 
 def _comparisons(seated: Sequence[tuple[int, float]], bots: int) -> Array:

@@ -21,6 +21,7 @@ from takeback.analytics.statistics import stats
 from takeback.core.contract.options import Value, changed, show
 from takeback.core.engine import luck
 from takeback.core.loading.rule_sets import rule_file
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 
@@ -74,11 +75,16 @@ class Tuning(JobResult, frozen=True):
         elif verdicts != {"met"}:
             outcome = "may meet the goal, but these games cannot tell"
         chosen = ", ".join(f"{name}={show(value)}" for name, value in self.options.items())
+        seats = len(self.job.bots)
+        players = ["--players", seats] * (seats != self.game.default_players)
         blocks: list[Block] = [
             Paragraph(f"{chosen} {outcome}.", "lead"),
             *(Paragraph(warning, "warn") for warning in self.warnings),
             TableBlock(["goal", "confirmed (95% interval)", "games", "verdict"], rows),
-            Paragraph(f"The rules are in {self.file}. Use them with --rules."),
+            Paragraph(
+                f"The rules are in {self.file}. To play by them:",
+                command=suggested("play", self.game.reference, *players, "--rules", self.file),
+            ),
             Paragraph(
                 f"The best of {plural(self.trials, 'rule set')}, each tried on "
                 f"{plural(self.games, 'game')}; {self.job.description}. The figures above come "
@@ -103,7 +109,7 @@ def tune(
     trials = min(trials, math.prod(map(len, ranges.values())))
     lab.plan(games * (trials + CONFIRMING))
     best, tried = _search(lab, base, ranges, goals, games, trials)
-    winner = replace(base, rules=base.rules | best, seed=luck.derive(base.seed, "confirm"))
+    winner = replace(base.under(base.rules | best), seed=luck.derive(base.seed, "confirm"))
     sample = Sample(winner, lab.play(winner, range(games * CONFIRMING)))
     if lab.stop.is_set():
         raise Stopped("Stopped before a winner was confirmed, so there is no figure to report.")
@@ -138,7 +144,7 @@ def _search(
     def miss(trial: optuna.Trial) -> float:
         point = tuple(vs[trial.suggest_int(name, 0, len(vs) - 1)] for name, vs in ranges.items())
         if point not in misses:
-            job = replace(base, rules=base.rules | dict(zip(ranges, point, strict=True)))
+            job = base.under(base.rules | dict(zip(ranges, point, strict=True)))
             try:
                 changed(rules, job.rules)
             except Refused:

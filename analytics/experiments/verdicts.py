@@ -15,6 +15,7 @@ from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.observations import Observations
 from takeback.core.loading.rule_sets import name_rules
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural, words
 from takeback.events.records import CAPPED, CRASHED
 
@@ -188,8 +189,9 @@ def _blocks(trial: Trial) -> Iterator[Block]:
     against = (
         f" Against: {_setting(e.versus)}." if e.versus and e.versus.job != e.quantity.job else ""
     )
-    example = f" Example: takeback open {trial.example}" if trial.example else ""
-    yield Paragraph(f"Played: {_setting(e.quantity)}.{against}{example}", "aside")
+    example = " A typical game:" if trial.example else ""
+    command = suggested("open", trial.example) if trial.example else ""
+    yield Paragraph(f"Played: {_setting(e.quantity)}.{against}{example}", "aside", command)
 
 
 def _json(trial: Trial) -> dict[str, Any]:

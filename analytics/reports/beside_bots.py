@@ -10,8 +10,9 @@ from takeback.analytics.documents.document import Bar, Bars, Block, Heading, Par
 from takeback.analytics.reports.playtests import Playtest, rules_of
 from takeback.analytics.simulation.jobs import GameSummary, Job
 from takeback.analytics.simulation.lab import Lab
-from takeback.analytics.simulation.metrics import Kind, Metric, headline, metrics_of
+from takeback.analytics.simulation.metrics import TIE, Kind, Metric, headline, metrics_of
 from takeback.analytics.simulation.sample import Sample
+from takeback.analytics.simulation.seatings import Teams
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.observations import estimate
 from takeback.core.session.missing_game import MissingGame
@@ -65,15 +66,22 @@ def beside_bots(
 def _side_by_side(
     first: Playtest, columns: dict[str, list[Playtest]], sample: Sample
 ) -> Iterator[Block]:
-    played = {title: list(map(_metrics, group)) for title, group in columns.items()}
+    teams = sample.job.teams
+    played = {title: [_metrics(each, teams) for each in group] for title, group in columns.items()}
+    happened = {m for found in played.values() for game in found for m, v in game.items() if v}
     lead = headline(first.game, sample.metrics)
+    any_shared = sample.any_shared_win or TIE in happened
+    wins = (Kind.SOLE_WIN, Kind.SHARED_WIN) if any_shared else (Kind.WIN,)
     shown = [
         m
-        for m in sample.metrics
-        if m.kind is Kind.WIN
-        or not (m.seat or m.kind in (Kind.ENDING, Kind.SCORE, Kind.SOLE_WIN, Kind.SHARED_WIN))
+        for m in dict.fromkeys([lead, *sample.metrics])
+        if (
+            m.kind in wins
+            if m.win_parts
+            else not m.seat and m.kind not in (Kind.ENDING, Kind.SCORE)
+        )
+        and (m in happened or any(sample.observe(m).values.values()))
     ]
-    shown = [n for n in dict.fromkeys([lead, *shown]) if any(sample.observe(n).values.values())]
     table, bars, bots = [], [], f"the bot {sample.job.bots[0]}"
     for metric in shown:
         rate, theirs = metric.is_rate, sample.observe(metric).estimate()
@@ -100,10 +108,12 @@ def _side_by_side(
     )
 
 
-def _metrics(session: Playtest) -> dict[Metric, float]:
+def _metrics(session: Playtest, teams: Teams) -> dict[Metric, float]:
     entry = session.tree.main.entry
     assert entry and entry.outcome
-    return metrics_of(GameSummary(0, entry.outcome, entry.round), [""] * len(session.tree.seats))
+    return metrics_of(
+        GameSummary(0, entry.outcome, entry.round), [""] * len(session.tree.seats), teams
+    )
 
 
 def _few(values: Sequence[float], metric: Metric) -> str:

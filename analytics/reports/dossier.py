@@ -17,6 +17,7 @@ from takeback.analytics.simulation.lab import Lab
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import sheets_of, values_of
 from takeback.core.contract.rule_changes import rule_changes, sheet_table
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import join_with_and, plural, words
 
 MOST_COMPARISONS = 8
@@ -51,7 +52,9 @@ def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
     yield Heading("Balance")
     if not audits:
         yield Paragraph(
-            f"The game has had no audit yet. `takeback balance {game.id}` makes one.", "aside"
+            "The game has had no audit yet. To make one:",
+            "aside",
+            suggested("balance", game.reference),
         )
         return
     latest = audits[0]
@@ -63,11 +66,11 @@ def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
         yield Paragraph(
             f"It was of other rules than those above: {'; '.join(c.said for c in changes)}.", "warn"
         )
-    # The commands are for the designer's own terminal.
+    # The commands are for the designer's own terminal. A stored run may have them in its text.
     yield from (
         b
         for b in latest.document.blocks
-        if not (isinstance(b, Paragraph) and "Try next: " in b.text)
+        if not (isinstance(b, Paragraph) and (b.command or "Try next: " in b.text))
     )
     rows = [
         [

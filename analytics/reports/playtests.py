@@ -1,5 +1,6 @@
 """A played session as a report needs it. It is replayed only if some of its log is quoted."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
@@ -72,4 +73,4 @@ def playtests_of(folder: Folder, trees: Sequence[Tree], game: Game | None) -> li
 def rules_of(playtest: Playtest) -> str:
     header = playtest.tree.header
     code = f", code {header.digest[:6]}" if header.digest else ""
-    return f"Rules: {name_rules(playtest.game, header.rules).replace(',', ', ')}{code}"
+    return f"Rules: {re.sub(', ?', ', ', name_rules(playtest.game, header.rules))}{code}"

@@ -28,6 +28,7 @@ from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.session import narration
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.session import Session
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.events.records import HUMAN
 
@@ -129,8 +130,9 @@ def history_blocks(
         TableBlock(["", "date", "title", "rules", "players", unit, "minutes", "result"], listed),
         *[
             Paragraph(
-                f"The {earlier:,} earlier ones count in every figure; `takeback sessions` lists them.",
+                f"The {earlier:,} earlier ones count in every figure. To list them:",
                 "aside",
+                suggested("sessions", "--game", game.reference),
             )
         ]
         * bool(earlier),

@@ -1,6 +1,9 @@
 """What people type to choose rules: presets, rule files and `key=value`."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,8 @@ from takeback.core.text.spelling import find, normalised
 from takeback.events.errors import Refused, shorten
 from takeback.events.textfile import read_text, typed_path
 
+_BLANK = ", \t\r\n"
+
 
 def choose_rules(
     game: Game,
@@ -34,7 +39,7 @@ def choose_rules(
     rules = game.preset(preset) if preset or base is None else base
     if file:
         rules = with_file(game, rules, file)
-    return with_values(game, rules, map(split_pair, sets), Path())
+    return _with_pairs(game, rules, sets, Path())
 
 
 def read_spec(
@@ -45,9 +50,8 @@ def read_spec(
     A preset takes the place of `base`. `sets` come after it or the file, and before the pairs.
     """
     rules = game.preset() if base is None else base
-    pieces = [spec] if _is_file(here / spec) else [p.strip() for p in spec.split(",") if p.strip()]
-    if pieces and ("=" not in pieces[0] or _is_file(here / pieces[0])):
-        first = pieces.pop(0)
+    first, rest = _split_start(game, spec.strip(_BLANK), here)
+    if first:
         is_file = _is_file(here / first) or first.lower().endswith(".toml")
         if first.lower().endswith(SHEET_SUFFIXES) and sheets_of(rules):
             rules = with_values(game, rules, [(next(iter(sheets_of(rules))), first)], here)
@@ -57,17 +61,75 @@ def read_spec(
             )
         else:
             rules = with_file(game, rules, here / first)
-    rules = with_values(game, rules, map(split_pair, sets), Path())
-    return with_values(game, rules, map(split_pair, pieces), here)
+    rules = _with_pairs(game, rules, sets, Path())
+    return _with_pairs(game, rules, _split_pairs(game, rest), here)
 
 
-def split_pair(pair: str) -> tuple[str, str]:
-    key, equals, value = pair.partition("=")
-    if not equals:
+def _split_start(game: Game, spec: str, here: Path) -> tuple[str, str]:
+    """The preset or file that a SPEC starts with, if any, and the pairs that follow."""
+    for end in reversed([found.start() for found in re.finditer(r",|\Z", spec)]):
+        if _is_file(here / spec[:end].strip()):
+            return spec[:end].strip(), spec[end + 1 :]
+    first, _, rest = (part.strip() for part in spec.partition(","))
+    is_pair = "=" in first or (
+        _starts_a_pair(game, spec) and not first.lower().endswith((".toml", *SHEET_SUFFIXES))
+    )
+    return ("", spec) if is_pair else (first, rest)
+
+
+def _split_pairs(game: Game, text: str) -> list[str]:
+    """A card's name and a value may hold commas, so only a comma before an option parts pairs."""
+    pairs, start = [], 0
+    for comma in re.finditer(",", text):
+        if "=" in text[start : comma.start()] and _starts_a_pair(game, text[comma.end() :]):
+            pairs.append(text[start : comma.start()])
+            start = comma.end()
+    return [pair for each in (*pairs, text[start:]) if (pair := each.strip(_BLANK))]
+
+
+def _starts_a_pair(game: Game, text: str) -> bool:
+    """A misspelled option counts too, so that it is refused and not taken for part of a value."""
+    found = re.match(r"([^,.=]+)(\..+)?=", text)
+    if not found:
+        return False
+    names = [normalised(n) for n, option in game.options.items() if option.is_sheet or not found[2]]
+    return bool(get_close_matches(normalised(found[1]), names, 1, 0.8))
+
+
+def split_name(rules: Rules, text: str) -> tuple[str, str | None]:
+    """An option's name, and what follows its `=`, if it has one. A card's name may hold `=` too."""
+    first, equals, value = text.partition("=")
+    splits = [(first.strip(), value if equals else None)]
+    if "." in first:
+        splits = [
+            (text[: found.start()].strip(), text[found.end() :] if found[0] else None)
+            for found in re.finditer(r"=|\Z", text)
+        ]
+        for name, rest in splits:
+            with suppress(Refused):
+                setting(rules, name)
+                return name, rest
+    # For the clearest refusal, take what looks most like a sheet, a card and a column.
+    likely = (each for each in splits[-2::-1] if re.fullmatch(r".+\..+\.[^.=]+", each[0]))
+    return next(likely, splits[0])
+
+
+def _split_pair(rules: Rules, pair: str) -> tuple[str, str]:
+    key, value = split_name(rules, pair)
+    if value is None:
         raise Refused(f"'{shorten(pair)}' should be key=value, with an equals sign.")
     value = value.strip()
     is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
-    return key.strip(), value[1:-1] if is_quoted else value
+    return key, value[1:-1] if is_quoted else value
+
+
+def _with_pairs(game: Game, rules: Rules, pairs: Iterable[str], here: Path) -> Rules:
+    """Cells come last, since another pair may bring the sheet that has their card."""
+    given = list(pairs)
+    cells = [pair for pair in given if "." in pair.partition("=")[0]]
+    for group in ([pair for pair in given if pair not in cells], cells):
+        rules = with_values(game, rules, [_split_pair(rules, pair) for pair in group], here)
+    return rules
 
 
 def with_values(game: Game, rules: Rules, pairs: Iterable[tuple[str, Any]], here: Path) -> Rules:

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
+from takeback.core.bots.habits import split_bots
 from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.contract.game import Game
 from takeback.core.text.grammar import plural, words
 from takeback.events.errors import Refused
 from takeback.events.records import MAX_TEXT, Seat
+
+
+def read_seats(game: Game, players: int | None, typed: str | None) -> list[Seat]:
+    """From a list with commas, as `--seats` takes it."""
+    return choose_seats(game, players, split_bots(game, typed) if typed else [])
 
 
 def choose_seats(game: Game, players: int | None, typed: Sequence[str]) -> list[Seat]:

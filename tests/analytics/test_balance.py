@@ -7,7 +7,7 @@ import pytest
 
 from flawed import path_of
 from running import drive, refusal, takeback
-from sitting import play_on, sit
+from sitting import play_on, sit, write_game
 from takeback.analytics.balance.branching import Fork, Plan, play_forks
 from takeback.analytics.balance.cures import changed_lengths, find_cure
 from takeback.analytics.balance.findings import Finding, Remedy
@@ -141,6 +141,26 @@ def test_a_cure_is_proposed_and_tried():
     assert f"--set={finding['cure']['option']}={finding['cure']['after']}" in finding["command"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "step"), [([], "training a bot"), (["--bots", "random"], "playing whole games")]
+)
+def test_an_audit_does_not_wait_for_a_game_that_outlasts_its_time(flags, step):
+    game = write_game(a=("    return 0", "    import time; time.sleep(600); return 0"))
+    found = takeback("balance", game, "--minutes", 0.01, "--jobs", 1, "--json", *flags).json
+    assert f"The time ran out while the audit was {step}." in found["not_judged"][0]
+    assert not found["stopped"]
+    assert found["seconds"] > 0.01 * 60 + 0.1
+    assert "too little time to judge" in takeback("runs", found["run_id"]).words
+
+
+def test_one_broken_card_does_not_bend_the_cost_curve():
+    prices = {f"buy a{price}": price for price in range(1, 8)}
+    truth = {name: 0.1 * price + 0.3 * (price == 7) for name, price in prices.items()}
+    worths = Worths([Fork(game, 0, 0.5, "", "", truth, {}) for game in range(20)], prices)
+    assert worths.curves["buy"][1] == pytest.approx(0.1)
+    assert worths.moves["buy a7"].value == pytest.approx(0.3)
+
+
 def test_games_that_were_cut_off_are_not_said_to_have_ended():
     flags = "--bots", "random", "--minutes", 0.02, "--jobs", 1, "--max-rounds"
     said = takeback("balance", path_of("climb"), "--set", "photo_finish=10", *flags, 9).words
@@ -192,7 +212,7 @@ def test_a_cure_by_a_longer_race_says_how_long_it_gets(folder):
 def test_it_trains_a_bot_if_there_is_none_and_audits_a_co_operative_game(folder):
     found = takeback("balance", "dark-winter", "--minutes", 0.06, "--jobs", 1, "--json").json
     assert found["bot"] == "learned"
-    assert (folder.path / "bots/dark-winter/learned.4.npz").exists()
+    assert list(folder.path.glob("bots/dark-winter/learned.4.*.npz"))
     assert "seats" not in found
 
 

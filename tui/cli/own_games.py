@@ -17,6 +17,7 @@ from takeback.core.loading import library
 from takeback.core.loading.rule_sets import choose_rules, name_rules
 from takeback.core.loading.starters import write_starter
 from takeback.core.session.session import Session
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import find
 from takeback.events.errors import Refused
@@ -36,8 +37,8 @@ def new(name: str, example: str | None, folder: Folder) -> None:
     path = write_starter(name, example)
     shared.say(f"Wrote {path}. Next:\n")
     shown = f"./{path}" if path.is_dir() and find(str(path), library.catalogue()) else path
-    for command in ("play {} --watch", "check {}", "simulate {} -n 1000"):
-        shared.say(f"  takeback {command.format(shown)}")
+    for command, *flags in (["play", "--watch"], ["check"], ["simulate", "-n", "1000"]):
+        shared.say(f"  {suggested(command, shown, *flags)}")
     if path.is_file() and find(path.stem, library.catalogue()):
         shared.say(f"\nKeep the .py when you name it: '{path.stem}' alone is an installed game.")
 
@@ -112,7 +113,7 @@ def check(
                 f"  After {plural(each['events'], 'event')}, with {plural(each['players'], 'player')} "
                 f"and {each['rules']} rules."
             )
-            shared.say(f'  See it: takeback open "{each["log"]}"\n' if each["log"] else "")
+            shared.say(f"  See it: {suggested('open', each['log'])}\n" if each["log"] else "")
         capped = f" ({verdict.capped} cut off)" * bool(verdict.capped)
         outcome = plural(len(found), "finding") if found else "no fault found"
         shared.say(

@@ -34,18 +34,16 @@ def list_runs(run: str | None, as_json: bool, folder: Folder) -> None:
 
 
 def _print_runs(listed: Sequence[Run]) -> None:
-    from takeback.tui.drawing.documents import table
-
     rows = [
         [
             run.run_id,
             f"{run.started_at.astimezone():%Y-%m-%d %H:%M}",
-            f"{run.stored:,}",
-            run.command if run.is_finished else f"(unfinished) {run.command}",
+            f"{run.stored:,}" + " (unfinished)" * (not run.is_finished),
+            run.command,
         ]
         for run in listed
     ]
-    shared.print_rich(table(["run", "started", "stored", "command"], rows), wide=True)
+    shared.print_lined_up(["run", "started", "stored", "command"], rows)
 
 
 @click.command(epilog=examples("prune run-1a2b3c4d", "prune --older-than 30", "prune --all --yes"))

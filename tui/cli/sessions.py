@@ -9,10 +9,11 @@ from takeback.analytics.db import archive
 from takeback.core.contract.game import Game
 from takeback.core.engine import luck
 from takeback.core.loading import library
-from takeback.core.loading.seats import choose_seats
+from takeback.core.loading.seats import read_seats
 from takeback.core.session.session import Session
 from takeback.core.table.live import LiveGame
 from takeback.core.table.sources import Sources
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -78,7 +79,7 @@ def play(
     """Start a game at once. GAME is an id, or the path of your own."""
     sources = Sources(watch, preset, rule_file, tuple(sets), chosen_here=True)
     rules = sources.rules_for(game)
-    seated = choose_seats(game, players, shared.split(seats))
+    seated = read_seats(game, players, seats)
     if watch and not (game.path or sources.files):
         raise Refused(
             "--watch needs a file to watch: a game's path, --rules FILE or --set OPTION=FILE."
@@ -134,7 +135,7 @@ def sessions(game: str | None, run: str | None, limit: int, as_json: bool, folde
     elif listed:
         shared.print_table(archive.COLUMNS, [each.row() for each in listed])
     else:
-        shared.say("No session has been played yet. Simulated games are under `takeback runs`.")
+        shared.say(f"No session has been played yet. For simulated games:\n  {suggested('runs')}")
 
 
 @click.command(epilog=examples("export latest -o evening.jsonl"))

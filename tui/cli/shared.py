@@ -13,11 +13,12 @@ import msgspec
 
 from takeback.core.bots import saved
 from takeback.core.engine.luck import MAX_SEED
+from takeback.core.text.commands import name_data_folder
 from takeback.core.text.printable import printable
 from takeback.core.text.spelling import find
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
-from takeback.events.textfile import MAX_TYPED_FILE, as_utf8
+from takeback.events.textfile import MAX_TYPED_FILE, decoded
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -44,9 +45,13 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 def data_folder(given: Path | None) -> Folder:
     from platformdirs import user_data_path
 
-    chosen = given or click.get_current_context().find_root().obj or os.environ.get("TAKEBACK_DATA")
+    root = click.get_current_context().find_root()
+    named = given or root.obj
+    chosen = named or os.environ.get("TAKEBACK_DATA")
     folder = Folder(Path(chosen) if chosen else user_data_path("takeback"), show_loading)
     saved.look_in(folder)
+    name_data_folder(folder.path if named else None)
+    root.call_on_close(lambda: name_data_folder(None))
     return folder
 
 
@@ -116,11 +121,8 @@ rule_options = together(
 
 
 def piped_text() -> str:
-    """Standard input as UTF-8 or UTF-16, whatever the system's own encoding is."""
-    try:
-        return as_utf8(sys.stdin.buffer.read(MAX_TYPED_FILE)).decode()
-    except UnicodeDecodeError:
-        raise Refused("The input is not UTF-8 text.") from None
+    """Standard input, in whichever encoding it comes."""
+    return decoded(sys.stdin.buffer.read(MAX_TYPED_FILE))
 
 
 def show_loading(done: int, planned: int) -> None:
@@ -155,7 +157,7 @@ def print_rich(drawing: "RenderableType", wide: bool = False) -> None:
     width = None if sys.stdout.isatty() else 100_000 if wide else 100
     console = Console(width=width, highlight=False, markup=False, emoji=False)
     with console.capture() as captured:
-        console.print(drawing)
+        console.print(drawing, crop=False)
     sys.stdout.write("".join(line.rstrip() + "\n" for line in captured.get().split("\n")[:-1]))
 
 
@@ -165,16 +167,20 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         from takeback.tui.drawing.documents import table
 
         return print_rich(table(columns, rows), wide=True)
+    return print_lined_up(columns, rows)
+
+
+def print_lined_up(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """No row is broken over lines."""
     lines = [[printable(cell) for cell in row] for row in (columns, *rows)]
     widths = [min(60, max(map(len, column))) for column in zip(*lines, strict=True)]
     sys.stdout.writelines("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)
-    return None
 
 
 def print_document(document: "Document") -> None:
     from takeback.tui.drawing.documents import Drawn
 
-    print_rich(Drawn(document))
+    print_rich(Drawn(document, printed=True))
 
 
 def need_terminal() -> None:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.bar import Bar
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, JustifyMethod, RenderableType
+from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.table import Table as Columns
 from rich.text import Text
@@ -26,6 +28,8 @@ from takeback.analytics.documents.document import (
 from takeback.tui.drawing.colours import plain
 
 WIDEST = 110
+WIDEST_BARS = 80
+SHORTEST_BAR = 6
 SHADES = "·░▒▓█"
 _TONES = {"lead": "bold", "aside": "dim", "warn": "yellow"}
 
@@ -47,8 +51,9 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Columns:
 class Drawn:
     """A Rich renderable, so that charts take the width that they are given."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, printed: bool = False) -> None:
+        """A `printed` command runs over the edge. The terminal then folds it, and copies it whole."""
+        self.document, self.printed = document, printed
 
     def __rich_console__(
         self, console: Console, options: ConsoleOptions
@@ -62,6 +67,9 @@ class Drawn:
             if not tight:
                 yield Text()
             yield _block(block, min(options.max_width, WIDEST))
+            if isinstance(block, Paragraph) and block.command:
+                command = plain(f"  {block.command}")
+                yield Segments([Segment(f"{command.plain}\n")]) if self.printed else command
             last = block
 
 
@@ -93,12 +101,14 @@ def _block(block: Block, width: int) -> RenderableType:
 def _bars(chart: Bars, width: int) -> Columns:
     values = [0, *(bar.value for bar in chart.bars)]
     least, span = min(values), max(values) - min(values) or 1
-    words = max((len(bar.label) for bar in chart.bars), default=0)
-    figures = max((len(bar.text) for bar in chart.bars), default=0)
+    words = max((cell_len(bar.label) for bar in chart.bars), default=0)
+    figures = max((cell_len(bar.text) for bar in chart.bars), default=0)
+    room = min(width, WIDEST_BARS) - figures - 2
     drawn = Columns.grid(padding=(0, 1))
     drawn.add_column(overflow="fold")
-    drawn.add_column(width=max(6, min(40, width - words - figures - 2)))
-    drawn.add_column(no_wrap=True)
+    drawn.add_column(width=max(SHORTEST_BAR, min(40, room - words)))
+    # A figure is never cut off: where the labels would have no room, it takes two lines.
+    drawn.add_column(no_wrap=room >= 2 * SHORTEST_BAR, overflow="fold")
     for bar in chart.bars:
         start, end = sorted((-least, bar.value - least))
         colour = "red" if bar.value < 0 else "cyan"

@@ -30,6 +30,7 @@ class LabScreen(Page):
         Binding("s", "stop", "Stop", tooltip="The games that have finished are kept"),
         Binding("o", "open_game", "Open a game", tooltip="One of those that the run stored"),
         Binding("r", "report", "Report", tooltip="Write the run as HTML or Markdown"),
+        Binding("c", "copy", "Copy a command", show=False, tooltip="One that the run suggests"),
         Binding("pagedown,space", "scroll(1)", show=False, priority=True),
         Binding("pageup", "scroll(-1)", show=False, priority=True),
     ]
@@ -173,6 +174,17 @@ class LabScreen(Page):
                 self.notify(warning, severity="warning")
 
         in_background(self, lambda: archive.listing(folder, run=run.run_id, most=100), pick)
+
+    def action_copy(self) -> None:
+        """On the screen a long command is folded, so selecting it would not copy it whole."""
+
+        def copy(command: str) -> None:
+            self.app.copy_to_clipboard(command)
+            self.notify("The command is copied.")
+
+        if run := self.shown:
+            commands = [(plain(c), partial(copy, c)) for c in run.with_command().commands]
+            self.app.push_screen(PickDialog("Copy a command", commands))
 
     def action_report(self) -> None:
         run, folder = self.shown, self.folder
