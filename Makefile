@@ -1,7 +1,8 @@
 # Needs only Python 3.11+ and make. Everything is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c .ci/constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := $(PIP) -c .ci/constraints.txt
 export TAKEBACK_DATA ?= $(CURDIR)/sessions
 
 .PHONY: play test bench soak screenshots
@@ -32,9 +33,12 @@ screenshots: .venv/dev
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
+# Nothing is compiled. Where the tested versions have no build for this Python, the newest are used.
 .venv/app: .venv/pyvenv.cfg pyproject.toml .ci/constraints.txt
 	@echo "Setting Takeback up in .venv. This takes a minute or two, once."
-	$(INSTALL) -e .
+	@$(INSTALL) --only-binary :all: -e . 2> /dev/null || $(PIP) --only-binary :all: -e . || { \
+		echo "Takeback's libraries could not be installed for $$($(BIN)/python -V). If you are online,"; \
+		echo "use one of Python 3.11 to 3.14, as in: rm -r .venv; make play PYTHON=python3.13"; exit 1; }
 	@touch $@
 
 .venv/dev: .venv/pyvenv.cfg pyproject.toml .ci/constraints.txt
