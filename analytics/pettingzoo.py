@@ -26,8 +26,8 @@ from takeback.core.engine.playout import Playout
 from takeback.core.engine.position import Position
 from takeback.core.engine.stepping import MAX_EVENTS, Step, Stepper
 from takeback.core.engine.uniform import uniform
-from takeback.core.loading import trust
 from takeback.core.loading.rule_sets import read_spec
+from takeback.core.versions import lookup
 from takeback.events.errors import Refused
 
 __all__ = ["env"]
@@ -43,7 +43,7 @@ def env(
     game: str, players: int | None = None, rules: str = "", render_mode: str | None = None
 ) -> "TakebackEnv":
     """`game` is an id or a path. `rules` is a preset, a rule file or `key=value,…`."""
-    loaded = trust.load_given(game)
+    loaded = lookup.load_given(game)
     return TakebackEnv(loaded, read_spec(loaded, rules), loaded.player_count(players), render_mode)
 
 

@@ -44,6 +44,16 @@ class Folder:
         self.journals = self.path / "journals"
         self.runs = self.path / "runs"
         self.spool = self.path / "spool"
+        self.versions = self.path / "versions"
+        self.bots = self.path / "bots"
+        self.mend: Callable[[], bool] = lambda: False
+        """Restores lost versions from the database, and says whether it could try."""
+
+    def use(self) -> "Folder":
+        """From now on, a trained bot or a version that somebody names is one of this folder's."""
+        global _in_use
+        _in_use = self
+        return self
 
     def journal(self, session_id: str) -> Path:
         return self.journals / f"{session_id}{SUFFIX}"
@@ -106,6 +116,13 @@ class Folder:
             journal.guard(merged.tree)
         had = merged.readings[path].tree.records if merged.readings else None
         return len(merged.tree.records) - (-1 if had is None else len(had))
+
+
+_in_use: Folder | None = None
+
+
+def in_use() -> Folder | None:
+    return _in_use
 
 
 def files_of(folder: Path, suffix: str) -> list[Path]:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from takeback.events.errors import Refused, shorten
-from takeback.events.records import MAX_TEXT, Mark, Part, Seat, new_id, now
+from takeback.events.records import MAX_TEXT, Mark, Part, Seat, SnapshotId, new_id, now
 
 Words = Annotated[str, Meta(max_length=MAX_TEXT)]
 Tag: TypeAlias = Literal["confusing", "broken", "fun", "slow", "idea"]
@@ -62,9 +62,10 @@ class TakeBack(Part, frozen=True):
 
 
 class Reload(Part, frozen=True):
-    """The game's code changed, and the log still held."""
+    """Play went on under another version of the game."""
 
     digest: Words
+    snapshot: SnapshotId = ""
 
 
 class Note(Part, frozen=True):
@@ -90,6 +91,7 @@ class Survey(Part, frozen=True):
     comment: Words = ""
 
 
+Assist: TypeAlias = Hint | Reveal | TakeBack | Reload
 Annotation: TypeAlias = (
     Rewind
     | Cursor

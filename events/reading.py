@@ -167,10 +167,10 @@ def _header(line: bytes, where: str) -> Header:
     raw = msgspec.json.decode(line)
     if not isinstance(raw, dict) or raw.get("record") != "session":
         raise NotAJournal(f"{where}: not a Takeback journal's first line.")
-    if raw.get("format") != FORMAT:
+    if raw.get("format") not in range(1, FORMAT + 1):
         raise Refused(
             f"{where}: the journal is in format {shorten(str(raw.get('format')))}, and this "
-            f"Takeback reads format {FORMAT}. A newer format needs a newer Takeback."
+            f"Takeback reads formats up to {FORMAT}. A newer format needs a newer Takeback."
         )
     try:
         return msgspec.json.decode(line, type=Header)

@@ -8,7 +8,10 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same without snapshots, and a journal that names none is still written in it."""
+VERSION_ID = 10
+"""So many characters of a snapshot's id are its version's."""
 ROOT = 0
 """The id of the moment before the first event."""
 
@@ -29,6 +32,7 @@ Timestamp = Annotated[datetime, Meta(tz=True)]
 SessionId = Annotated[
     str, Meta(pattern=r"\A(?!(con|prn|aux|nul|com\d|lpt\d)\Z)[a-z0-9][a-z0-9-]{0,63}\Z")
 ]
+SnapshotId = Annotated[str, Meta(pattern=r"\A([0-9a-f]{10}([0-9a-f]{6})?)?\Z")]
 Figure: TypeAlias = tuple[str, Small | None, float]
 """A name, a seat or None for the table, and a value."""
 
@@ -73,6 +77,8 @@ class Header(Part, frozen=True, tag="session", tag_field="record"):
     digest: str = ""
     origin: SessionId | None = None
     """The session that this one was continued from."""
+    snapshot: SnapshotId = ""
+    """The stored files of a designer's own game."""
 
 
 class Entry(Part, frozen=True, tag="event", tag_field="record", gc=False):

@@ -3,9 +3,8 @@
 import os
 import secrets
 import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from takeback.events.errors import Refused, shorten
@@ -13,18 +12,6 @@ from takeback.events.errors import Refused, shorten
 MAX_TYPED_FILE = 1 << 20
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 """What an editor may make of a file that Takeback wrote."""
-
-_files_read: ContextVar[set[Path] | None] = ContextVar("files_read", default=None)
-
-
-@contextmanager
-def files_read(noted: set[Path]) -> Iterator[None]:
-    """Add to `noted` every file that is read here meanwhile, so that it can be watched."""
-    token = _files_read.set(noted)
-    try:
-        yield
-    finally:
-        _files_read.reset(token)
 
 
 def typed_path(typed: str | Path) -> Path:
@@ -56,15 +43,14 @@ def sync_file(handle: int) -> None:
 
 
 def read_raw(path: Path, limit: int = MAX_TYPED_FILE) -> bytes:
-    if (noted := _files_read.get()) is not None:
-        noted.add(path)
     try:
         if path.exists() and not path.is_file():
             raise Refused(f"{path} is not a file.")
-        size = path.stat().st_size
-        if size > limit:
-            raise Refused(f"{path} is {size:,} bytes; the limit for such a file is {limit:,}.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size > limit:
+                raise Refused(f"{path} is {size:,} bytes; the limit for such a file is {limit:,}.")
+            return file.read()
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
 
@@ -82,11 +68,6 @@ def decoded(raw: bytes, encodings: Collection[str] | None = None) -> str:
         no_match_encoding="utf-8",
     )
     return raw.decode(found["encoding"] or "utf-8", "backslashreplace")
-
-
-def read_text(path: Path, limit: int = MAX_TYPED_FILE) -> str:
-    """The text of a file that a person typed, with plain newlines."""
-    return decoded(read_raw(path, limit)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_whole(path: Path, content: bytes) -> None:

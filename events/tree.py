@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from takeback.events import marks
 from takeback.events.errors import Refused
-from takeback.events.records import HOUSE_RULE, ROOT, Entry, Header, Mark, Record, Seat
+from takeback.events.records import HOUSE_RULE, ROOT, VERSION_ID, Entry, Header, Mark, Record, Seat
 
 
 class LineOfPlay:
@@ -74,8 +74,10 @@ def common_ancestor(a: Node, b: Node) -> Node:
 
 
 def _without_names(header: Header) -> Header:
-    """Somebody may correct a name in a journal by hand. It is still the same session."""
-    return replace(header, seats=tuple(Seat("", seat.controller) for seat in header.seats))
+    """Somebody may correct a name in a journal by hand, or know its game by another name. It is
+    still the same session."""
+    seats = tuple(Seat("", seat.controller) for seat in header.seats)
+    return replace(header, seats=seats, game="" if header.snapshot else header.game)
 
 
 class Tree:
@@ -91,11 +93,12 @@ class Tree:
         self.cursor = self.root
         self.seats = header.seats
         self.title = ""
+        self._reload: marks.Reload | None = None
         self.table_dice = False
         self.notes: dict[str, tuple[Mark, marks.Note]] = {}
         self.surveys: dict[str, marks.Survey] = {}
-        self.assists: list[tuple[Mark, marks.Hint | marks.Reveal | marks.TakeBack]] = []
-        """Each time that somebody took a hint, revealed the secrets or had a move taken back."""
+        self.assists: list[tuple[Mark, marks.Assist]] = []
+        """Each time that somebody took a hint, revealed the secrets, took a move back or changed the version."""
         self._mark_ids: set[str] = set()
         self._promoted = self.root
         self._first_end: Node | None = None
@@ -111,6 +114,23 @@ class Tree:
     def main(self) -> Node:
         """The end of the main line: the first played to an end, until then the latest played."""
         return self._first_end or self._newest
+
+    @property
+    def changed_version(self) -> bool:
+        """Whether some of it was played under an earlier version than its `snapshot`."""
+        return self._reload is not None
+
+    @property
+    def snapshot(self) -> str:
+        return (self._reload or self.header).snapshot
+
+    @property
+    def digest(self) -> str:
+        return (self._reload or self.header).digest
+
+    @property
+    def version_id(self) -> str:
+        return self.snapshot[:VERSION_ID]
 
     @property
     def played_at(self) -> datetime:
@@ -199,6 +219,9 @@ class Tree:
                 if len(annotation.seats) != len(self.seats):
                     raise Refused("the number of seats cannot change")
                 self.seats = annotation.seats
+            case marks.Reload():
+                self._reload = annotation
+                self.assists.append((mark, annotation))
             case marks.Dice():
                 self.table_dice = annotation.table
             case marks.Note():

@@ -19,6 +19,7 @@ def _own_machine(tmp_path, monkeypatch):
     monkeypatch.setenv("TAKEBACK_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("TAKEBACK_CONFIG", str(tmp_path / "config"))
     monkeypatch.setattr(trust, "_given", [])
+    monkeypatch.setattr("takeback.events.folder._in_use", None)
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
 

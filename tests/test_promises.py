@@ -26,6 +26,7 @@ from takeback.core import kit
 from takeback.core.loading import library
 from takeback.core.loading.trust import settings_folder
 from takeback.events import marks
+from takeback.events.folder import Folder
 from takeback.tui import cli
 from takeback.tui.web.links import Links
 
@@ -191,6 +192,24 @@ def test_a_version_1_data_folder_opens_whole(folder):
         assert len(archive.open_to_read(folder, session_id).tree.nodes) == events + 1
     (run,) = takeback("runs", "--json").json
     assert "3 simulated games" in takeback("runs", run["run_id"]).out
+
+
+def test_a_version_2_data_folder_opens_whole(folder):
+    sample = ROOT / "tests/formats/v2"
+    zipfile.ZipFile(sample / "data.zip").extractall(folder.path)
+    versions = takeback("versions", "g", "--json").json["versions"]
+    assert [(each["name"], each["sessions"]) for each in versions] == [("First", 1), (None, 1)]
+    for version in versions:
+        takeback("versions", f"g@{version['id']}", "--trust")
+    for session_id, events in rows(folder, "SELECT session_id, count(*) FROM events GROUP BY 1"):
+        session = archive.open_to_read(folder, session_id)
+        assert (session.notices, len(session.tree.nodes)) == ([], events + 1)
+    (run,) = takeback("runs", "--json").json
+    takeback(*run["command"].split()[1:])
+    assert rows(folder, "SELECT count(*) FROM repeats") == [(2,)]
+
+    takeback("import", sample / "playtest.zip", "--data", "elsewhere")
+    assert archive.open_to_read(Folder(Path("elsewhere")), "latest").tree.main.ended
 
 
 def test_a_version_1_rule_file_still_means_the_same():

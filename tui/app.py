@@ -11,7 +11,6 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.theme import Theme
 
-from takeback.core.bots import saved
 from takeback.core.loading.trust import settings_folder
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused, shorten
@@ -65,7 +64,7 @@ class Takeback(App[None]):
     def __init__(self, folder: Folder, first: Callable[[], Screen[Any]] | None = None) -> None:
         super().__init__()
         self.folder = folder
-        saved.look_in(folder)
+        folder.use()
         self.has_played = False
         """Whether a journal may have grown, so that the database should catch up at the end."""
         self._first = first
@@ -85,7 +84,9 @@ class Takeback(App[None]):
 
     def on_session_chosen(self, chosen: SessionChosen) -> None:
         from takeback.analytics.db import archive
+        from takeback.core.session import opening
         from takeback.core.table.live import LiveGame
+        from takeback.core.table.sources import BY_KEY
         from takeback.tui.table.screen import TableScreen
 
         def show(session: "Session") -> None:
@@ -97,7 +98,12 @@ class Takeback(App[None]):
                 session.cursor.go(session.tree.nodes[chosen.event])
             self.push_screen(TableScreen(LiveGame(session)))
 
-        in_background(self, lambda: archive.open_session(self.folder, chosen.session), show)
+        def read() -> "Session":
+            session = archive.open_session(self.folder, chosen.session)
+            opening.offer_today(session, BY_KEY)
+            return session
+
+        in_background(self, read, show)
 
     def on_table_screen_opened(self) -> None:
         self.has_played = True

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takeback.analytics.db import runs
+from takeback.analytics.db import played, runs, sharing
 from takeback.analytics.db.simulated import simulated_tree
 from takeback.analytics.documents.document import Document
 from takeback.core.contract.game import Game
@@ -17,11 +17,12 @@ from takeback.core.session import opening
 from takeback.core.session.session import Session
 from takeback.core.text.commands import suggested
 from takeback.core.text.spelling import match
+from takeback.core.versions import bundles, lookup
 from takeback.events import copies
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder, SessionFiles
 from takeback.events.journal import Busy
-from takeback.events.reading import Reading, read_file
+from takeback.events.reading import read_file
 from takeback.events.records import UNFINISHED
 from takeback.events.textfile import typed_path
 from takeback.events.tree import Tree
@@ -67,38 +68,31 @@ class Located(Struct):
 
 
 def listing(
-    folder: Folder, game: str | None = None, run: str | None = None, most: int = 1000
+    folder: Folder, game: played.Whose | None = None, run: str | None = None, most: int = 1000
 ) -> tuple[list[Listed], list[str]]:
     """Played sessions, the latest first, or the games of one run; and any warnings."""
     from takeback.analytics.db import store
 
     query = """WITH wanted AS (
                  SELECT *, count(*) OVER () AS total FROM sessions
-                 WHERE run_id IS NOT DISTINCT FROM $2 AND ($1 IS NULL OR game = $1)
-                 ORDER BY played_at DESC, length(session_id), session_id LIMIT $3)
+                 WHERE run_id IS NOT DISTINCT FROM $3 AND {}
+                 ORDER BY played_at DESC, length(session_id), session_id LIMIT $4)
                SELECT total, session_id, w.game, title, source, run_id, started_at,
                       list(name ORDER BY seat), ending, rounds, house_ruled, lines
                FROM wanted w JOIN results USING (session_id) JOIN seats USING (session_id)
                GROUP BY ALL
                ORDER BY max(played_at) DESC, min(length(session_id)), session_id"""
-    found, warnings = store.ask(folder, lambda db: db.execute(query, [game, run, most]).fetchall())
+
+    def fetch(db: "DuckDBPyConnection") -> list[Any]:
+        where, arguments = played.condition(db, folder, game) if game else ("$1 = $2", [1, 1])
+        return db.execute(query.format(where), [*arguments, run, most]).fetchall()
+
+    found, warnings = store.ask(folder, fetch)
     if found and found[0][0] > len(found):
         warnings.append(
             f"Only the first {len(found):,} of {found[0][0]:,} sessions are listed; `sessions --limit` lists more."
         )
     return [Listed(*row[1:]) for row in found], warnings
-
-
-def played_trees(folder: Folder, game: str) -> tuple[list[Tree], list[str]]:
-    """Every played session of a game, the oldest first; and any warnings."""
-    from takeback.analytics.db import loader, rows, store
-
-    played = "SELECT session_id FROM sessions WHERE game = $1 AND run_id IS NULL"
-    found, warnings = store.ask(folder, lambda db: loader.packed_journals(db, played, game))
-    trees = list(map(rows.unpack, found.values()))
-    return sorted(
-        trees, key=lambda tree: (tree.header.started_at, tree.header.session_id)
-    ), warnings
 
 
 def past_runs(folder: Folder) -> tuple[list[runs.Run], list[str]]:
@@ -135,6 +129,8 @@ def locate(folder: Folder, typed: str | None) -> Located:
         near = _latest(folder, sessions)
     elif is_file:
         path = typed_path(typed)
+        if bundles.is_bundle(path):
+            raise Refused(f"{path} has a game in it. Take it in first: {suggested('import', path)}")
         inside = (
             folder.journals / path.name
             if path.resolve().parent == folder.journals.resolve()
@@ -243,6 +239,8 @@ def open_session(folder: Folder, typed: str | None, game: Game | None = None) ->
     if found.simulated and found.stored:
         return opening.open_tree(folder, found.stored, game)
     if not found.elsewhere:
+        if game:
+            lookup.has_moved(folder, copies.merge(found.paths, found.stored).tree, game)
         return opening.open_copies(folder, found.session_id, found.paths, found.stored, game)
     (path,) = found.paths
     reading = read_file(path)
@@ -256,28 +254,5 @@ def open_session(folder: Folder, typed: str | None, game: Game | None = None) ->
         session.notices[:0] = [f"It was not imported: {error}", opening.GOES_ON_ANEW]
         return session
     session = open_session(folder, str(folder.journal(reading.tree.header.session_id)), game)
-    session.notices += _torn_notice(path, reading)
+    session.notices += sharing.torn_notice(path, reading)
     return session
-
-
-def import_file(folder: Folder, path: Path) -> tuple[str, int, list[str]]:
-    """Take a journal in. Returns its session's id, the count of new records, and any notice.
-
-    A file that is damaged, or that breaks the rules of a game that ships here, is refused whole.
-    """
-    reading = read_file(path)
-    header = reading.tree.header
-    advice = f"Nothing was imported. To see the undamaged part: {suggested('open', path)}"
-    if reading.faults:
-        raise Refused(f"{reading.damage} {advice}")
-    if header.path is None and (illegal := opening.illegality(reading)):
-        raise Refused(f"{path}: {illegal} {advice}")
-    try:
-        added = folder.merge_in(reading.tree)
-    except Refused as error:
-        raise Refused(f"{path} was not imported: {error}") from None
-    return header.session_id, added, _torn_notice(path, reading)
-
-
-def _torn_notice(path: Path, reading: Reading) -> list[str]:
-    return [f"The last line of {path} is cut off, and was left out."] if reading.torn else []

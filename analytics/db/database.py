@@ -118,11 +118,11 @@ def _open(path: Path, write: bool, patience: float) -> DuckDBPyConnection:
 
 def _check_format(db: DuckDBPyConnection, path: Path) -> None:
     try:
-        (version,) = db.execute("SELECT max(version) FROM internal.format").fetchall()[0]
+        version = schema.format_of(db)
     except duckdb.CatalogException:
         raise Refused(f"{path} is not Takeback's database. Move it away.") from None
-    if version != schema.FORMAT:
+    if not 0 < version <= schema.FORMAT:
         raise Refused(
-            f"The database {path} is in format {version}, and this Takeback reads format "
+            f"The database {path} is in format {version}, and this Takeback reads formats up to "
             f"{schema.FORMAT}. A newer format needs a newer Takeback."
         )

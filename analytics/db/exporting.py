@@ -35,7 +35,7 @@ def write_output(folder: Folder, path: Path, content: bytes) -> None:
 def check_output(folder: Folder, path: Path, suffix: str | None = None) -> None:
     """With a `suffix`, only a file of that kind may be replaced."""
     target = typed_path(path).resolve()
-    ours = (folder.database, folder.journals, folder.runs, folder.spool)
+    ours = (folder.database, folder.journals, folder.runs, folder.spool, folder.versions)
     if any(target.is_relative_to(each.resolve()) for each in ours):
         raise Refused(f"{path} is among Takeback's own logs. Choose another place.")
     if suffix and target.exists() and target.suffix.lower() != suffix:

@@ -8,8 +8,9 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from takeback.analytics.db import rows, runs, schema, spool
+from takeback.analytics.db import rows, runs, schema, spool, version_rows
 from takeback.analytics.db.journal_rows import SessionGroup, prepare_all
+from takeback.core.versions.records import Versions
 from takeback.events.aside import set_aside
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder, SessionFiles, files_of
@@ -21,15 +22,26 @@ BYTES_AT_ONCE = 4 << 20
 GROUPS_AT_ONCE = 10
 """To one transaction. DuckDB writes a large one once, and a small one twice."""
 
-_LISTED = "SELECT unnest($1::VARCHAR[])"
-_IN_LIST = f"IN ({_LISTED})"
+LISTED = "SELECT unnest($1::VARCHAR[])"
+_IN_LIST = f"IN ({LISTED})"
+_INHERITED = """DELETE FROM {table} WHERE rowid IN (
+    SELECT t.rowid FROM {table} t JOIN internal.families USING (session_id) JOIN sessions USING (session_id)
+    QUALIFY row_number() OVER (PARTITION BY root, {same} ORDER BY started_at) > 1)"""
+"""What a copy of a session has from its original is there once."""
 
 
 def pending_files(db: DuckDBPyConnection, folder: Folder) -> dict[Path, str]:
     """The files that are new or changed, each with its stamp, taken before it is read."""
     loaded = dict(db.execute("SELECT file, stamp FROM internal.loaded").fetchall())
     pending = dict.fromkeys(files_of(folder.spool, spool.SUFFIX), "")
-    for path in [*folder.journal_files(), *files_of(folder.runs, runs.SUFFIX)]:
+    kept = [
+        folder.versions / name for copies in Versions(folder).copies.values() for name in copies
+    ]
+    gone = {key for key in loaded if key.startswith(f"{folder.versions.name}/")} - {
+        *map(_key, kept)
+    }
+    pending |= {folder.path / key: "" for key in gone}
+    for path in [*folder.journal_files(), *files_of(folder.runs, runs.SUFFIX), *kept]:
         with suppress(FileNotFoundError):
             status = path.stat()
             stamp = f"{status.st_size}/{status.st_mtime_ns}"
@@ -40,7 +52,9 @@ def pending_files(db: DuckDBPyConnection, folder: Folder) -> dict[Path, str]:
 
 def packed_journals(db: DuckDBPyConnection, sessions: str, argument: object) -> dict[str, str]:
     """By id, the journals of the sessions that this query selects. `rows.unpack` reads one."""
-    tables = [*["internal.packed"] * schema.has_views(db), "internal.journals"]
+    tables = {"internal.packed", "internal.journals"} & {
+        table for table, _ in schema.columns_in(db)
+    }
     query = " UNION ALL ".join(f"FROM {table} WHERE session_id IN ({sessions})" for table in tables)
     return dict(db.execute(query, [argument]).fetchall())
 
@@ -81,6 +95,19 @@ class Loader:
         if any(inside.values()):
             self._count_unfinished()
         self.load_journals()
+        if self.pending:
+            self._load_versions([p for p in self.pending if p.parent == self.folder.versions])
+
+    def _load_versions(self, paths: Sequence[Path]) -> None:
+        db, versions = self.db, Versions(self.folder)
+        db.begin()
+        if paths:
+            leave_notices(db, list(version_rows.back_up(db, versions, paths)))
+            version_rows.list_versions(db, versions)
+            db.execute(f"DELETE FROM internal.loaded WHERE file {_IN_LIST}", [[*map(_key, paths)]])
+            self._note_loaded([path for path in paths if path.exists()], {})
+        version_rows.take_up(db, versions)
+        db.commit()
 
     def load_journals(self) -> None:
         if not any(path.parent == self.folder.journals for path in self.pending):
@@ -105,14 +132,14 @@ class Loader:
         def part(sessions: list[SessionFiles]) -> SessionGroup:
             ids = [files.session_id for files in sessions if files.session_id in known]
             return SessionGroup(
-                self.folder.path, sessions, packed_journals(db, _LISTED, ids) if ids else {}
+                self.folder.path, sessions, packed_journals(db, LISTED, ids) if ids else {}
             )
 
         db.begin()
         for number, prepared in enumerate(prepare_all(map(part, groups), len(groups)), 1):
             sessions = prepared.sessions
             if again := [name for name in prepared.loaded if name in known]:
-                forget(db, _LISTED, again)
+                forget(db, LISTED, again)
             schema.insert(db, prepared.blocks)
             self._note_loaded(
                 [p for files in sessions for p in files.paths if p in self.pending], prepared.faults
@@ -123,6 +150,8 @@ class Loader:
             done += len(sessions)
             if len(groups) > 1:
                 self.folder.on_loading(done, len(changed))
+        db.execute(_INHERITED.format(table="notes", same="event_id, author, text, made_at"))
+        db.execute(_INHERITED.format(table="surveys", same="author, fun, clarity, again, comment"))
         db.commit()
 
     def _load_spooled(self, path: Path) -> None:
@@ -177,8 +206,9 @@ class Loader:
                 run.games,
                 run.stored,
                 run.command,
+                next(iter(run.version_ids), None),
             ]
-            self.db.execute("INSERT INTO runs VALUES ($1, $2, $3, $4, $5, $6, $7)", values)
+            self.db.execute("INSERT INTO runs VALUES ($1, $2, $3, $4, $5, $6, $7, $8)", values)
 
     def _count_unfinished(self) -> None:
         """A run that was killed could not say how far it had come."""

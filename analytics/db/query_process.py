@@ -38,14 +38,15 @@ def _fetched(position: int, sql_type: str) -> str:
 
 def _hide_repeats(db: DuckDBPyConnection) -> None:
     """A temporary view takes the place of the table of its name."""
-    if not schema.has_views(db) or not db.execute("FROM repeats LIMIT 1").fetchall():
+    if schema.format_of(db) != schema.FORMAT or not db.execute("FROM repeats LIMIT 1").fetchall():
         return
     ((name,),) = db.execute("SELECT current_database()").fetchall()
     db.execute(
         "CREATE TEMP TABLE left_out AS FROM repeats; CREATE TEMP TABLE offers AS FROM distinct_offers"
     )
     for table in schema.session_tables():
-        if "." not in table and table != "offers":
+        # A note or a survey is there only once, in whichever copy it was made.
+        if "." not in table and table not in ("offers", "notes", "surveys"):
             db.execute(
                 f'CREATE TEMP VIEW {table} AS FROM "{name}".main.{table} ANTI JOIN left_out USING (session_id)'
             )

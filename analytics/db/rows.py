@@ -12,7 +12,7 @@ import msgspec
 from takeback.analytics.db.schema import RowBlock, block_of_rows, relations
 from takeback.core.contract.game import rules_hash
 from takeback.events.reading import encode_tree, read
-from takeback.events.records import HUMAN, UNFINISHED, Entry, Header, Mark
+from takeback.events.records import HUMAN, UNFINISHED, Entry, Mark
 from takeback.events.tree import Node, Tree
 
 Rows = tuple[str, Iterable[tuple[Any, ...]]]
@@ -45,15 +45,16 @@ def pack(tree: Tree) -> str:
 
 
 def unpack(content: str) -> Tree:
-    """The first release stored a journal as it is."""
+    """A database of format 1 may hold a journal as it is."""
     raw = (
         content.encode() if content.startswith("{") else zlib.decompress(base64.b64decode(content))
     )
     return read(raw, "the database").tree
 
 
-def hash_of(header: Header) -> str:
-    return rules_hash(header.game, header.version, header.digest, header.rules)
+def hash_of(tree: Tree) -> str:
+    header = tree.header
+    return rules_hash(header.game, header.version, tree.digest, header.rules)
 
 
 def as_json(value: object) -> str:
@@ -109,12 +110,20 @@ def _rows(tree: Tree) -> Iterator[Rows]:
     main_line = _entries(main)
     seated = controllers(tree, main_line)
     started, played = stamp(h.started_at), stamp(tree.played_at)
-    rule_set = (as_json(h.rules), hash_of(h))
-    game = (h.version, h.path, h.digest or None)
+    rule_set = (as_json(h.rules), hash_of(tree))
+    game = (h.version, h.path, tree.digest or None)
     who = (source_of(tree, main_line), None, len(h.seats))
-    rest = (tree.title or None, *game, h.origin, len(tree.lines), bots_of(seated))
+    rest = (
+        tree.title or None,
+        *game,
+        h.origin,
+        len(tree.lines),
+        bots_of(seated),
+        tree.version_id or None,
+    )
     yield "sessions", [(h.game, *who, h.seed, *rule_set, started, played, *rest)]
-    yield "results", [(h.game, *_ending(main), main.house_ruled, None, _is_decided(main))]
+    is_mixed = main.house_ruled or tree.changed_version
+    yield "results", [(h.game, *_ending(main), is_mixed, None, _is_decided(main))]
     yield "internal.packed", [(pack(tree),)]
     yield from _history(tree, {entry.id for entry in main_line})
     yield from _main_line(tree, main_line, seated)
@@ -178,7 +187,7 @@ def _main_line(tree: Tree, entries: Sequence[Entry], seated: Sequence[str]) -> I
     for (by, moves), times in Counter((entry.by, entry.offered) for entry in pure).items():
         for move in moves:
             offered[by, move] = offered.get((by, move), 0) + times
-    rule_set = (None, tree.header.game, hash_of(tree.header))
+    rule_set = (None, tree.header.game, hash_of(tree))
     yield "offers", [(*rule_set, *key, times, taken[key]) for key, times in offered.items()]
     outcome = entries[-1].outcome if entries else None
     yield "measures", outcome.measures if outcome else ()

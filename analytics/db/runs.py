@@ -14,7 +14,9 @@ from takeback.analytics.documents.document import Document, Paragraph
 from takeback.core.text.commands import suggested
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder, files_of
-from takeback.events.records import UNFINISHED, SessionId
+from takeback.events.inputs import Inputs
+from takeback.events.records import UNFINISHED, VERSION_ID, SessionId
+from takeback.events.store import Store
 from takeback.events.textfile import UNICODE, decoded, read_raw, write_whole
 
 FORMAT = 1
@@ -38,6 +40,24 @@ class Run(Struct, frozen=True):
     document: Document
     data: dict[str, Any]
     """What `--json` prints."""
+    snapshots: dict[str, tuple[str, str]] = {}
+    """By what was typed for each of the designer's games, its identity and its snapshot."""
+    files: dict[str, str] = {}
+    """By path, the key under which each rule file, sheet and trained bot that it read is stored."""
+    sessions: dict[str, str] = {}
+
+    @property
+    def version_ids(self) -> list[str]:
+        return list(dict.fromkeys(key[:VERSION_ID] for _, key in self.snapshots.values()))
+
+    def inputs(self, folder: Folder) -> Inputs:
+        """With these, its command reads what it read then."""
+        folder.mend()
+        store = Store(folder)
+        files = {path: store.get(key) for path, key in self.files.items()}
+        return Inputs(
+            sessions={**self.sessions}, pinned_files=files, pinned_games={**self.snapshots}
+        )
 
     def with_command(self) -> Document:
         made = Paragraph(f"This is {self.run_id}, made by:", "aside", self.command)

@@ -12,7 +12,7 @@ from msgspec import Struct
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-FORMAT = 1
+FORMAT = 2
 CHUNK = 2048
 """Rows to one JSON text: DuckDB's vector. Unnesting longer lists takes quadratic time."""
 
@@ -83,18 +83,19 @@ def views() -> list[Relation]:
             *(own[name] for name in ("sheet", "name", "copies", "cost", "data")),
         ),
     }
-    found = re.findall(r"-- (.*)\nCREATE OR REPLACE VIEW (\w+)", _source("views.sql"))
+    found = re.findall(r"-- (.*)\nCREATE OR REPLACE VIEW (\w+) ", _source("views.sql"))
     return [Relation(name, comment, columns[name]) for comment, name in found]
 
 
-def has_views(db: "DuckDBPyConnection") -> bool:
-    newest = "FROM duckdb_views() WHERE view_name = $1"
-    return bool(db.execute(newest, [views()[-1].name]).fetchall())
+def format_of(db: "DuckDBPyConnection") -> int:
+    return int(db.execute("SELECT coalesce(max(version), 0) FROM internal.format").fetchall()[0][0])
 
 
-def add_views(db: "DuckDBPyConnection") -> None:
-    comments = (f"COMMENT ON VIEW {view.name} IS {literal(view.comment)};" for view in views())
-    db.execute("\n".join(["BEGIN;", _source("views.sql"), *comments, "COMMIT;"]))
+def columns_in(db: "DuckDBPyConnection") -> set[tuple[str, str]]:
+    """Each with its table's name, as `relations` has it."""
+    query = """SELECT replace(schema_name || '.', 'main.', '') || table_name, column_name
+               FROM duckdb_columns() WHERE database_name = current_database()"""
+    return set(db.execute(query).fetchall())
 
 
 def session_tables() -> list[str]:
@@ -104,16 +105,26 @@ def session_tables() -> list[str]:
 
 
 def create(db: "DuckDBPyConnection") -> None:
-    comments = []
+    """Make an empty database, or one of an older format, into one of this format."""
+    there, steps = columns_in(db), ["CREATE SCHEMA IF NOT EXISTS internal"]
     for relation in relations().values():
-        comments.append(f"COMMENT ON TABLE {relation.name} IS {literal(relation.comment)};")
-        comments += [
-            f'COMMENT ON COLUMN {relation.name}."{column.name}" IS {literal(column.comment)};'
+        name = relation.name
+        columns = {c.name: f'"{c.name}" {c.type}' for c in relation.columns}
+        if lacking := [typed for column, typed in columns.items() if (name, column) not in there]:
+            steps += (
+                [f"CREATE TABLE {name} ({', '.join(lacking)})"]
+                if len(lacking) == len(columns)
+                else [f"ALTER TABLE {name} ADD COLUMN {column}" for column in lacking]
+            )
+        steps.append(f"COMMENT ON TABLE {name} IS {literal(relation.comment)}")
+        steps += [
+            f'COMMENT ON COLUMN {name}."{column.name}" IS {literal(column.comment)}'
             for column in relation.columns
         ]
-    version = f"INSERT INTO internal.format VALUES ({FORMAT});"
-    db.execute("\n".join(["BEGIN;", _source(), *comments, version, "COMMIT;"]))
-    add_views(db)
+    steps.append(_source("views.sql").rstrip().removesuffix(";"))
+    steps += [f"COMMENT ON VIEW {view.name} IS {literal(view.comment)}" for view in views()]
+    steps.append(f"INSERT INTO internal.format VALUES ({FORMAT})")
+    db.execute(";\n".join(["BEGIN", *steps, "COMMIT"]))
 
 
 def literal(text: str) -> str:

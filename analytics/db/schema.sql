@@ -1,12 +1,10 @@
--- Format 1 of playtests.duckdb. The comment above a table and the one after each column are
+-- Format 2 of playtests.duckdb. The comment above a table and the one after each column are
 -- stored in the database, where the console shows them.
-
-CREATE SCHEMA internal;
 
 -- One session, played or simulated.
 CREATE TABLE sessions (
     session_id VARCHAR, -- Open it with `takeback open`.
-    game VARCHAR, -- The game's id.
+    game VARCHAR, -- The game's id. Your own game keeps the one under which it was first played.
     source VARCHAR, -- Who played: human, bot or mixed.
     run_id VARCHAR, -- The run that simulated it; NULL for a played session.
     players INTEGER, -- The number of seats.
@@ -16,12 +14,13 @@ CREATE TABLE sessions (
     started_at TIMESTAMP, -- When it began, in UTC.
     played_at TIMESTAMP, -- When its last event happened, in UTC.
     title VARCHAR, -- The title that somebody gave it.
-    version INTEGER, -- The game's version.
+    version INTEGER, -- The number that the game itself gives as its version.
     path VARCHAR, -- Where a designer's own game lay; NULL for an installed one.
     digest VARCHAR, -- A hash of a designer's own game's code.
     origin VARCHAR, -- The session that it was continued from, if any. Not the origin of events: never NATURAL JOIN the two.
     lines INTEGER, -- How many lines its tree has.
-    bots VARCHAR -- The bots that played in it, in alphabetical order.
+    bots VARCHAR, -- The bots that played in it, in alphabetical order.
+    version_id VARCHAR -- The stored version of a designer's own game. Join versions by it and game.
 );
 
 -- One event, on any branch.
@@ -58,7 +57,7 @@ CREATE TABLE results (
     game VARCHAR, -- The game's id.
     ending VARCHAR, -- The game's own ending, or capped, unfinished or crashed.
     rounds INTEGER, -- The round of its last event.
-    house_ruled BOOLEAN, -- An option was changed in mid-game: do not pool it with its rule set.
+    house_ruled BOOLEAN, -- An option or the version was changed in mid-game: do not pool it with its rule set.
     error VARCHAR, -- For a crashed game, what went wrong and where.
     ended BOOLEAN -- Whether the ending is the game's own.
 );
@@ -144,7 +143,18 @@ CREATE TABLE runs (
     started_at TIMESTAMP, -- When it began, in UTC.
     games INTEGER, -- How many games it played.
     stored INTEGER, -- How many of them it stored.
-    command VARCHAR -- The command that makes it again.
+    command VARCHAR, -- The command that makes it again.
+    version_id VARCHAR -- The version of a designer's own game that it was asked about.
+);
+
+-- One stored version of a designer's own game.
+CREATE TABLE versions (
+    version_id VARCHAR, -- Type GAME@ and this wherever a game goes.
+    game VARCHAR, -- The game's id.
+    number INTEGER, -- Its place among the game's versions, from 1.
+    name VARCHAR, -- The name that somebody gave it.
+    kept_at TIMESTAMP, -- When it was first stored, in UTC.
+    changes VARCHAR -- What changed from the version before.
 );
 
 -- The database's format.
@@ -165,7 +175,18 @@ CREATE TABLE internal.packed (
     content VARCHAR -- Its sound lines, compressed with zlib, in Base64.
 );
 
--- The same, as the first release stored it.
+-- A copy of each file of the versions but their art, so that a lost one can be restored.
+CREATE TABLE internal.spares (
+    name VARCHAR, -- The file's name.
+    content VARCHAR -- Its bytes, in Base64.
+);
+
+-- What was repaired or set aside, until somebody has been told.
+CREATE TABLE internal.notices (
+    text VARCHAR -- The message.
+);
+
+-- Journals that a database of format 1 may hold uncompressed.
 CREATE TABLE internal.journals (
     session_id VARCHAR, -- The session.
     content VARCHAR -- Its sound lines.

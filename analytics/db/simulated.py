@@ -19,12 +19,12 @@ def simulated_tree(db: "DuckDBPyConnection", session_id: str) -> Tree:
         query = f"SELECT {columns} FROM {table} WHERE session_id = $1 ORDER BY {order}"
         return db.execute(query, [session_id]).fetchall()
 
-    ((game, version, seed, rules, started, path, digest),) = rows(
-        "game, version, seed, rules, started_at, path, digest", "sessions"
+    ((game, version, seed, rules, started, path, digest, version_id),) = rows(
+        "game, version, seed, rules, started_at, path, digest, version_id", "sessions"
     )
     seats = rows("name, controller, won, score", "seats", "seat")
     header = Header(
-        FORMAT,
+        FORMAT if version_id else 1,
         session_id,
         game,
         version,
@@ -34,6 +34,7 @@ def simulated_tree(db: "DuckDBPyConnection", session_id: str) -> Tree:
         started.replace(tzinfo=UTC),
         path,
         digest or "",
+        snapshot=version_id or "",
     )
     entries = [
         Entry(step, step - 1 or ROOT, number, origin, kind, msgspec.json.decode(data), seat, by)

@@ -27,7 +27,7 @@ def read_spool(path: Path) -> tuple[str, list[RowBlock]]:
     """The file's id, which all its copies share, and its rows. Raises `ValueError` on damage."""
     content = memoryview(path.read_bytes())
     stated = None
-    if content[: len(_MAGIC)] == _MAGIC:  # The first release wrote no checksum.
+    if content[: len(_MAGIC)] == _MAGIC:  # A file of format 1 may have no checksum.
         stated, content = content[len(_MAGIC) :][:_DIGEST], content[len(_MAGIC) + _DIGEST :]
     checksum = _checksum(content)
     if stated is not None and stated != checksum:

@@ -1,6 +1,6 @@
 """Keeping the database in step with the data folder, and going on when it is locked or damaged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -8,10 +8,9 @@ from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from takeback.analytics.db import database, rows, runs, schema
+from takeback.analytics.db import database, rows, schema
 from takeback.analytics.db.loader import (
     Loader,
-    forget,
     leave_notices,
     packed_journals,
     pending_files,
@@ -38,13 +37,13 @@ def sync(folder: Folder, patience: float | None = None) -> list[str]:
 def sync_if_free(folder: Folder) -> None:
     """For when nobody is waiting for an answer: a locked database can catch up later."""
 
-    def load() -> None:
+    def attempt() -> None:
         with database.connect(folder.database, True, 0) as db:
             db.execute(f"SET memory_limit = '{BACKGROUND_MEMORY}'")
-            _load(db, folder)
+            load(db, folder)
 
     with suppress(Refused):
-        recovering(folder, load)
+        recovering(folder, attempt)
 
 
 def sync_or_warn(folder: Folder) -> list[str]:
@@ -90,33 +89,12 @@ def peek(folder: Folder, work: Callable[[DuckDBPyConnection], T]) -> T | None:
     return None
 
 
-def prune(folder: Folder, run_ids: Sequence[str]) -> int:
-    """Delete these runs and their simulated games, and count them. Played sessions have no run."""
-    ours = "run_id IN (SELECT unnest($1::VARCHAR[]))"
-
-    def delete() -> int:
-        with database.connect(folder.database, True) as db:
-            _load(db, folder)
-            counted = db.execute(
-                f"SELECT count(*) FROM sessions WHERE {ours}", [run_ids]
-            ).fetchall()
-            db.begin()
-            forget(db, f"SELECT session_id FROM sessions WHERE {ours}", run_ids)
-            for table in ("offers", "runs"):
-                db.execute(f"DELETE FROM {table} WHERE {ours}", [run_ids])
-            db.commit()
-            runs.delete(folder, run_ids)
-        return int(counted[0][0])
-
-    return recovering(folder, delete)
-
-
 def verify(folder: Folder) -> None:
     """Read every block of the database, and replace it if one is damaged."""
 
     def read_all() -> None:
         with database.connect(folder.database, False) as db:
-            for table in schema.relations():
+            for table in {table for table, _ in schema.columns_in(db)} & schema.relations().keys():
                 db.execute(f"SELECT max(hash(COLUMNS(*))) FROM {table}").fetchall()
 
     recovering(folder, read_all)
@@ -152,18 +130,19 @@ def _replace_damaged(folder: Folder, error: Refused) -> None:
 
 def _sync(folder: Folder, patience: float | None) -> list[str]:
     with database.connect(folder.database, False, patience) as db:
-        if schema.has_views(db) and not pending_files(db, folder) and not _notices(db):
+        is_current = schema.format_of(db) == schema.FORMAT
+        if is_current and not pending_files(db, folder) and not _notices(db):
             return _warnings(db, folder)
     with database.connect(folder.database, True, patience) as db:
-        _load(db, folder)
+        load(db, folder)
         warnings = [*_notices(db), *_warnings(db, folder)]
         db.execute("DELETE FROM internal.notices")
         return warnings
 
 
-def _load(db: DuckDBPyConnection, folder: Folder) -> None:
-    if not schema.has_views(db):
-        schema.add_views(db)
+def load(db: DuckDBPyConnection, folder: Folder) -> None:
+    if schema.format_of(db) < schema.FORMAT:
+        schema.create(db)
     Loader(db, folder, pending_files(db, folder)).load()
 
 

@@ -1,11 +1,16 @@
--- What is added to a database of format 1 that lacks it. An older Takeback ignores all of this.
+-- A session that goes on from another is a copy with the same past. Of such a family, the first
+-- that was finished counts, or else the latest.
+CREATE OR REPLACE VIEW internal.families AS
+WITH RECURSIVE played AS (FROM main.sessions WHERE run_id IS NULL),
+kin(session_id, root) AS (
+    SELECT session_id, session_id FROM played
+    WHERE origin IS NULL OR origin NOT IN (SELECT session_id FROM played)
+    UNION ALL SELECT played.session_id, root FROM played JOIN kin ON origin = kin.session_id)
+SELECT session_id, root, first(session_id) OVER (PARTITION BY root
+           ORDER BY ended DESC, epoch_ms(started_at) * if(ended, 1, -1), session_id) AS counts_as
+FROM kin JOIN played USING (session_id) JOIN main.results USING (session_id);
 
-CREATE TABLE IF NOT EXISTS internal.notices (text VARCHAR);
-COMMENT ON TABLE internal.notices IS 'What was repaired or set aside, until somebody has been told.';
-COMMENT ON COLUMN internal.notices.text IS 'The message.';
-CREATE TABLE IF NOT EXISTS internal.packed (session_id VARCHAR, content VARCHAR);
-
--- A simulated game that another run has played too: same rules, seed, bots and events.
+-- A simulated game that another run has played too, or a played session that a copy or its original stands for.
 CREATE OR REPLACE VIEW repeats AS
 WITH again AS (
     SELECT session_id, run_id, rules_hash, seed, players, started_at
@@ -19,25 +24,25 @@ played AS (
     SELECT session_id, bit_xor(hash(step, kind, data)) AS course
     FROM main.events SEMI JOIN again USING (session_id) GROUP BY session_id)
 SELECT session_id, -- The repeat.
-       first(session_id) OVER (PARTITION BY seed, rules_hash, seating, ending, course ORDER BY size DESC, started_at, session_id) AS repeat_of -- The game that it repeats, which is the one in the largest run.
+       first(session_id) OVER (PARTITION BY seed, rules_hash, seating, ending, course ORDER BY size DESC, started_at, session_id) AS repeat_of -- The game that it repeats, which is the one in the largest run, or the first of the copies to be finished.
 FROM again JOIN seated USING (session_id) JOIN main.results USING (session_id) JOIN sizes USING (run_id)
 LEFT JOIN played USING (session_id)
-QUALIFY repeat_of <> session_id;
+QUALIFY repeat_of <> session_id
+UNION ALL SELECT session_id, counts_as FROM internal.families WHERE counts_as <> session_id;
 
 -- The sessions without the repeats. Count from here.
 CREATE OR REPLACE VIEW distinct_sessions AS
 SELECT * FROM main.sessions ANTI JOIN repeats USING (session_id);
 
--- The offers without those of runs that only repeat another.
+-- The offers without those of repeats, and of runs that only repeat another.
 CREATE OR REPLACE VIEW distinct_offers AS
-SELECT * FROM main.offers WHERE run_id IS NULL OR run_id IN (SELECT run_id FROM distinct_sessions);
+SELECT * FROM main.offers 
+WHERE session_id IN (SELECT counts_as FROM internal.families) OR run_id IN (SELECT run_id FROM distinct_sessions);
 
 -- Each event beside its session's columns, without repeats. origin is the event's.
 CREATE OR REPLACE VIEW session_events AS
 SELECT e.*, s.* EXCLUDE (session_id, origin), s.origin AS continued_from -- The session that its session was continued from.
 FROM main.events e JOIN distinct_sessions s USING (session_id);
-
-
 
 -- One card of a sheet, under each rule set that has been played. Join it by rules_hash.
 CREATE OR REPLACE VIEW cards AS

@@ -13,14 +13,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from takeback.analytics.db.opened import open_folder
 from takeback.analytics.documents.document import Document
 from takeback.analytics.experiments.requests import AnyExperiment, Experiment
 from takeback.analytics.simulation.lab import Lab
-from takeback.core.bots import saved
 from takeback.core.text.commands import name_data_folder, named_data_folder
 from takeback.core.text.printable import printable
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
+from takeback.events.inputs import Inputs, noting
 
 HEARTBEAT = 0.1
 """Seconds between reports. The child stops when its request's file is gone, or nobody listens."""
@@ -70,7 +71,7 @@ class BackgroundExperiment:
 def main(folder: Folder, request: Path) -> None:
     pipe = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # A game's print() must not end up among the reports.
-    saved.look_in(folder)
+    folder.use()
     finished, error = threading.Event(), ""
 
     latest = Report()
@@ -92,7 +93,7 @@ def main(folder: Folder, request: Path) -> None:
 
     try:
         experiment = msgspec.json.decode(request.read_bytes(), type=AnyExperiment)
-        with Lab(folder, experiment.command(), progress=count) as lab:
+        with noting(Inputs()), Lab(folder, experiment.command(), progress=count) as lab:
             lab.show = show
             threading.Thread(target=report, args=(lab,), daemon=True).start()
             lab.finish(experiment.run(lab))
@@ -107,4 +108,4 @@ def main(folder: Folder, request: Path) -> None:
 
 if __name__ == "__main__":
     name_data_folder(Path(sys.argv[1]) if _NAMED in sys.argv[3:] else None)
-    main(Folder(Path(sys.argv[1])), Path(sys.argv[2]))
+    main(open_folder(Path(sys.argv[1])), Path(sys.argv[2]))

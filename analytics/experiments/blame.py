@@ -1,4 +1,4 @@
-"""`compare --blame`: each differing option switched alone."""
+"""`compare --blame`: each differing option or card switched alone, and the code."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,13 +13,17 @@ from takeback.analytics.experiments.changes import (
     all_changes,
     tested_together,
 )
+from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.sample import Sample
 from takeback.analytics.statistics import stats
-from takeback.core.contract.options import changed
+from takeback.core.contract.options import changed, values_of
 from takeback.core.contract.rule_changes import RuleChange, rule_changes
 from takeback.core.text.grammar import join_with_and
-from takeback.events.errors import Refused
+from takeback.core.versions.carrying import that_fit
+from takeback.core.versions.changes import code_changes
+from takeback.core.versions.keeping import facts_of
+from takeback.events.errors import Refused, shorten
 
 
 class OptionEffect(Struct, frozen=True):
@@ -75,13 +79,37 @@ class Blame(Struct, frozen=True):
             )
 
 
+def switches(a: Job, b: Job) -> list[tuple[RuleChange, Job]]:
+    """Each difference, with the job whose code plays it. An option or a column that only one side
+    has is part of the code."""
+    old, new = a.load(), b.load()
+    code = "" if a.digest == b.digest else " ".join(code_changes(facts_of(old), facts_of(new)))
+    if not code and a.rules.keys() & old.options == b.rules.keys() & new.options:
+        return [(change, a) for change in rule_changes(a.rules, b.rules)]
+    reached = {name: a.rules[name] for name in old.options} | that_fit(old.rules(), b.rules)
+    try:  # A column that B has dropped keeps A's cells.
+        reached = values_of(changed(a.typed_rules, reached))
+    except Refused:
+        reached = {name: v for name, v in a.rules.items() if name not in b.rules} | reached
+    values = that_fit(new.rules(), a.rules)
+    recoded = RuleChange(
+        "the code",
+        a.version_id,
+        b.version_id,
+        shorten(code or "The options have changed.", 200),
+        values,
+    )
+    under_b = replace(b, bots=a.bots, trained=a.trained)
+    return [*((change, a) for change in rule_changes(a.rules, reached)), (recoded, under_b)]
+
+
 def blame_options(lab: Lab, a: Sample, b: Sample, whole: Change, games: int) -> Blame:
     warnings = []
     tried: list[tuple[RuleChange, stats.Difference, list[Change]]] = []
-    for switched in rule_changes(a.job.rules, b.job.rules):
-        name, job = switched.subject, replace(a.job, rules=dict(switched.values))
+    for switched, side in switches(a.job, b.job):
+        name = switched.subject
         try:
-            changed(job.load().rules(), job.rules)
+            job = replace(side, rules=values_of(changed(side.load().rules(), switched.values)))
         except Refused as error:
             warnings.append(f"{name} cannot be switched alone: {error}")
             continue

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from takeback.analytics.documents.document import Block, Document, Heading, Paragraph, TableBlock
-from takeback.analytics.experiments.blame import Blame, blame_options
+from takeback.analytics.experiments.blame import Blame, blame_options, switches
 from takeback.analytics.experiments.changes import Change, all_changes, tested_together
 from takeback.analytics.experiments.ladder import Rung, survival
 from takeback.analytics.experiments.sequential import Sequential
@@ -15,10 +15,11 @@ from takeback.analytics.simulation.results import JobResult
 from takeback.analytics.simulation.sample import Sample, resolve_metric
 from takeback.analytics.statistics import stats
 from takeback.core.contract.game import Game
-from takeback.core.contract.rule_changes import rule_changes
+from takeback.core.contract.options import values_of
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural
+from takeback.core.versions import history
 from takeback.events.errors import Refused
 
 MOST_ROWS = 10
@@ -57,7 +58,8 @@ class Comparison(JobResult, frozen=True):
             "seed": self.job.seed,
             "a": self.job.rules,
             "b": self.other.rules,
-            "differences": [each.said for each in rule_changes(self.job.rules, self.other.rules)],
+            "differences": [each.said for each, _ in switches(self.job, self.other)],
+            "versions": [side.version_id or None for side in (self.job, self.other)],
             "metrics": [change.json() for change in self.changes],
             "verdict": "negligible"
             if self.is_negligible
@@ -80,10 +82,10 @@ class Comparison(JobResult, frozen=True):
             blocks += [Paragraph(survival(self.lead, self.rungs), "lead"), table]
         if self.blame:
             blocks += self.blame.blocks()
-        elif differing := rule_changes(a.rules, b.rules):
+        elif differing := switches(a, b):
             blocks += [
                 Heading("What differs, from A to B"),
-                TableBlock([""], [[each.said] for each in differing]),
+                TableBlock([""], [[each.said] for each, _ in differing]),
             ]
         method = (
             f"{plural(self.games, 'game')} each on the same seeds; {a.description}. Intervals are "
@@ -107,7 +109,13 @@ class Comparison(JobResult, frozen=True):
         bots = (
             f" with {'/'.join(dict.fromkeys(job.bots))}" if self.job.bots != self.other.bots else ""
         )
-        return name_rules(self.game, job.rules) + bots
+        rules = name_rules(job.load(), job.rules)
+        if self.job.version_id != self.other.version_id:
+            version = history.title_of(job.game, job.version_id)
+            rules = (
+                version if job.rules == values_of(job.load().preset()) else f"{version}, {rules}"
+            )
+        return rules + bots
 
     def _verdict(self) -> str:
         lead, d, metric = self.lead, self.lead.difference, self.lead.metric
@@ -190,7 +198,7 @@ def compare(
     sequential: Sequential | None = None,
 ) -> Comparison:
     """With `sequential`, `games` is the most that it may play."""
-    differing = rule_changes(a.rules, b.rules)
+    differing = switches(a, b)
     first, second = sides = [Sample(a), Sample(b)]
     played, asked, decisive = 0, None, None
     for size, alpha in sequential.looks(games) if sequential else [(games, stats.ALPHA)]:

@@ -1,6 +1,7 @@
 """An expectation file, read and checked. `docs/lab.md` describes its keys."""
 
 import operator
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,12 @@ from takeback.analytics.simulation.metrics import Metric
 from takeback.core.bots.habits import split_bots
 from takeback.core.contract.options import read_number, read_truth
 from takeback.core.engine.luck import MAX_SEED
-from takeback.core.loading import library, trust
+from takeback.core.loading import library
 from takeback.core.loading.rule_sets import read_spec, with_values
 from takeback.core.loading.tomlfile import read_toml, spelled, table
 from takeback.core.text.spelling import find, match, normalised
+from takeback.core.versions import lookup
+from takeback.events import inputs
 from takeback.events.errors import Refused
 from takeback.events.textfile import typed_path
 
@@ -124,9 +127,12 @@ def _quantity(keys: Mapping[str, Any], here: Path, games: int) -> Quantity:
     if not games or "game" not in keys:
         raise Refused("a measure needs a game, and at least 1 for games.")
     reference = str(keys["game"])
-    if not find(reference, library.catalogue()) and (here / reference[:200]).exists():
-        reference = str((here / reference).resolve())
-    game = trust.load_given(reference)
+    if not find(reference, library.catalogue()):
+        beside = here / typed_path(reference)
+        is_there = typed_path(lookup.split_version(str(beside))[0]).exists()
+        was_there = os.path.realpath(beside) in inputs.current().pinned_games
+        reference = os.path.realpath(beside) if is_there or was_there else reference
+    game = lookup.load_given(reference)
     spec = keys.get("rules", "")
     if isinstance(spec, dict):
         presets = [str(value) for key, value in spec.items() if normalised(key) == "preset"]

@@ -27,10 +27,11 @@ from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.bots.saved import read_label
 from takeback.core.contract.options import values_of
 from takeback.core.engine import luck
-from takeback.core.loading import trust
 from takeback.core.loading.rule_sets import choose_rules, read_spec
 from takeback.core.text.commands import suggested
+from takeback.core.versions import lookup
 from takeback.events.errors import Refused
+from takeback.events.inputs import is_input
 
 
 class Experiment(Struct, frozen=True, kw_only=True, tag=str.lower):
@@ -70,8 +71,10 @@ class BotGames(Experiment, frozen=True, kw_only=True):
     rule_file: str | None = None
     sets: tuple[str, ...] = ()
 
-    def job(self) -> Job:
-        game = trust.load_given(self.target)
+    def job(self, version: str = "") -> Job:
+        """With a `version`, as in `@v2` or `GAME@v2`, of that version of the game."""
+        target = lookup.split_version(self.target)[0] if version[:1] == "@" else ""
+        game = lookup.load_given(target + version or self.target)
         rules = choose_rules(
             game, self.preset, Path(self.rule_file) if self.rule_file else None, self.sets
         )
@@ -117,15 +120,16 @@ class Compare(BotGames, frozen=True, kw_only=True):
     def run(self, lab: Lab) -> Result:
         if not (self.a or self.b or self.bots_b):
             raise Refused("Say what to compare: --a SPEC and --b SPEC.")
-        job = self.job()
-        game = job.load()
-        base = job.typed_rules
-        a, b = (
-            job.under(values_of(read_spec(game, spec, base, self.sets)))
-            for spec in (self.a, self.b)
-        )
+        a, b = self._side(self.a), self._side(self.b)
+        if a.game != b.game:
+            raise Refused(
+                f"{a.game} and {b.game} are different games, and not two versions of one."
+            )
+        if len(a.bots) != len(b.bots):
+            raise Refused("The two versions are usually for different numbers. Give --players.")
         if self.bots_b:
-            others = Job.of(game, base, len(job.bots), split_bots(game, self.bots_b))
+            game = b.load()
+            others = Job.of(game, b.typed_rules, len(b.bots), split_bots(game, self.bots_b))
             b = replace(b, bots=others.bots).under(b.rules)
         if self.retrain:
             from takeback.analytics.experiments.train import retrained
@@ -139,6 +143,16 @@ class Compare(BotGames, frozen=True, kw_only=True):
         found = compare(lab, a, b, self.games, self.blame, self.metric, sequential)
         rungs = climb(lab, found.job, found.other, found.lead, found.games) if self.ladder else []
         return replace(found, rungs=rungs, everything=self.everything)
+
+    def _side(self, spec: str) -> Job:
+        """A SPEC may start with a version."""
+        first, _, rest = spec.strip().partition(",")
+        is_version = (
+            "=" not in first and lookup.split_version(first)[1] and not is_input(Path(first))
+        )
+        job = self.job(first.strip() if is_version else "")
+        rules = read_spec(job.load(), rest if is_version else spec, job.typed_rules, self.sets)
+        return job.under(values_of(rules))
 
 
 class Sweep(BotGames, frozen=True, kw_only=True):

@@ -120,6 +120,7 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         job.digest,
         job.rules,
         *shape,
+        version_id=job.version_id,
         usual_length=fmean(lengths),
     )
 

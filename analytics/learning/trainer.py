@@ -87,7 +87,11 @@ class Trainer:
         job, lab = self.job, self.lab
         if self.best:
             training = replace(
-                self.best.training, version=job.version, digest=job.digest, rules=job.rules
+                self.best.training,
+                version=job.version,
+                version_id=job.version_id,
+                digest=job.digest,
+                rules=job.rules,
             )
             self.best = TrainedBot(training, self.best.network)
         else:

@@ -23,7 +23,7 @@ from takeback.events.tree import Node
 
 class Rerun:
     def __init__(self, record: Session, tip: Node, start: Position) -> None:
-        """`record` is the line under its own rules, as far as the game's present code allows."""
+        """`record` is the line under its own version and rules."""
         self.record, self.line, self.stepper = record, tip.path(), Stepper(start)
         self.last_round = start.round
         self.difference: str | None = None
@@ -112,7 +112,7 @@ class Rerun:
             dict(flattened(p.state, self.record.names)) for p in (was.position, self.position)
         )
         for name, value in new.items():
-            if value != old.get(name):
-                change = f"{name} is {shorten(value)}, not {shorten(old.get(name, 'there'))}"
+            if value != old.get(name, value):
+                change = f"{name} is {shorten(value)}, not {shorten(old[name])}"
                 return f"{narration.when(self.record, node)}, after '{self._said(node)}': {change}."
         return None

@@ -16,12 +16,16 @@ from takeback.analytics.statistics.observations import Scale, estimate
 from takeback.core.bots.names import stale_warnings
 from takeback.core.contract.defaults import value_text
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import Rules, differences, from_log, show, values_of
+from takeback.core.contract.options import Rules, differences, values_of
 from takeback.core.contract.prompts import Over
+from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.engine.position import Position
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.session import opening
 from takeback.core.text.grammar import plural, words
+from takeback.core.versions.carrying import carried_over
+from takeback.core.versions.changes import code_changes
+from takeback.core.versions.keeping import facts_of
 from takeback.events.errors import Refused
 from takeback.events.records import CAPPED, Outcome
 from takeback.events.tree import Node, Tree
@@ -37,7 +41,8 @@ class OutcomeRow(Struct, frozen=True):
 class RetestedSession(Struct, frozen=True):
     session_id: str
     title: str
-    rules: dict[str, Any]
+    about: str
+    """What it was played under, and what differs now."""
     changes: dict[str, Any]
     first_difference: str | None
     parts_at: int | None
@@ -54,15 +59,9 @@ class RetestedSession(Struct, frozen=True):
         outcomes = [{"name": row.name, "real": row.real, "now": row.now} for row in self.outcomes]
         return {name: getattr(self, name) for name in named} | {"outcomes": outcomes}
 
-    def blocks(self, game: Game) -> Iterator[Block]:
-        how = ", ".join(
-            f"{k} {show(self.rules.get(k, '–'))} → {show(v)}" for k, v in self.changes.items()
-        )
+    def blocks(self) -> Iterator[Block]:
         yield Heading(self.title)
-        yield Paragraph(
-            f"Played under {name_rules(game, self.rules)}; now {how or 'the same options'}.",
-            "aside",
-        )
+        yield Paragraph(self.about, "aside")
         if self.first_difference:
             yield Paragraph(f"It first differs in {self.first_difference}")
         if self.parting:
@@ -96,13 +95,13 @@ class Retest(Result, frozen=True):
 
     @property
     def game_id(self) -> str:
-        return self.game.id
+        return self.game.identity
 
     def json(self) -> dict[str, Any]:
         return {"sessions": [session.json() for session in self.sessions]}
 
     def document(self) -> Document:
-        blocks = [block for session in self.sessions for block in session.blocks(self.game)]
+        blocks = [block for session in self.sessions for block in session.blocks()]
         for title, why in self.refused.items():
             blocks += [Heading(title), Paragraph(f"It cannot be retested: {why}", "warn")]
         return Document(
@@ -118,13 +117,14 @@ def retest(
     games: int,
     bot: str | None,
 ) -> Retest:
-    """`rules_for` makes the new rules from a session's own."""
+    """`rules_for` makes the new rules from today's, with what was set by hand for a session."""
     sessions, refused = [], {}
     lab.plan(games * len(trees))
     for tree in trees:
         try:
-            logged = {k: v for k, v in tree.header.rules.items() if k in game.options}
-            rules = rules_for(from_log(game.rules, logged))
+            carried, doubts = carried_over(lab.folder, tree, game)
+            lab.warnings += [f"{_title(tree)}: {doubt}" for doubt in doubts]
+            rules = rules_for(carried)
             start = Position.start(
                 game, rules, game.player_count(len(tree.seats)), tree.header.seed
             )
@@ -150,7 +150,8 @@ def _retest_one(
     lab: Lab, tree: Tree, start: Position, games: int, bot: str | None
 ) -> RetestedSession:
     main = Tree(tree.header, (node.entry for node in tree.main.path() if node.entry))
-    record = opening.open_tree(lab.folder, main, start.game)
+    played_on = opening.game_of(lab.folder, tree, None if start.game.is_stored else start.game)
+    record = opening.open_under(lab.folder, main, played_on)
     record.tree.seats = tree.seats
     rerun, tip = Rerun(record, main.main, start), main.main
     evaluator = Evaluator(start.game, start.players, bot, lab.stop.is_set)
@@ -170,7 +171,7 @@ def _retest_one(
     return RetestedSession(
         tree.header.session_id,
         _title(tree),
-        tree.header.rules,
+        _about(played_on, tree, start),
         differences(tree.header.rules, values_of(start.rules)),
         rerun.difference,
         rerun.parts_at.id if rerun.parts_at else None,
@@ -181,6 +182,15 @@ def _retest_one(
         list(rerun.house_rules()),
         evaluator.caveat().strip(),
     )
+
+
+def _about(played_on: Game, tree: Tree, start: Position) -> str:
+    rules, today = tree.header.rules, start.game
+    how = "; ".join(change.said for change in rule_changes(rules, values_of(start.rules)))
+    said = f"Played under {name_rules(played_on, rules)}; now {how or 'the same options'}."
+    if played_on.files and today.files:
+        return " ".join([said, *code_changes(facts_of(played_on), facts_of(today))])
+    return said
 
 
 def _outcomes(

@@ -7,7 +7,7 @@ from statistics import fmean
 from takeback.analytics.db import rows
 from takeback.analytics.documents.bars import estimate_bar
 from takeback.analytics.documents.document import Bar, Bars, Block, Heading, Paragraph, TableBlock
-from takeback.analytics.reports.playtests import Playtest, rules_of
+from takeback.analytics.reports.playtests import Playtest
 from takeback.analytics.simulation.jobs import GameSummary, Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.metrics import TIE, Kind, Metric, headline, metrics_of
@@ -17,6 +17,7 @@ from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.observations import estimate
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.text.grammar import plural, words
+from takeback.core.versions.lookup import is_played_on
 
 MOST_MEASURES = 12
 MOST_RULE_SETS = 6
@@ -29,12 +30,12 @@ def beside_bots(
     groups: defaultdict[tuple[str, int, str], list[Playtest]] = defaultdict(list)
     for session in sessions:
         tree, game = session.tree, session.game
-        same_code = (tree.header.version, tree.header.digest) == (game.version, game.digest)
+        same_code = tree.header.version == game.version and is_played_on(tree, game)
         if tree.main.ended and same_code and not isinstance(game, MissingGame):
-            groups[rows.hash_of(tree.header), len(tree.seats), rows.source_of(tree)].append(session)
+            groups[rows.hash_of(tree), len(tree.seats), rows.source_of(tree)].append(session)
     yield Heading("Beside the bots")
     if not groups:
-        yield Paragraph("No playtest was finished under the game's present code.")
+        yield Paragraph("No playtest was finished under a version that is at hand.")
     latest = list(groups.items())[-MOST_RULE_SETS:]
     if len(latest) < len(groups):
         yield Paragraph(f"These are the latest {len(latest)} of {len(groups):,} settings.", "aside")
@@ -47,10 +48,10 @@ def beside_bots(
             first.game, first.session.at(first.tree.root).rules, players, [bot] if bot else ()
         )
         sample = Sample(job, lab.play(job, range(games)))
-        yield Paragraph(f"{rules_of(first)}, {plural(players, 'player')}:", "lead")
+        yield Paragraph(f"{first.rules}, {plural(players, 'player')}:", "lead")
         yield from (Paragraph(text, "warn") for text in sample.warnings("Bots"))
-        ruled = [session for session in group if session.tree.main.house_ruled]
-        pure = [session for session in group if not session.tree.main.house_ruled]
+        ruled = [s for s in group if s.tree.main.house_ruled or s.tree.changed_version]
+        pure = [session for session in group if session not in ruled]
         columns = {_WHO[source]: pure, f"{_WHO[source]}, house-ruled": ruled}
         yield from _side_by_side(first, {k: v for k, v in columns.items() if v}, sample)
         if ruled:

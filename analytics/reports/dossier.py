@@ -1,4 +1,4 @@
-"""`report GAME`: the document for a publisher. The rules, the cards, the audit and the playtests."""
+"""`report GAME`: the document for a publisher. Its diary, the rules, the cards and the audit."""
 
 from collections.abc import Iterator, Sequence
 
@@ -26,9 +26,9 @@ MOST_COMPARISONS = 8
 def game_report(
     lab: Lab, game: Game, playtests: Sequence[Playtest], games: int, bot: str | None
 ) -> Document:
-    past = [run for run in runs.past(lab.folder) if run.game == game.id and run.is_finished]
+    past = [run for run in runs.past(lab.folder) if run.game == game.identity and run.is_finished]
     credit = f" Designed by {game.designer}." * bool(game.designer)
-    tested = [plural(len(playtests), "playtest")] * bool(playtests)
+    tested = [plural(sum(each.counts for each in playtests), "playtest")] * bool(playtests)
     tested += [plural(sum(run.games for run in past), "game") + " played by bots"] * bool(past)
     blocks: list[Block] = [
         Paragraph(game.summary or game.title, "lead"),
@@ -36,14 +36,13 @@ def game_report(
             f"For {game.players_in_words}.{credit} So far it has had {join_with_and(tested, 'no playtest')}."
         ),
         *[Paragraph(f"Content note: {game.content_note}", "aside")] * bool(game.content_note),
+        *history_blocks(lab, game.identity, game, playtests, games, bot),
         Heading("The rules"),
         Prose(game.manual),
     ]
     for sheet, cells in sheets_of(game.preset()).items():
         blocks += [Heading(f"The {words(sheet)}"), TableBlock(*sheet_table(cells.values, sheet))]
     blocks += [*_audit(game, past), *_comparisons(past)]
-    if playtests:
-        blocks += history_blocks(lab, playtests, games, bot)
     return Document(game.title, blocks)
 
 
@@ -66,6 +65,8 @@ def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
         yield Paragraph(
             f"It was of other rules than those above: {'; '.join(c.said for c in changes)}.", "warn"
         )
+    elif latest.version_ids[:1] not in ([], [game.version_id]):
+        yield Paragraph("It was of an earlier version of the code.", "warn")
     # The commands are for the designer's own terminal. A stored run may have them in its text.
     yield from (
         b
@@ -96,7 +97,9 @@ def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
 def _comparisons(past: Sequence[runs.Run]) -> Iterator[Block]:
     rows = []
     for run in [run for run in past if run.kind == "compare"][:MOST_COMPARISONS][::-1]:
-        changes = rule_changes(run.data.get("a", {}), run.data.get("b", {}))
+        changes = run.data.get("differences") or [
+            change.said for change in rule_changes(run.data.get("a", {}), run.data.get("b", {}))
+        ]
         leads = (
             b.text for b in run.document.blocks if isinstance(b, Paragraph) and b.tone == "lead"
         )
@@ -104,7 +107,7 @@ def _comparisons(past: Sequence[runs.Run]) -> Iterator[Block]:
             rows.append(
                 [
                     f"{run.started_at.astimezone():%Y-%m-%d}",
-                    "; ".join(c.said for c in changes),
+                    "; ".join(changes),
                     next(leads, ""),
                 ]
             )

@@ -1,13 +1,10 @@
 """`report`: one playtest, or a game's whole history, written up."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from statistics import mode
 
-from takeback.analytics.db import rows
 from takeback.analytics.documents.document import (
-    Bar,
-    Bars,
     Block,
     Document,
     Heading,
@@ -18,23 +15,28 @@ from takeback.analytics.playtest.prospects import Evaluator, Interrupted
 from takeback.analytics.playtest.review import Review
 from takeback.analytics.reports import sections
 from takeback.analytics.reports.beside_bots import beside_bots
-from takeback.analytics.reports.playtests import Playtest, rules_of
+from takeback.analytics.reports.bot_figures import simulated
+from takeback.analytics.reports.diary import chapters_of, diary
+from takeback.analytics.reports.playtests import Playtest, all_notes
 from takeback.analytics.simulation.lab import Lab
 from takeback.core.contract.codec import HouseRule
 from takeback.core.contract.errors import GameError
+from takeback.core.contract.game import Game
 from takeback.core.contract.options import show
 from takeback.core.contract.prompts import ALL_SEEING
-from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.session import narration
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.session import Session
-from takeback.core.text.commands import suggested
-from takeback.core.text.grammar import join_with_and, plural
-from takeback.events.records import HUMAN
+from takeback.core.text.grammar import plural
+from takeback.core.versions.history import history
+from takeback.core.versions.lookup import load_version
+from takeback.core.versions.records import Versions
+from takeback.events.errors import Refused
 
-MOST_PLAYTESTS = 200
+MOST_SIMULATED = 12
+"""Bots play the latest so many versions."""
 MOST_REPLAYED = 20
-"""The latest so many playtests are checked against the game's present code."""
+"""Of the playtests without a stored version, so many are checked against today's code."""
 MOST_LINES = 40
 
 
@@ -42,20 +44,22 @@ def session_report(
     lab: Lab, session: Session, playouts: int, games: int, bot: str | None
 ) -> Document:
     tree, game = session.tree, session.game
-    entry, playtest = tree.main.entry, Playtest(tree, game, lambda: session)
+    playtest = Playtest(session.recorded, lambda: game, lambda _: session)
+    entry, result = tree.main.entry, playtest.result[0].upper() + playtest.result[1:]
+    result += ", with a house rule" * playtest.tree.main.house_ruled
     typed = sum(node.entry.typed for node in tree.nodes.values() if node.entry)
     blocks: list[Block] = [
         Paragraph(
-            f"{tree.header.started_at.astimezone():%Y-%m-%d} · {rules_of(playtest)} · "
-            f"{plural(math.ceil(sections.minutes(tree)), 'minute')} · session {session.id}"
+            f"{tree.header.started_at.astimezone():%Y-%m-%d} · {playtest.rules} · "
+            f"{plural(playtest.minutes, 'minute')} · session {session.id}"
             + f" · {plural(typed, 'roll')} typed in at a real table"
             * bool(typed),
             "aside",
         ),
         *(Paragraph(notice, "warn") for notice in session.notices),
-        Paragraph(f"{_seats(playtest)} played. {_result(session)}.", "lead"),
+        Paragraph(f"{playtest.players} played. {result}.", "lead"),
     ]
-    if entry and entry.outcome:
+    if entry and entry.outcome and entry == playtest.tree.main.entry:
         end = session.at(tree.main)
         with suppress(GameError), game.errors_located():
             story = game.story(end.rules, end.state, session.names)
@@ -75,80 +79,70 @@ def session_report(
             for _ in review.run():
                 pass
         blocks += review.blocks()
-    blocks += _shared_sections(lab, [playtest], games, bot)
+    blocks += [*sections.notes([playtest]), *sections.quoted(all_notes([playtest]))]
+    blocks += [*sections.surveys([playtest]), *_shared_sections(lab, [playtest], games, bot)]
     return Document(f"{game.title}: {tree.title or 'playtest report'}", blocks)
 
 
 def history_report(
-    lab: Lab, playtests: Sequence[Playtest], games: int, bot: str | None
+    lab: Lab, identity: str, playtests: Sequence[Playtest], games: int, bot: str | None
 ) -> Document:
     """For a game whose code is not at hand."""
-    blocks = history_blocks(lab, playtests, games, bot)
-    return Document(f"{playtests[-1].game.title}: playtest history", blocks)
+    game = playtests[-1].game
+    blocks = history_blocks(lab, identity, None, playtests, games, bot)
+    return Document(f"{game.title}: playtest history", blocks)
 
 
 def history_blocks(
-    lab: Lab, playtests: Sequence[Playtest], games: int, bot: str | None
+    lab: Lab,
+    identity: str,
+    today: Game | None,
+    sessions: Sequence[Playtest],
+    games: int,
+    bot: str | None,
 ) -> list[Block]:
-    """`playtests` are one game's played sessions, the oldest first."""
-    game = playtests[-1].game
-    versions = {rows.hash_of(each.tree.header): each for each in playtests}
-    numbers = {key: f"v{number}" for number, key in enumerate(versions, 1)}
-    listed = [
-        [
-            str(each.number or 1),
-            f"{each.tree.header.started_at.astimezone():%Y-%m-%d}",
-            each.tree.title or each.tree.header.session_id,
-            numbers[rows.hash_of(each.tree.header)] + " + house rule" * each.tree.main.house_ruled,
-            _seats(each),
-            str(each.tree.main.entry.round if each.tree.main.entry else 0),
-            str(math.ceil(sections.minutes(each.tree))),
-            each.result,
-        ]
-        for each in playtests[-MOST_PLAYTESTS:]
-    ]
-    unit = f"last {game.round_name.lower()}"
-    lengths = [Bar(f"{row[0]} ({row[3]})", int(row[5]), row[7]) for row in listed[-30:]]
-    changes = [
-        [number, rules_of(each), _changed(before, each) if before else "the first that was played"]
-        for number, before, each in zip(
-            numbers.values(), [None, *versions.values()], versions.values(), strict=False
-        )
-    ]
-    earlier = len(playtests) - len(listed)
-    return [
-        Heading("Playtests"),
-        Paragraph(
-            f"{plural(len(playtests), 'playtest')} under {plural(len(versions), 'rule set')}.",
-            "lead",
-        ),
+    """`sessions` are one game's played ones, the oldest first."""
+    versions = history(Versions(lab.folder), identity, today)
+    chapters, playtests = chapters_of(versions, sessions), [s for s in sessions if s.counts]
+    if not chapters:
+        return []
+    game = today or sessions[-1].game
+    # All versions get one number of players, so that their figures can be compared.
+    players = (
+        mode(len(each.tree.seats) for each in playtests) if playtests else game.default_players
+    )
+    tested = [c for c in chapters if c.version and (c.playtests or c.version.is_present)]
+    for chapter in tested[-MOST_SIMULATED:] if games else ():
+        assert chapter.version is not None
+        try:
+            is_here = today and chapter.version.is_present
+            own = (
+                today
+                if today and is_here
+                else load_version(lab.folder, identity, chapter.version.id)
+            )
+            lab.plan(games)
+            chapter.bots = simulated(lab, own, players, games, bot)
+        except Refused as error:
+            lab.warnings.append(f"Bots did not play {chapter.title}: {error}")
+    unsure = [each for each in playtests if not each.version_id][-MOST_REPLAYED:]
+    blocks = [
+        *diary(chapters, game.round_name),
         *(
             Paragraph(f"Playtest {each.number or 1}: {each.session.notices[0]}", "warn")
-            for each in playtests[-MOST_REPLAYED:]
+            for each in unsure
             if each.session.notices
         ),
-        TableBlock(["", "date", "title", "rules", "players", unit, "minutes", "result"], listed),
-        *[
-            Paragraph(
-                f"The {earlier:,} earlier ones count in every figure. To list them:",
-                "aside",
-                suggested("sessions", "--game", game.reference),
-            )
-        ]
-        * bool(earlier),
-        Bars(unit, lengths),
-        Heading("Rule versions"),
-        TableBlock(["", "rules", "changed from the one before"], changes),
-        *_shared_sections(lab, playtests, games, bot),
     ]
+    if playtests:
+        blocks += [*sections.notes(sessions), *_shared_sections(lab, playtests, games, bot)]
+    return blocks
 
 
 def _shared_sections(
     lab: Lab, sessions: Sequence[Playtest], games: int, bot: str | None
 ) -> Iterator[Block]:
     for section in (
-        sections.notes,
-        sections.surveys,
         sections.slow_decisions,
         sections.rewinds,
         sections.unused_moves,
@@ -157,26 +151,6 @@ def _shared_sections(
         yield from section(sessions)
     if games:
         yield from beside_bots(lab, sessions, games, bot)
-
-
-def _changed(a: Playtest, b: Playtest) -> str:
-    old, new = a.tree.header, b.tree.header
-    text = [change.said for change in rule_changes(old.rules, new.rules)]
-    recoded = (old.version, old.digest) != (new.version, new.digest)
-    return "; ".join([*text, *["the game's code"] * recoded]) or "options were removed"
-
-
-def _seats(playtest: Playtest) -> str:
-    kinds = {HUMAN: "", "mixed": " (a person and a bot in turn)"}
-    seated = zip(playtest.tree.seats, playtest.controllers, strict=True)
-    shown = (seat.name + kinds.get(by, f" (the bot {by[4:]})") for seat, by in seated)
-    return join_with_and(list(dict.fromkeys(shown)))
-
-
-def _result(session: Session) -> str:
-    main = session.tree.main
-    text = narration.line_result(session, main)
-    return text[0].upper() + text[1:] + ", with a house rule" * main.house_ruled
 
 
 def _lines(session: Session) -> Iterator[Block]:

@@ -3,31 +3,24 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from takeback.analytics.documents.document import Block, Heading, Paragraph, Quote, TableBlock
-from takeback.analytics.reports.playtests import Playtest
+from takeback.analytics.reports.playtests import Playtest, all_notes, all_surveys
 from takeback.analytics.statistics import stats
 from takeback.core.contract.codec import move_name
 from takeback.core.contract.prompts import ALL_SEEING, Choose
 from takeback.core.session import narration
 from takeback.core.session.history import names_of
 from takeback.core.text.grammar import plural
+from takeback.events import marks
 from takeback.events.records import HUMAN, Mark
-from takeback.events.tree import Node, Tree
+from takeback.events.tree import Node
 
 MOST = 6
 MOST_QUOTES = 100
 """Notes, surveys and hints: the latest so many are shown."""
 STEPS = ("rewind", "cursor")
-BREAK_MINUTES = 10
-"""A longer gap between two records is a break, not play."""
-
-
-def minutes(tree: Tree) -> float:
-    times = [tree.header.started_at, *(record.at for record in tree.records if record.at)]
-    gaps = ((later - earlier).total_seconds() / 60 for earlier, later in pairwise(times))
-    return sum(gap for gap in gaps if 0 < gap <= BREAK_MINUTES)
 
 
 def _the_rest(count: int, table: str) -> list[Block]:
@@ -39,25 +32,26 @@ def _the_rest(count: int, table: str) -> list[Block]:
 
 
 def notes(sessions: Sequence[Playtest]) -> Iterator[Block]:
-    found = [(s, mark, note) for s in sessions for mark, note in s.tree.notes.values()]
+    found = all_notes(sessions)
     yield Heading("Notes")
     tags = Counter(note.tag for _, _, note in found)
     tally = ", ".join(f"{n} {tag}" for tag, n in tags.most_common())
     yield Paragraph(f"{plural(len(found), 'note')}: {tally}." if found else "None were made.")
-    shown = found[-MOST_QUOTES:] if len(sessions) > 1 else found
-    for playtest, mark, note in shown:
+
+
+def quoted(found: Sequence[tuple[Playtest, Mark, marks.Note]]) -> Iterator[Block]:
+    """Each note with the lines of the log that led up to it."""
+    for playtest, mark, note in found:
         node = playtest.tree.nodes[mark.event]
         way = replayed.path()[-12:] if (replayed := playtest.replayed(node)) else []
         context = [text for _, text in narration.passages(playtest.session, way, ALL_SEEING)][-3:]
         source = f"{note.author} · {note.tag} · {playtest.where(node)}"
         yield Quote(note.text, source, [text.removeprefix(narration.CONTINUES) for text in context])
-    yield from _the_rest(len(found) * (len(shown) < len(found)), "notes")
 
 
 def surveys(sessions: Sequence[Playtest]) -> Iterator[Block]:
     rows = [
         [
-            *[str(number)] * (len(sessions) > 1),
             answer.author,
             *(
                 f"{mark} of 5" if mark else "–"
@@ -65,14 +59,11 @@ def surveys(sessions: Sequence[Playtest]) -> Iterator[Block]:
             ),
             answer.comment,
         ]
-        for number, session in enumerate(sessions, 1)
-        for answer in session.tree.surveys.values()
+        for _, answer in all_surveys(sessions)
     ]
     if rows:
-        columns = ["who", "fun", "clear rules", "play again", "would change"]
         yield Heading("Survey")
-        yield TableBlock([*["playtest"] * (len(sessions) > 1), *columns], rows[-MOST_QUOTES:])
-        yield from _the_rest(len(rows), "surveys")
+        yield TableBlock(["who", "fun", "clear rules", "play again", "would change"], rows)
 
 
 def slow_decisions(sessions: Sequence[Playtest]) -> Iterator[Block]:

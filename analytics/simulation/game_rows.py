@@ -118,6 +118,7 @@ class GameRows:
                 version=job.version,
                 path=job.path,
                 digest=job.digest or None,
+                version_id=job.version_id or None,
                 lines=1,
                 bots=bots_of(seat.controller for seat in self.seats(0)),
                 **rule_set,

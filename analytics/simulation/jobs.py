@@ -1,8 +1,5 @@
 """What a worker is asked to simulate, and what it hands back. Both cross between processes."""
 
-import atexit
-import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -18,7 +15,7 @@ from takeback.analytics.simulation.seatings import Teams, all_seatings, first_se
 from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.contract.game import Game, rules_hash
 from takeback.core.contract.options import Rules, changed, values_of
-from takeback.core.contract.source_files import shipped_files, source_digest
+from takeback.core.contract.source_files import GameFiles, folder_digest
 from takeback.core.engine import luck
 from takeback.core.loading import library
 from takeback.core.text.grammar import plural
@@ -41,8 +38,10 @@ class Job(Struct, frozen=True):
     rotate: bool = True
     path: str | None = None
     digest: str = ""
-    files: dict[str, bytes] = {}
+    version_id: str = ""
+    files: GameFiles | None = None
     """A designer's own game, for a worker that cannot see its path or sees a later draft."""
+    own_path: str = ""
     code: str = ""
     """A hash of an installed game's files, which a worker's copy must match."""
     trained: dict[str, bytes] = {}
@@ -69,16 +68,18 @@ class Job(Struct, frozen=True):
             )
         seated = first_seating(named, count, game.teams(rules, count))
         cap = max_rounds or game.max_rounds
-        job = cls(game.id, game.version, values_of(rules), seated, seed, cap, rotate)
+        job = cls(game.identity, game.version, values_of(rules), seated, seed, cap, rotate)
         job = replace(job, trained=trained_files(game, count, seated, job.rules))
         if game.path is None:
             return replace(job, code=_installed_digest(game))
-        _loaded[str(game.path), game.digest] = game
+        _loaded[game.identity, game.version_id] = game
         return replace(
             job,
             path=str(game.path),
             digest=game.digest,
-            files=shipped_files(game.path, game.sheet_files),
+            version_id=game.version_id,
+            files=game.files,
+            own_path=game.own_path,
         )
 
     def under(self, rules: Mapping[str, Any]) -> "Job":
@@ -115,7 +116,7 @@ class Job(Struct, frozen=True):
 
     def load(self) -> Game:
         """The very game that this job was made from, on whatever machine."""
-        if self.path is None:
+        if self.files is None:
             game = library.load(self.game)
             if (game.version, _installed_digest(game)) != (self.version, self.code):
                 raise Refused(
@@ -123,22 +124,12 @@ class Job(Struct, frozen=True):
                     "same version of Takeback, and of the game, on every worker."
                 )
             return game
-        key = self.path, self.digest
+        key = self.game, self.version_id
         with library.loading:
             if key not in _loaded:
-                _loaded[key] = library.load_path(self._place(Path(self.path)))
+                path = Path(self.own_path) if self.own_path else None
+                _loaded[key] = library.load_files(self.files, path)
             return _loaded[key]
-
-    def _place(self, path: Path) -> Path:
-        there = [file for name in self.files if (file := path.parent / name).is_file()]
-        if path.exists() and shipped_files(path, there) == self.files:
-            return path
-        scratch = Path(tempfile.mkdtemp(prefix="takeback-"))
-        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-        for name, content in self.files.items():
-            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / name).write_bytes(content)
-        return scratch / Path(next(iter(self.files))).parts[0]
 
 
 _loaded: dict[tuple[str, str], Game] = {}
@@ -146,7 +137,7 @@ _loaded: dict[tuple[str, str], Game] = {}
 
 @cache
 def _installed_digest(game: Game) -> str:
-    return source_digest(game.home) if game.home.exists() else ""
+    return folder_digest(game.home) if game.home.exists() else ""
 
 
 class Destination(Struct, frozen=True):

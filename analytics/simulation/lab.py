@@ -22,9 +22,12 @@ from takeback.analytics.statistics import stats
 from takeback.core.bots.names import stale_warnings
 from takeback.core.bots.saved import take_notices
 from takeback.core.contract.errors import EndlessLoopError
+from takeback.core.versions.keeping import keep
+from takeback.events import inputs
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.records import UNFINISHED, new_id, now
+from takeback.events.store import Store
 
 T = TypeVar("T")
 
@@ -54,6 +57,7 @@ class Lab:
     ) -> None:
         self.folder = folder
         self.command = command
+        self.inputs = inputs.current()
         self.run_id = f"run-{new_id()[:8]}"
         self.started_at = now()
         self.stop = threading.Event()
@@ -185,6 +189,8 @@ class Lab:
         document, game = result.document(), result.game_id
         warned = [*(Paragraph(warning, "warn") for warning in self.warnings), *document.blocks]
         data = {"run_id": self.run_id, "game": game, **result.json(), "stopped": self.stop.is_set()}
+        if own := next(iter(self.inputs.games.values()), None):
+            data["version_id"] = own.version_id
         self._unfinished = ""
         return self._record(result.kind, game, Document(document.title, warned), data)
 
@@ -193,10 +199,22 @@ class Lab:
         self._record(UNFINISHED, self._unfinished, Document("This run did not finish.", ()), {})
 
     def _record(self, kind: str, game: str, said: Document, data: dict[str, Any]) -> runs.Run:
-        counts = (self.played, self.stored, self.command)
-        run = runs.Run(runs.FORMAT, self.run_id, kind, game, self.started_at, *counts, said, data)
+        self._keep_games()
+        store, read = Store(self.folder), self.inputs
+        snapshots = {typed: (each.identity, each.snapshot) for typed, each in read.games.items()}
+        files = {path: store.put(content) for path, content in read.files.items()}
+        pin = f" --as-in {self.run_id}" * bool(snapshots or files or read.sessions)
+        about = (kind, game, self.started_at, self.played, self.stored, self.command + pin)
+        run = runs.Run(
+            runs.FORMAT, self.run_id, *about, said, data, snapshots, files, read.sessions
+        )
         runs.save(self.folder, run)
         return run
+
+    def _keep_games(self) -> None:
+        for game in self.inputs.games.values():
+            if not game.snapshot:
+                keep(self.folder, game)
 
     def settle(self) -> list[str]:
         """Load all that has been stored so far. Returns a warning if that has to wait."""
@@ -224,6 +242,7 @@ class Lab:
 
     def _pool(self) -> workers.Workers:
         if self._workers is None:
+            self._keep_games()
             if self._cluster:
                 self._workers = Cluster(self._cluster)
             elif self._jobs == 0:

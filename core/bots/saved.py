@@ -16,9 +16,10 @@ from takeback.core.contract.rule_changes import rule_changes
 from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.core.text.spelling import normalised
+from takeback.events import inputs
 from takeback.events.aside import set_aside
 from takeback.events.errors import Refused, shorten
-from takeback.events.folder import Folder, files_of
+from takeback.events.folder import files_of, in_use
 from takeback.events.records import new_id
 from takeback.events.textfile import read_raw
 
@@ -29,7 +30,6 @@ LEARNED = "learned"
 SUFFIX = ".npz"
 MOST_BYTES = 64 << 20
 
-_data: Path | None = None
 _notices: dict[Path, str] = {}
 
 
@@ -38,21 +38,15 @@ class SavedBot(NamedTuple):
     training: "Training"
 
     def read(self) -> bytes:
-        return read_raw(self.path, MOST_BYTES)
-
-
-def look_in(folder: Folder) -> None:
-    """From now on, `learned` means a bot of this data folder."""
-    global _data
-    _data = folder.path
-    _notices.clear()
+        return inputs.read_input(self.path, MOST_BYTES)
 
 
 def folder_of(game: Game) -> Path:
     """Where this game's bots are kept."""
-    if _data is None:
+    folder = in_use()
+    if folder is None:
         raise Refused("There is no data folder in which to look for trained bots.")
-    return _data / "bots" / game.id
+    return folder.bots / game.identity
 
 
 def take_notices() -> list[str]:
@@ -88,10 +82,16 @@ def new_path(game: Game, label: str, players: int) -> Path:
 
 def _files(game: Game) -> list[tuple[str, int, Path]]:
     """Each with its label and its number of players."""
+    paths = [Path(path) for path in inputs.current().pinned_files if SUFFIX in path]
+    if not paths and in_use():
+        # A file without an id was stored by the game's name, before games had identities.
+        named = files_of(folder_of(game).with_name(game.id), SUFFIX)
+        paths = [path for path in named if path.name.count(".") == 2]
+        paths = list(dict.fromkeys([*files_of(folder_of(game), SUFFIX), *paths]))
     return [
-        ("" if named[1] == LEARNED else named[1], int(named[2]), path)
-        for path in (files_of(folder_of(game), SUFFIX) if _data else ())
-        if (named := re.match(r"([a-z0-9-]+)[^.]*\.([0-9]+)", path.name))
+        ("" if parts[1] == LEARNED else parts[1], int(parts[2]), path)
+        for path in paths
+        if (parts := re.match(r"([a-z0-9-]+)[^.]*\.([0-9]+)", path.name))
     ]
 
 
@@ -105,9 +105,14 @@ def saved_bots(game: Game) -> dict[str, list[int]]:
 
 def bots_called(game: Game, label: str, players: int | None = None) -> list[SavedBot]:
     """Those that can be read. A damaged one is set aside."""
+    from takeback.core.bots.learned.network import read_trained
+
     found = []
     for its_label, its_players, path in _files(game):
         if its_label == label and players in (None, its_players):
+            if content := inputs.current().pinned_files.get(str(path)):
+                found.append(SavedBot(path, read_trained(content, str(path)).training))
+                continue
             try:
                 status = path.stat()
                 found.append(SavedBot(path, _training(path, status.st_mtime_ns, status.st_size)))
@@ -126,7 +131,7 @@ def _training(path: Path, changed: int, size: int) -> "Training":
     try:
         return read_trained(read_raw(path, MOST_BYTES), str(path)).training
     except Damaged as error:
-        raise Refused(f"{error} The file is now {set_aside(path, root=_data)}.") from None
+        raise Refused(f"{error} The file is now {set_aside(path, root=path.parents[2])}.") from None
 
 
 def best_saved(
@@ -184,7 +189,7 @@ def _distance(a: Mapping[str, Any], b: Mapping[str, Any]) -> float:
 
 
 def _knows_code(learned: "Training", game: Game) -> bool:
-    return (learned.version, learned.digest) == (game.version, game.digest)
+    return learned.version == game.version and learned.digest in (game.digest, *game.digests)
 
 
 def staleness(

@@ -6,13 +6,16 @@ import subprocess
 import sys
 from contextlib import suppress
 from itertools import product
+from pathlib import Path
 from random import Random
+from typing import Any
 
 import msgspec
 
 from takeback.core.bots.names import plain_bots
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules, changed, values_of
+from takeback.core.contract.source_files import GameFiles
 from takeback.core.engine.playout import Playout
 from takeback.core.loading import library
 
@@ -21,7 +24,7 @@ PATIENCE = 60
 
 
 def order_depends_on_process(game: Game, rules: Rules, players: int) -> bool:
-    request = msgspec.json.encode([game.reference, values_of(rules), players])
+    request = msgspec.json.encode([game.own_path, game.files, values_of(rules), players])
     command = [sys.executable, "-P", "-m", __name__]
     answers = set()
     for hashing in ("1", "2"):
@@ -40,8 +43,9 @@ def order_depends_on_process(game: Game, rules: Rules, players: int) -> bool:
 
 
 def main() -> None:
-    reference, values, players = msgspec.json.decode(sys.stdin.buffer.read())
-    game = library.load(reference)
+    request = tuple[str, GameFiles, dict[str, Any], int]
+    path, files, values, players = msgspec.json.decode(sys.stdin.buffer.read(), type=request)
+    game = library.load_files(files, Path(path) if path else None)
     rules, played = changed(game.rules(), values), hashlib.sha256()
     for seed, bot in product(range(GAMES), plain_bots(game).values()):
         playout = Playout(game, rules, players, game.setup(rules, players))

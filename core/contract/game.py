@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,18 +13,20 @@ from random import Random
 from types import ModuleType
 from typing import Any, TypeVar
 
+import msgspec
+
 from takeback.core.contract import codec, defaults
 from takeback.core.contract.errors import GAME_FAILURES, GameError, faulty, located
 from takeback.core.contract.hooks import Bot, Figures, Hooks, Supplied
-from takeback.core.contract.options import MAX_PLAYERS, Rules, changed, settings, values_of
+from takeback.core.contract.options import MAX_PLAYERS, Cells, Rules, changed, settings, values_of
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import ALL_SEEING, Event, Label, Names, Prompt
-from takeback.core.contract.source_files import source_digest
+from takeback.core.contract.source_files import GameFiles
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
 from takeback.events.errors import Refused
-from takeback.events.records import Entry
-from takeback.events.textfile import read_text
+from takeback.events.records import VERSION_ID, Entry
+from takeback.events.textfile import decoded, read_raw
 
 T = TypeVar("T")
 
@@ -71,14 +74,21 @@ class Game:
             return found
 
         self.id = game_id
+        self.identity = game_id
+        """What its sessions, runs and bots are filed under. See `core/versions/identity.py`."""
         self.path = path
         """Where a designer's own game was loaded from; None for an installed one."""
         self.source = Path(getattr(module, "__file__", None) or "the game")
         self.home = self.source.parent if hasattr(module, "__path__") else self.source
         kit = hooks if isinstance(hooks, Supplied) else None
         self.on_kit = kit is not None
-        self.sheet_files = tuple(kit.files) if kit else ()
-        self.digest = source_digest(path, self.sheet_files) if path else ""
+        self.files: GameFiles | None = None
+        self.sheet_names: list[str] = []
+        self.digest = self.snapshot = ""
+        """A hash of its code, and the id under which its files are stored, once they are."""
+        self.digests: list[str] = []
+        self.is_stored = False
+        """It was loaded from the data folder, and `path` may hold another version or nothing."""
 
         missing = [n for n in ("setup", "prompt", "reduce") if not callable(given(n, None))]
         if missing:
@@ -115,6 +125,7 @@ class Game:
             )
         self.rules: type[Rules] = kit.rules if kit else rules[0] if rules else Rules
         self.options = settings(self.rules)
+        self.version_id = f"v{self.version}"
         self.presets: Mapping[str, Mapping[str, object]] = given("presets", {})
         self.spare_events = tuple(kit.events) if kit else ()
         """Those that need never happen."""
@@ -174,17 +185,40 @@ class Game:
             "imagine", lambda rules, view, seat, rng: view
         )
 
+    def consists_of(self, files: GameFiles) -> None:
+        """Games that have the same code, defaults and cells are one version."""
+        assert self.path is not None
+        root = files.root(self.path)
+        sheets = {Path(os.path.abspath(file)) for file in self.sheet_files}
+        self.files, self.sheet_names = files, [n for n in files.contents if root / n in sheets]
+        self.digest = files.digest(self.sheet_names)
+        with self.errors_located():
+            values = values_of(self.rules())
+        self.version_id = rules_hash("", self.version, self.digest, values)[:VERSION_ID]
+
+    @property
+    def sheet_files(self) -> list[Path]:
+        defaults = (field.default for field in msgspec.structs.fields(self.rules))
+        return [cells.file for cells in defaults if isinstance(cells, Cells) and cells.file]
+
+    @property
+    def own_path(self) -> str:
+        """A path from which another process may load it: never one that a stored file only hints at."""
+        return str(self.path) if self.path and self.home == self.path else ""
+
     @property
     def reference(self) -> str:
         """What to type to get this game."""
-        return str(self.path or self.id)
+        if not self.is_stored:
+            return str(self.path or self.id)
+        return f"{self.identity}@{self.version_id}"
 
     @property
     def manual(self) -> str:
         """The rules in Markdown: the folder's `manual.md`, else the module's docstring."""
         page = self.home / "manual.md"
         if page.is_file():
-            return read_text(page)
+            return decoded(read_raw(page)).replace("\r\n", "\n")
         return f"# {self.title}\n\n{self._about}"
 
     def decode(self, entry: Entry) -> Event:

@@ -1,7 +1,6 @@
 """The types of a game's functions, generic in its rules `R` and its state `S`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from random import Random
 from typing import Any, Generic, TypeAlias
 
@@ -54,8 +53,6 @@ class Supplied(Hooks, frozen=True):
     moves: Sequence[type[Event]] = ()
     events: Sequence[type[Event]] = ()
     """The kit's own, of which a game may need only some."""
-    files: Sequence[Path] = ()
-    """The sheets. They are part of the rules, and not of the code."""
     narrate: Callable[[Any, Any, Any, Names, int], str] | None = None
     """`(rules, state, event, names, viewer)`: the log's sentence, from the whole state."""
     low_score_wins: bool = False

@@ -46,6 +46,11 @@ class Cells(ABC):
     @abstractmethod
     def values(self) -> Mapping[str, Value]: ...
 
+    @property
+    @abstractmethod
+    def file(self) -> Path | None:
+        """The game's own file of them, if it has one."""
+
     @abstractmethod
     def setting(self, typed: str) -> "Setting": ...
 

@@ -1,53 +1,86 @@
-"""The files that a designer's game consists of: its code, and the data beside it."""
+"""The files that a designer's game consists of: those that it imported and read."""
 
 import hashlib
 import os
-from collections.abc import Collection
-from pathlib import Path
+import posixpath
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path, PurePosixPath
 
-MAX_DATA = 8 << 20
-"""Bytes of a folder's files other than code."""
+from msgspec import Struct
+
+from takeback.core.contract.options import SHEET_SUFFIXES
+
+ART_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ttf", ".otf")
+PAGES = ("manual.md", "claims.toml")
+"""Takeback reads these from a game's folder. They do not change how it plays."""
+
+
+class GameFiles(Struct, frozen=True):
+    """Names are paths with `/`, from a folder that holds all of them."""
+
+    entry: str
+    """The game's own file or folder."""
+    contents: dict[str, bytes]
+    asked: dict[str, str] = {}
+    """For each path by which the game opened a file, that file's name."""
+
+    def root(self, path: Path) -> Path:
+        """Where the names start, if the game is at `path`."""
+        return path.parents[self.entry.count("/")]
+
+    def digest(self, sheets: Collection[str]) -> str:
+        """Of all that decides how it plays, but for the `sheets`, whose cells are options."""
+        names = (name for name in self.contents if name not in sheets and not is_looks(name))
+        return digest_of(self.contents[name] for name in sorted(names, key=code_first))
+
+    @property
+    def fingerprint(self) -> str:
+        """Of all that could run, wherever the game lies. Nobody can make other code that has it."""
+        found = sorted(
+            (posixpath.relpath(name, self.entry), content.replace(b"\r\n", b"\n"))
+            for name, content in self.contents.items()
+            if not (is_looks(name) or name.lower().endswith(SHEET_SUFFIXES))
+        )
+        return hashlib.sha256(ascii(found).encode()).hexdigest()
+
+
+def is_looks(name: str) -> bool:
+    return name.lower().endswith(ART_SUFFIXES) or posixpath.basename(name) in PAGES
+
+
+def code_first(name: str) -> tuple[bool, tuple[str, ...]]:
+    return not name.endswith(".py"), PurePosixPath(name).parts
+
+
+def digest_of(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(contents).replace(b"\r\n", b"\n")).hexdigest()[:12]
+
+
+def files_in(path: Path) -> list[Path]:
+    """All that a game's folder holds, but for hidden files and a data folder. The code comes first."""
+    return sorted(_walk(path), key=lambda f: code_first(f.as_posix())) if path.is_dir() else [path]
+
+
+def _walk(path: Path) -> Iterator[Path]:
+    for folder, inner, names in os.walk(path):
+        if {"journals", "runs", "spool", "versions"} & {*inner} and "__init__.py" not in names:
+            inner.clear()
+            continue
+        inner[:] = [name for name in inner if not name.startswith((".", "__pycache__"))]
+        files = (Path(folder, name) for name in names if not name.startswith((".", "~$")))
+        yield from filter(Path.is_file, files)
+
 
 _NOT_RULES = {".md", ".html", ".htm", ".pdf", ".png", ".jpg", ".svg", ".jsonl", ".duckdb", ".wal"}
 
 
-def game_files(path: Path) -> list[Path]:
-    """In an order that is the same on every system: the code first."""
-    if not path.is_dir():
-        return [path]
-    found = []
-    for folder, inner, names in os.walk(path):
-        is_data_folder = {"journals", "runs", "spool"} & {*inner} and "__init__.py" not in names
-        inner[:] = (
-            [] if is_data_folder else [n for n in inner if not n.startswith((".", "__pycache__"))]
-        )
-        found += [
-            Path(folder, n) for n in names if not (n.startswith((".", "~$")) or is_data_folder)
-        ]
-    found = [file for file in found if file.is_file()]
-    kept, room = [], MAX_DATA
-    for file in sorted(found, key=lambda each: (each.suffix != ".py", each.parts)):
+def folder_digest(path: Path, sheets: Collection[Path] = ()) -> str:
+    """Of a whole folder. A journal of format 1 names its game's code by this."""
+    contents, room = [], 8 << 20
+    for file in files_in(path):
         size = 0 if file.suffix == ".py" else file.stat().st_size
         if size <= room:
-            kept.append(file)
             room -= size
-    return kept
-
-
-def rule_files(path: Path) -> list[Path]:
-    """Those that can change how the game plays."""
-    files = game_files(path)
-    return [f for f in files if f.suffix.lower() not in _NOT_RULES and f.name != "claims.toml"]
-
-
-def source_digest(path: Path, sheets: Collection[Path] = ()) -> str:
-    """Tells a designer's drafts apart, since few raise `version` at each save. Logs carry the
-    cells of the `sheets` themselves."""
-    content = b"".join(file.read_bytes() for file in rule_files(path) if file not in sheets)
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:12]
-
-
-def shipped_files(path: Path, sheets: Collection[Path] = ()) -> dict[str, bytes]:
-    """For a worker, by their names from the folder that holds the game."""
-    files = [*game_files(path), *sheets]
-    return {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in files}
+            if not (file.suffix.lower() in _NOT_RULES or file.name == PAGES[1] or file in sheets):
+                contents.append(file.read_bytes())
+    return digest_of(contents)

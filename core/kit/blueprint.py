@@ -52,7 +52,6 @@ class Blueprint:
         self.move_of = {move.event: move for move in self.moves.values()}
         self.effects = {name: own[name] for name, role in roles.items() if role == "effect"}
         self.bots = {name: own[name] for name, role in roles.items() if role == "bot"}
-        self.files: list[Path] = []
         self.sheets = [name for name, value in own.items() if isinstance(value, Sheet)]
         self.rules = self._rules(own)
         self.fields = list(self._fields())
@@ -95,8 +94,7 @@ class Blueprint:
                 raise GameError(
                     f"Keep the sheet {sheet.source} in {folder}, so that it travels with the game."
                 )
-            self.files.append(folder / sheet.source)
-            return reader.cards_in(self.files[-1])
+            return reader.cards_in(folder / sheet.source)
         return reader.cards_in(sheet.source)
 
     def _fields(self) -> Iterator[Declared]:

@@ -55,7 +55,6 @@ def build(game: type[Tabletop[Any]]) -> Hooks:
         rules=blueprint.rules,
         moves=tuple(blueprint.move_of),
         events=parts.EVENTS,
-        files=tuple(blueprint.files),
         narrate=words.narrate,
         prices=partial(_prices, blueprint),
         low_score_wins=game.low_score_wins,

@@ -1,24 +1,32 @@
 """Finding games: the five, the examples, those of installed packages, and a designer's own."""
 
+import atexit
 import hashlib
 import importlib
 import importlib.util
 import pkgutil
+import shutil
 import sys
+import tempfile
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import ClassVar
 
 from msgspec import Struct
 
 from takeback.core.contract.errors import GAME_FAILURES, GameError, located
 from takeback.core.contract.game import Game
+from takeback.core.contract.source_files import GameFiles
 from takeback.core.loading import watchdog
+from takeback.core.loading.recording import Recording
 from takeback.core.text.spelling import find, match, normalised
+from takeback.events import inputs
 from takeback.events.errors import Refused
 from takeback.events.textfile import typed_path
 
@@ -55,11 +63,11 @@ def load(reference: str) -> Game:
     if game_id:
         return _installed(game_id)
     path = typed_path(reference)
-    if _holds_a_game(path):
+    if holds_a_game(path):
         return load_path(path)
     if path.suffix == ".py" or len(path.parts) > 1:
         raise Refused(f"There is no game at {path}: give a .py file, or a folder with __init__.py.")
-    if _holds_a_game(Path(f"{reference}.py")):
+    if holds_a_game(Path(f"{reference}.py")):
         raise Refused(f"There is no game '{reference}'. Did you mean the file {reference}.py?")
     return _installed(match(reference, catalogue(), "game"))
 
@@ -79,24 +87,50 @@ def id_of(path: Path) -> str:
     return normalised(path.name.removesuffix(".py"))
 
 
-def load_path(path: Path) -> Game:
+def load_path(path: Path, redirected: Mapping[str, Path] | None = None) -> Game:
     path = path.resolve()
     if path.name == "__init__.py":
         path = path.parent
-    if not _holds_a_game(path):
+    if not holds_a_game(path):
         raise Refused(f"There is no game at {path}.")
     name = _OwnGames.PREFIX + hashlib.sha256(bytes(path)).hexdigest()[:12]
     with loading:
-        for loaded in [key for key in list(sys.modules) if key.partition(".")[0] == name]:
-            del sys.modules[loaded]
+        stale = [key for key in list(sys.modules) if key.partition(".")[0] == name]
+        for loaded in (*stale, *_OwnGames.helpers):
+            sys.modules.pop(loaded, None)
         _OwnGames.paths[name] = path
         if _OwnGames not in sys.meta_path:
             sys.meta_path.insert(0, _OwnGames)
         watchdog.watch(path)
-        return _read(name, id_of(path), path)
+        recording = _OwnGames.recording = Recording(path, redirected or {})
+        _OwnGames.helpers = recording.helpers
+        with inputs.noting(None), recording.watching():
+            game = _read(name, id_of(path), path)
+        game.consists_of(recording.files())
+        return game
 
 
-def _holds_a_game(path: Path) -> bool:
+def load_files(files: GameFiles, path: Path | None) -> Game:
+    """Run these very files: at `path` if it still has them, so that errors name the designer's own
+    file, and else in a scratch folder."""
+    with suppress(OSError, IndexError, Refused):
+        root = path and files.root(path)
+        if path and root and all((root / n).read_bytes() == c for n, c in files.contents.items()):
+            game = load_path(path)
+            if game.files and game.files.contents == files.contents:
+                return game
+    scratch = Path(tempfile.mkdtemp(prefix="takeback-")).resolve()
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    try:
+        for name, content in files.contents.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(content)
+    except OSError as error:
+        raise Refused(f"Cannot unpack the game into {scratch}: {error.strerror}.") from None
+    return load_path(scratch / files.entry, {a: scratch / n for a, n in files.asked.items()})
+
+
+def holds_a_game(path: Path) -> bool:
     try:
         return (path.suffix == ".py" and path.is_file()) or (path / "__init__.py").is_file()
     except (OSError, ValueError):
@@ -132,14 +166,20 @@ class _FreshLoader(SourceFileLoader):
     """Skips cached bytecode, which misses a save of the same size within one second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        source, recording = self.get_data(self.path), _OwnGames.recording
+        if recording and Path(self.path).is_relative_to(recording.path):
+            recording.contents[Path(self.path)] = source
+        return compile(source, self.path, "exec", dont_inherit=True)
 
 
 class _OwnGames:
     """Imports a designer's file or folder under a name of its own, so two never clash."""
 
     PREFIX = "takeback_game_"
-    paths: dict[str, Path] = {}  # noqa: RUF012 - the import system asks the class itself.
+    paths: ClassVar[dict[str, Path]] = {}
+    recording: ClassVar[Recording | None] = None
+    helpers: ClassVar[list[str]] = []
+    """Of the game that was loaded last. The next one must import its own."""
 
     @classmethod
     def find_spec(

@@ -23,7 +23,8 @@ from takeback.core.loading.tomlfile import read_toml, spelled, table
 from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import find, normalised
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import read_text, typed_path
+from takeback.events.inputs import is_input, read_text
+from takeback.events.textfile import typed_path
 
 _BLANK = ", \t\r\n"
 
@@ -52,7 +53,7 @@ def read_spec(
     rules = game.preset() if base is None else base
     first, rest = _split_start(game, spec.strip(_BLANK), here)
     if first:
-        is_file = _is_file(here / first) or first.lower().endswith(".toml")
+        is_file = is_input(here / first) or first.lower().endswith(".toml")
         if first.lower().endswith(SHEET_SUFFIXES) and sheets_of(rules):
             rules = with_values(game, rules, [(next(iter(sheets_of(rules))), first)], here)
         elif find(first, game.presets) or not is_file:
@@ -68,7 +69,7 @@ def read_spec(
 def _split_start(game: Game, spec: str, here: Path) -> tuple[str, str]:
     """The preset or file that a SPEC starts with, if any, and the pairs that follow."""
     for end in reversed([found.start() for found in re.finditer(r",|\Z", spec)]):
-        if _is_file(here / spec[:end].strip()):
+        if is_input(here / spec[:end].strip()):
             return spec[:end].strip(), spec[end + 1 :]
     first, _, rest = (part.strip() for part in spec.partition(","))
     is_pair = "=" in first or (
@@ -166,7 +167,7 @@ def with_file(game: Game, rules: Rules, path: Path) -> Rules:
                 rules = game.preset(str(value))
             elif special != "game":
                 pairs.append((key, value))
-            elif normalised(str(value)) != game.id:
+            elif normalised(str(value)) not in (game.id, game.identity):
                 raise Refused(f"these are rules for '{shorten(str(value))}', not for {game.id}.")
         return with_values(game, rules, _dotted(pairs) if sheets_of(rules) else pairs, path.parent)
     except Refused as error:
@@ -205,10 +206,3 @@ def name_rules(game: Game, values: Mapping[str, Any]) -> str:
             else [plural(len(changes), "change")]
         )
     return ",".join(pairs if pairs and nearest == "default" else [nearest, *pairs])
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):
-        return False

@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
-from takeback.core.contract.source_files import game_files
+from takeback.core.contract.source_files import files_in
 from takeback.core.loading import library
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
@@ -30,7 +30,7 @@ def write_starter(name: str, example: str | None = None) -> Path:
             path / file.relative_to(home): re.sub(
                 rb'(?m)^title = ".*"', f'title = "{title}"'.encode(), file.read_bytes()
             )
-            for file in game_files(home)
+            for file in files_in(home)
         }
     if path.exists():
         raise Refused(f"{path} exists already, and is left as it is.")

@@ -8,7 +8,7 @@ from typing import Any
 
 from takeback.core.text.spelling import match, normalised
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import read_text
+from takeback.events.inputs import read_text
 
 MAX_LINE = 10_000
 MAX_DOTS = 32

@@ -1,6 +1,6 @@
-"""Which designers' games may run here: those whose path the user has given on this machine.
+"""Which code may run here: what the user has loaded from a path of their own, or has agreed to.
 
-The list lies with the user's settings, not in the data folder, which somebody could send along.
+The lists lie with the user's settings, not in the data folder, which somebody could send along.
 """
 
 import json
@@ -8,10 +8,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from takeback.core.contract.game import Game
-from takeback.core.loading import library
-from takeback.core.text.spelling import find
-from takeback.events.errors import Refused, shorten
+from takeback.core.contract.source_files import GameFiles
+from takeback.events.errors import Refused
 from takeback.events.textfile import read_raw, write_whole
 
 _given: list[Path] = []
@@ -25,32 +23,29 @@ def settings_folder() -> Path:
 
 
 def trusted() -> list[Path]:
-    """The latest given first."""
+    """The paths of games that the user has given, the latest first."""
     saved: list[Path] = []
     with suppress(ValueError, TypeError):
         saved = list(map(Path, json.loads(read_raw(settings_folder() / "games.json"))))
     return list(dict.fromkeys([*reversed(_given), *saved]))
 
 
-def load_given(reference: str) -> Game:
-    """Load a game that the user has named, and remember its path if it has one."""
-    game = library.load(reference)
-    if game.path and trusted()[:1] != [game.path]:
-        _given.append(game.path)
+def remember(path: Path) -> None:
+    if trusted()[:1] != [path]:
+        _given.append(path)
         with suppress(Refused):
             paths = json.dumps([str(path) for path in trusted()], indent=1)
             write_whole(settings_folder() / "games.json", paths.encode())
-    return game
 
 
-def load_logged(game_id: str, logged_path: str | None) -> Game:
-    """The game that a log names, if it is installed or trusted. Never runs the logged path."""
-    if logged_path is None and find(game_id, library.catalogue()):
-        return library.load(game_id)
-    namesakes = [path for path in trusted() if library.id_of(path) == game_id and path.exists()]
-    if not namesakes:
-        raise Refused(
-            f"The game '{shorten(game_id)}' is not here, or you have not given its path. "
-            "To play on, open the session with --game PATH."
-        )
-    return library.load_path(min(namesakes, key=lambda path: str(path) != logged_path))
+def may_run(files: GameFiles) -> bool:
+    return _token(files).exists()
+
+
+def agree_to(files: GameFiles) -> None:
+    if not may_run(files):
+        write_whole(_token(files), b"")
+
+
+def _token(files: GameFiles) -> Path:
+    return settings_folder() / "trusted" / files.fingerprint

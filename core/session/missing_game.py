@@ -24,7 +24,8 @@ class State(Frozen, frozen=True):
 
 
 class MissingGame(Game):
-    def __init__(self, header: Header) -> None:
+    def __init__(self, header: Header, why: str = "") -> None:
+        self.why = why
         module = ModuleType("takeback_stand_in", "This game's code is not here; only its log is.")
         vars(module).update(
             players=len(header.seats),

@@ -13,7 +13,7 @@ from takeback.core.engine.position import Position
 from takeback.core.session.history import History
 from takeback.core.text.grammar import join_with_and, words
 from takeback.events.errors import Refused
-from takeback.events.marks import Hint, Reveal, TakeBack
+from takeback.events.marks import Assist, Hint, Reload, Reveal
 from takeback.events.records import Outcome
 from takeback.events.tree import Node
 
@@ -90,9 +90,11 @@ def passages(
         yield last, text
 
 
-def assist(annotation: Hint | Reveal | TakeBack, names: Names) -> str:
+def assist(annotation: Assist, names: Names) -> str:
     if isinstance(annotation, Reveal):
         return "All secrets are revealed"
+    if isinstance(annotation, Reload):
+        return "Play goes on under another version of the game"
     who = names[annotation.seat if 0 < annotation.seat < len(names) else TABLE]
     if isinstance(annotation, Hint):
         return f"{who} takes a hint"

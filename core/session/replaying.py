@@ -19,6 +19,9 @@ from takeback.events.errors import Refused, shorten
 from takeback.events.records import ROOT, Entry, event_id
 from takeback.events.tree import Node, Tree
 
+_ALWAYS_KEPT = ("note", "withdraw", "survey", "title", "reload")
+"""Where their event is no longer allowed, these move back to the last one that is."""
+
 
 class Mismatch(Struct, frozen=True):
     """Where a log stops being true under the game as it is now."""
@@ -88,6 +91,11 @@ def replay(game: Game, rules: Rules, tree: Tree, check: bool = True) -> Replay:
         if not isinstance(record, Entry):
             if record.event in done.moments:
                 done.tree.add(record)
+            elif record.kind in _ALWAYS_KEPT:
+                way = [
+                    node.id for node in tree.nodes[record.event].path() if node.id in done.moments
+                ]
+                done.tree.add(replace(record, event=way[-1]))
         elif record.parent in done.moments:
             before = done.moments[record.parent].position
             try:

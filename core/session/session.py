@@ -17,11 +17,13 @@ from takeback.core.session.cursor import Cursor
 from takeback.core.session.extension import Extension, check_allowed
 from takeback.core.session.history import History, Moment
 from takeback.core.session.storage import Mode, Storage, new_header
+from takeback.core.versions.keeping import keep
+from takeback.core.versions.lookup import is_played_on
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.journal import Journal
-from takeback.events.records import HUMAN, ROOT, Record, Seat
+from takeback.events.records import HUMAN, ROOT, Entry, Record, Seat
 from takeback.events.tree import Node, Tree, common_ancestor
 
 
@@ -29,6 +31,8 @@ class Session(History):
     def __init__(self, tree: Tree, moments: dict[int, Moment], storage: Storage) -> None:
         super().__init__(tree, moments)
         self.storage = storage
+        self.recorded = tree
+        """As it was played. `tree` differs only if it is replayed under another version."""
         self.cursor = Cursor(self)
         """Where the next move is made. The session reopens there."""
         self.notices: list[str] = []
@@ -46,6 +50,7 @@ class Session(History):
     ) -> "Session":
         """A new session, at its very start: `advance` deals it."""
         start = Position.start(game, rules, game.player_count(len(seats)), seed)
+        keep(folder, game)
         tree = Tree(new_header(game, rules, seats, seed))
         storage = Storage(folder, Journal(folder.journal(tree.header.session_id)))
         try:
@@ -178,14 +183,27 @@ class Session(History):
         else:
             self.go(self.tree.nodes[extension.end])
 
+    def note_version(self) -> None:
+        """Record that play goes on under this version of the game."""
+        keep(self.storage.folder, self.game)
+        reload = marks.Reload(self.game.digest, self.game.snapshot)
+        self.storage.write(self.tree, [marks.mark(self.node.id, reload)])
+
     def _write(self, records: Sequence[Record]) -> None:
+        """A finished game stays what it was, so another version's moves go into a copy."""
         self.storage.check_writable()
-        if self.mode is Mode.COPY_ON_WRITE:
+        is_other = not is_played_on(self.tree, self.game)
+        plays_on = is_other and any(isinstance(record, Entry) for record in records)
+        if self.mode is Mode.COPY_ON_WRITE or (plays_on and self.tree.main.ended):
+            keep(self.storage.folder, self.game)
             old = self.tree.header
             header = new_header(self.game, self.at(self.tree.root).rules, old.seats, old.seed)
             self.storage.start_copy(self.tree, replace(header, origin=old.session_id), self.node)
             self.notices.append(
                 f"This is now session {self.id}. Session {old.session_id} is unchanged."
             )
+            self.recorded, plays_on = self.tree, is_other
+        if plays_on:
+            self.note_version()
         self.storage.write(self.tree, records)
         self.guard()

@@ -26,9 +26,9 @@ def new_header(game: Game, rules: Rules, seats: Sequence[Seat], seed: int) -> He
     path = str(game.path) if game.path else None
     values = values_of(rules)
     return Header(
-        FORMAT,
+        FORMAT if game.snapshot else 1,
         new_id(),
-        game.id,
+        game.identity,
         game.version,
         seed,
         values,
@@ -36,6 +36,7 @@ def new_header(game: Game, rules: Rules, seats: Sequence[Seat], seed: int) -> He
         now(),
         path,
         game.digest,
+        snapshot=game.snapshot,
     )
 
 
@@ -72,6 +73,7 @@ class Storage:
         except Refused:
             journal.close()
             raise
+        self.close()
         tree.header, self.journal = header, journal
         tree.add(here)
 

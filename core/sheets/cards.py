@@ -231,6 +231,10 @@ class CardSet(Cells, Generic[C]):
     def values(self) -> dict[str, Value]:
         return sheet_values(self.rows, self.reader.sheet)
 
+    @property
+    def file(self) -> Path | None:
+        return self.reader.path
+
     def setting(self, typed: str) -> Setting:
         row, column = _cell_named(self.reader, self.rows, typed)
         name = f"{self.reader.sheet}.{row}.{column}"

@@ -11,7 +11,8 @@ from pathlib import Path
 from takeback.core.contract.options import SHEET_SUFFIXES
 from takeback.core.sheets.grid import Grid, TooLarge, text_cell
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import decoded, read_raw
+from takeback.events.inputs import read_input
+from takeback.events.textfile import decoded
 
 MAX_BYTES = 5 << 20
 MAX_UNPACKED = 20 << 20
@@ -28,7 +29,7 @@ class Workbook:
             raise Refused(
                 f"{path} is not a sheet that can be read. Save it as CSV, TSV, XLSX or ODS."
             )
-        content = read_raw(path, MAX_BYTES)
+        content = read_input(path, MAX_BYTES)
         if content.startswith(b"PK\x03\x04"):
             with self._reading(""):
                 tabs = _zipped_tabs(path, content)

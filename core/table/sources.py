@@ -3,18 +3,21 @@
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
-from takeback.core.contract.source_files import rule_files
-from takeback.core.loading import library, trust
+from takeback.core.contract.source_files import files_in
+from takeback.core.loading import library
 from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.session import opening
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.session import Session
+from takeback.core.versions import lookup
 from takeback.events.errors import Refused
-from takeback.events.textfile import files_read
+from takeback.events.inputs import Inputs, noting
+
+BY_KEY = "Ctrl+R goes on under today's version."
 
 
 class Sources(Struct):
@@ -24,30 +27,46 @@ class Sources(Struct):
     sets: tuple[str, ...] = ()
     chosen_here: bool = False
     """The rules came from these flags, so a default changed in the code should take effect."""
-    files: set[Path] = set()
-    """Every file that the rules have been read from."""
+    inputs: Inputs = field(default_factory=Inputs)
+    """With every file that the rules have been read from."""
 
     def rules_for(self, game: Game) -> Rules:
-        with files_read(self.files):
+        with noting(self.inputs):
             return choose_rules(game, self.preset, self.rule_file, self.sets)
 
     def stamp(self, session: Session) -> list[object]:
         """Differs after any of the files is saved."""
+        game, watched = session.game, {*map(Path, self.inputs.files)}
         stamps: list[object] = []
-        with suppress(OSError):  # An editor is just replacing one.
-            own = rule_files(session.game.path) if session.game.path else []
-            for file in sorted(
-                {*own, *session.game.sheet_files, *self.files, *filter(None, [self.rule_file])}
-            ):
+        with suppress(OSError, IndexError):  # An editor is just replacing one.
+            if self.watch and game.path and game.files:
+                watched |= {game.files.root(game.path) / name for name in game.files.contents}
+                watched |= {file for file in files_in(game.path) if file.suffix == ".py"}
+            for file in sorted(filter(Path.exists, watched)):
                 stamps.append((file, file.stat().st_mtime_ns, file.stat().st_size))
         return stamps
 
     def reload(self, session: Session) -> Session:
-        game, header = session.game, session.tree.header
-        if isinstance(game, MissingGame):
-            game = trust.load_logged(header.game, header.path)
+        """Under today's version of the game, and today's rule files."""
+        game = session.game
+        if isinstance(game, MissingGame) or game.is_stored:
+            game = lookup.load_today(session.storage.folder, session.tree)
         elif game.path:
             game = library.load_path(game.path)
-        elif not (self.rule_file or self.files):
+        elif not self.inputs.files:
             raise Refused("There is nothing to reload: this game and its rules came from no file.")
         return opening.reloaded(session, game, self.rules_for(game) if self.chosen_here else None)
+
+
+def under_today(session: Session, wanted: bool, how: str) -> Session:
+    """Go on under today's version of a designer's game, or else only say `how` to."""
+    if not (wanted and session.tree.header.path):
+        opening.offer_today(session, how)
+        return session
+    try:
+        fresh = Sources().reload(session)
+    except Refused:
+        session.close()
+        raise
+    fresh.notices[:0] = [] if isinstance(session.game, MissingGame) else session.notices
+    return fresh

@@ -351,7 +351,7 @@ def test_playing_it_loads_numpy_and_nothing_heavier(folder):
     save(folder, *learn("pig", target=15))
     code = (
         "import sys, pathlib; from takeback.core.bots import names, saved; from takeback.core.loading import library\n"
-        "from takeback.events.folder import Folder; saved.look_in(Folder(pathlib.Path('data')))\n"
+        "from takeback.events.folder import Folder; Folder(pathlib.Path('data')).use()\n"
         "names.make_bot(library.load('pig'), 2, 'learned'); print(*sys.modules)"
     )
     with python(code) as other:

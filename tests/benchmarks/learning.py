@@ -12,7 +12,6 @@ from pathlib import Path
 import kuhn
 from exploiting import exploitability
 from running import COMMAND
-from takeback.core.bots import saved
 from takeback.core.bots.names import make_bot
 from takeback.core.loading import library
 from takeback.events.folder import Folder
@@ -70,7 +69,7 @@ def run(place, report):
         trained = command("train", *flags, "--minutes", minutes, "--seed", 1)
         report(f"{name}: games learned from in {minutes} minutes", trained["games"])
         if name == "kuhn":
-            saved.look_in(Folder(Path(os.environ["TAKEBACK_DATA"])))
+            Folder(Path(os.environ["TAKEBACK_DATA"])).use()
             game = library.load(kuhn.__file__)
             share = exploitability(game, make_bot(game, 2, "learned")) / (11 / 24)
             report("exploitable, against random play", 100 * share, "%", at_most=10)

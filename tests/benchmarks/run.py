@@ -23,6 +23,7 @@ import searching
 import sheets
 import speed
 import storage
+import versions
 
 PARTS = {
     "screen": screen.run,
@@ -30,6 +31,7 @@ PARTS = {
     "engine": engine.run,
     "kit": kit.run,
     "sheets": sheets.run,
+    "versions": versions.run,
     "storage": storage.run,
     "speed": speed.run,
     "search": searching.run,

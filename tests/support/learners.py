@@ -35,6 +35,6 @@ def learn(reference, updates=1, decisions=300, players=None, **options):
 
 
 def save(folder, game, bot, label=""):
-    saved.look_in(folder)
+    folder.use()
     write_whole(path := saved.new_path(game, label, bot.training.layout.players), bot.as_bytes())
     return path

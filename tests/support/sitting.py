@@ -9,9 +9,10 @@ from takeback.core import Choose
 from takeback.core.bots.names import make_bot
 from takeback.core.contract.options import changed
 from takeback.core.engine.stepping import Stepper
-from takeback.core.loading import library, trust
+from takeback.core.loading import library
 from takeback.core.loading.seats import choose_seats
 from takeback.core.session.session import Session
+from takeback.core.versions import lookup
 
 ROOT = Path(__file__).parents[2]
 FIVE = ["dark-winter", "mad", "no-mask", "survivalist", "weather-or-not"]
@@ -61,7 +62,7 @@ def write_game(source=COUNTER, name="counter", **swaps):
 
 def sit(folder, game="pig", seats=("Ann", "Bob"), seed=1, preset=None, table_dice=False, **options):
     """A new session, dealt up to its first decision."""
-    game = library.load(game) if game in ALL else trust.load_given(str(game))
+    game = library.load(game) if game in ALL else lookup.load_given(str(game))
     rules = changed(game.preset(preset), options)
     session = Session.begin(
         folder, game, rules, choose_seats(game, len(seats), seats), seed, table_dice

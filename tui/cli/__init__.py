@@ -32,6 +32,7 @@ _MODULES = {
     "playtest": ("review", "retest", "report"),
     "own_games": ("new", "check", "completion"),
     "sheets": ("sheet",),
+    "versions": ("versions",),
 }
 _HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
 _ON_WINDOWS = sys.platform == "win32"

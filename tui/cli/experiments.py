@@ -40,6 +40,7 @@ timed_game_options = shared.together(
     click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games."),
     max_rounds_option,
     shared.rule_options,
+    shared.as_in_option,
     worker_options,
     json_option,
     data_option,
@@ -71,6 +72,7 @@ def bot_game_options(games: int, each: str) -> Callable[[Any], Any]:
             help="Whether different bots take turns in each seat.",
         ),
         shared.rule_options,
+        shared.as_in_option,
         worker_options,
         json_option,
         data_option,
@@ -207,6 +209,7 @@ def tune(**flags: Any) -> None:
 )
 @click.option("--bot", metavar="BOT", help="Put this bot in the place of the game's usual one.")
 @ladder_option
+@shared.as_in_option
 @worker_options
 @json_option
 @data_option

@@ -13,11 +13,11 @@ import msgspec
 from takeback.analytics.db import archive
 from takeback.core.contract.game import Game
 from takeback.core.engine import luck
-from takeback.core.loading.seats import choose_seats
+from takeback.core.loading.seats import read_seats
 from takeback.core.session.session import Session
 from takeback.core.table import commands
 from takeback.core.table.live import LiveGame
-from takeback.core.table.sources import Sources
+from takeback.core.table.sources import BY_KEY, Sources, under_today
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.tui.cli import shared
@@ -56,6 +56,7 @@ if TYPE_CHECKING:
 @click.option("--no-screen", is_flag=True, help="Print the links, and run without a table.")
 @shared.rule_options
 @shared.own_game_option
+@shared.today_option
 @shared.json_option
 @shared.data_option
 def host(
@@ -72,6 +73,7 @@ def host(
     rule_file: Path | None,
     sets: Sequence[str],
     game: Game | None,
+    today: bool,
     as_json: bool,
     folder: Folder,
 ) -> None:
@@ -92,7 +94,7 @@ def host(
     if shared.names_a_game(target):
         named = shared.load_game(target)
         sources = Sources(False, preset, rule_file, tuple(sets), chosen_here=True)
-        rules, seated = sources.rules_for(named), choose_seats(named, players, shared.split(seats))
+        rules, seated = sources.rules_for(named), read_seats(named, players, seats)
         if not 0 <= (play or 0) <= len(seated):
             raise Refused(f"There is no seat {play}.")
         session = Session.begin(
@@ -103,11 +105,13 @@ def host(
             f"There is no game '{target}', and a session keeps its own rules, players and seed."
         )
     else:
-        session, sources = archive.open_session(folder, target, game), Sources()
+        how = "To go on under that, host it with --today." if unattended else BY_KEY
+        session = under_today(archive.open_session(folder, target, game), today, how)
+        sources = Sources()
     live = LiveGame(session, sources)
     try:
         if seats and not shared.names_a_game(target):
-            reseated = choose_seats(session.game, len(session.tree.seats), shared.split(seats))
+            reseated = read_seats(session.game, len(session.tree.seats), seats)
             live.send(live.host, commands.ChangeSeats(tuple(reseated)))
         hosting = Hosting(live, listen, port, url, 0 if unattended else play)
     except Refused:

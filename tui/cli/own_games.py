@@ -20,6 +20,8 @@ from takeback.core.session.session import Session
 from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import find
+from takeback.core.versions.identity import start_anew
+from takeback.core.versions.records import Versions
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.events.records import Seat
@@ -35,6 +37,8 @@ from takeback.tui.cli.shared import data_option, examples
 def new(name: str, example: str | None, folder: Folder) -> None:
     """Write a small, working game to start from: NAME.py, or a folder NAME if it has a sheet."""
     path = write_starter(name, example)
+    with suppress(Refused):
+        start_anew(Versions(folder), path.resolve())
     shared.say(f"Wrote {path}. Next:\n")
     shown = f"./{path}" if path.is_dir() and find(str(path), library.catalogue()) else path
     for command, *flags in (["play", "--watch"], ["check"], ["simulate", "-n", "1000"]):

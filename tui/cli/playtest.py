@@ -8,13 +8,17 @@ from pathlib import Path
 import click
 
 from takeback.analytics.db import archive, runs
+from takeback.analytics.db.played import Played, Whose, counted, played
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
-from takeback.core.loading import trust
 from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.session import narration
 from takeback.core.text.spelling import normalised
+from takeback.core.versions import lookup
+from takeback.core.versions.history import history
+from takeback.core.versions.records import Versions
+from takeback.events import inputs
 from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
@@ -67,7 +71,9 @@ def review(
         raise click.Abort
     if as_json:
         return shared.print_json(done.data())
-    lead = Paragraph(f"{tip.line.title}: {narration.line_result(opened, tip)}.", "lead")
+    recorded = opened.recorded.lines[line - 1].tip if line else opened.recorded.main
+    result = narration.line_result(opened, recorded if recorded.ended else tip)
+    lead = Paragraph(f"{tip.line.title}: {result}.", "lead")
     title = f"{opened.game.title}: review of {tree.title or opened.id}"
     return shared.print_document(Document(title, [lead, *done.blocks()]))
 
@@ -89,6 +95,7 @@ def review(
 @shared.rule_options
 @bot_option
 @own_game_option
+@shared.as_in_option
 @json_option
 @data_option
 def retest(
@@ -102,22 +109,24 @@ def retest(
     as_json: bool,
     folder: Folder,
 ) -> None:
-    """Play recorded sessions again under other rules or changed code.
+    """Play recorded sessions again on today's game, or under other rules.
 
-    A game stands for all its played sessions. Without --preset, each starts from its own rules.
+    A game stands for all its played sessions. Without --preset, each keeps what was set for it.
     """
     from takeback.analytics.playtest.retest import retest
 
+    shared.note_inputs(click.get_current_context())
     trees: list[Tree] = []
     for target in targets or [archive.LATEST]:
         named = _named_game(target)
         game = named or game
-        trees += _played(folder, named.id) if named else [_one_tree(folder, target)]
-    headers = [tree.header for tree in trees]
-    if len({header.game for header in headers}) > 1:
+        trees += counted(_played(folder, Whose.of(named))) if named else [_one_tree(folder, target)]
+    if not trees:
+        raise Refused("That game has had no playtest yet, so there is nothing to retest.")
+    if len({tree.header.game for tree in trees}) > 1 and len(targets) > 1:
         raise Refused("These sessions are of different games. Retest one game at a time.")
     with running(folder) as lab:
-        tested = game or trust.load_logged(headers[0].game, headers[0].path)
+        tested = game or lookup.load_today(folder, trees[0])
 
         def rules_for(own: Rules) -> Rules:
             return choose_rules(tested, preset, rule_file, sets, base=own)
@@ -178,14 +187,16 @@ def report(
     exporting.check_output(folder, output)
     target = target or archive.LATEST
     run = runs.find(folder, target) if target.lower().startswith("run-") else None
+    identity = lookup.stored_identity(folder, target) or normalised(target)
     with running(folder, jobs, cluster) as lab:
         if run:
             document = run.with_command()
-        elif named := _named_game(target):
-            playtests = playtests_of(folder, _played(folder, named.id), named)
+        elif named := _reported_game(folder, target):
+            playtests = playtests_of(folder, _played(folder, Whose.of(named)), named)
             document = game_report(lab, named, playtests, games, bot)
-        elif trees := _played(folder, normalised(target)):
-            document = history_report(lab, playtests_of(folder, trees, game), games, bot)
+        elif sessions := _played(folder, Whose(identity, identity)):
+            playtests = playtests_of(folder, sessions, game)
+            document = history_report(lab, identity, playtests, games, bot)
         else:
             session = archive.open_to_read(folder, target, game)
             shared.warn(session.notices)
@@ -201,16 +212,32 @@ def _named_game(target: str) -> Game | None:
     return shared.load_game(target) if shared.names_a_game(target) else None
 
 
-def _played(folder: Folder, game_id: str) -> list[Tree]:
+def _reported_game(folder: Folder, target: str) -> Game | None:
+    """A game that is gone, or that does not load today, is reported as its last version."""
+    identity = lookup.stored_identity(folder, target)
+    if identity is None:
+        return _named_game(target)
+    with suppress(Refused):
+        last = history(Versions(folder), identity)[-1]
+        return shared.whose_game(folder, target)[1] or lookup.load_version(
+            folder, identity, last.id
+        )
+    return None
+
+
+def _played(folder: Folder, whose: Whose) -> list[Played]:
     """The game's played sessions, the oldest first."""
     with uncollected():
-        trees, warnings = archive.played_trees(folder, game_id)
+        sessions, warnings = played(folder, whose)
         gc.freeze()  # They are kept to the end, and sweeping them would take longer than the work.
     shared.warn(warnings)
-    return trees
+    return sessions
 
 
 def _one_tree(folder: Folder, typed: str) -> Tree:
-    tree, notices = archive.tree_of(folder, typed)
+    meant = inputs.current().sessions
+    tree, notices = archive.tree_of(folder, meant.get(typed, typed))
+    if typed.lower() == archive.LATEST:
+        meant[typed] = tree.header.session_id
     shared.warn(notices)
     return tree

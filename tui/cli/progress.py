@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import click
@@ -71,7 +72,12 @@ def running(
     what: str = "Playing",
 ) -> Iterator[Lab]:
     """The first Ctrl-C stops the run and keeps what is done; a second one gives up."""
-    arguments = sys.argv[1:]
+    shared.note_inputs(click.get_current_context())
+    # The run adds its own --as-in.
+    typed = ["", *sys.argv[1:]]
+    arguments = [
+        a for before, a in pairwise(typed) if "--as-in" not in (before, a.partition("=")[0])
+    ]
     if seed is not None and not any(argument.startswith("--seed") for argument in arguments):
         arguments += ["--seed", str(seed)]
     command = command_line(["takeback", *arguments]).encode(errors="replace").decode()

@@ -61,7 +61,7 @@ def prune(
     named: Sequence[str], older_than: int | None, everything: bool, yes: bool, folder: Folder
 ) -> None:
     """Delete runs and their simulated games. A played session is never touched."""
-    from takeback.analytics.db import store
+    from takeback.analytics.db import pruning, store
 
     if not named and older_than is None and not everything:
         raise Refused("Name the runs to prune, or give --older-than DAYS or --all.")
@@ -80,7 +80,7 @@ def prune(
         )
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise Refused("Nothing was deleted. To prune without being asked, give --yes.")
-    games = store.prune(folder, list(chosen))
+    games = pruning.prune(folder, list(chosen))
     shared.warn(store.sync_or_warn(folder))
     return shared.say(
         f"Deleted {plural(len(chosen), 'run')} and {plural(games, 'simulated game')}."

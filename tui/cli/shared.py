@@ -11,19 +11,22 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 import msgspec
 
-from takeback.core.bots import saved
+from takeback.analytics.db.opened import open_folder
+from takeback.core.contract.errors import GameError
 from takeback.core.engine.luck import MAX_SEED
 from takeback.core.text.commands import name_data_folder
 from takeback.core.text.printable import printable
 from takeback.core.text.spelling import find
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
+from takeback.events.inputs import Inputs, noting
 from takeback.events.textfile import MAX_TYPED_FILE, decoded
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
     from textual.screen import Screen
 
+    from takeback.analytics.db.played import Whose
     from takeback.analytics.documents.document import Document
     from takeback.core.contract.game import Game
 
@@ -31,6 +34,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 LONGEST_TABLE = 200
+_AS_IN = "as in"
 SEED = click.IntRange(0, MAX_SEED)
 
 
@@ -48,8 +52,7 @@ def data_folder(given: Path | None) -> Folder:
     root = click.get_current_context().find_root()
     named = given or root.obj
     chosen = named or os.environ.get("TAKEBACK_DATA")
-    folder = Folder(Path(chosen) if chosen else user_data_path("takeback"), show_loading)
-    saved.look_in(folder)
+    folder = open_folder(Path(chosen) if chosen else user_data_path("takeback"), show_loading).use()
     name_data_folder(folder.path if named else None)
     root.call_on_close(lambda: name_data_folder(None))
     return folder
@@ -63,7 +66,7 @@ def _complete_game(context: click.Context, parameter: click.Parameter, typed: st
 
 
 def load_game(reference: str) -> "Game":
-    from takeback.core.loading.trust import load_given
+    from takeback.core.versions.lookup import load_given
 
     with redirect_stdout(sys.stderr):
         return load_given(reference)
@@ -72,15 +75,49 @@ def load_game(reference: str) -> "Game":
 def names_a_game(typed: str) -> bool:
     """Where a session could be meant too."""
     from takeback.core.loading.library import catalogue
+    from takeback.core.versions.lookup import split_version
 
     is_path = typed.endswith(".py") or (Path(typed[:200]) / "__init__.py").is_file()
-    return is_path or find(typed, catalogue()) is not None
+    is_version = split_version(typed)[1] and not typed.lower().endswith((".jsonl", ".zip"))
+    return bool(is_path or is_version or find(typed, catalogue()))
+
+
+def whose_game(folder: Folder, reference: str) -> "tuple[Whose, Game | None]":
+    """For a game's history, which is there even if today's game is gone or does not load."""
+    from takeback.analytics.db.played import Whose
+    from takeback.core.versions.lookup import stored_identity
+
+    try:
+        game = load_game(reference)
+    except Refused as error:
+        identity = stored_identity(folder, reference)
+        if identity is None and folder.mend():
+            identity = stored_identity(folder, reference)
+        if identity is None:
+            raise
+        if isinstance(error, GameError):
+            warn([f"Today's game does not load. {error}"])
+        return Whose(identity, identity), None
+    return Whose.of(game), game
 
 
 def _to_game(
     context: click.Context, parameter: click.Parameter, typed: str | None
 ) -> "Game | None":
-    return load_game(typed) if typed is not None and not context.resilient_parsing else None
+    if typed is None or context.resilient_parsing:
+        return None
+    note_inputs(context)
+    return load_game(typed)
+
+
+def note_inputs(context: click.Context) -> None:
+    """In a command that makes a run: from now on, note what is read. With `--as-in`, read what that
+    run read."""
+    if _AS_IN in context.meta:
+        from takeback.analytics.db import runs
+
+        run, folder = context.meta.pop(_AS_IN), context.params["folder"]
+        context.with_resource(noting(runs.get(folder, run).inputs(folder) if run else Inputs()))
 
 
 def game_argument(required: bool = True) -> Callable[[F], F]:
@@ -94,8 +131,17 @@ data_option = click.option(
     "folder",
     type=Path,
     metavar="DIR",
+    is_eager=True,
     callback=lambda context, parameter, given: data_folder(given),
     help="The data folder. [default: $TAKEBACK_DATA, else the user's data folder]",
+)
+as_in_option = click.option(
+    "--as-in",
+    metavar="RUN",
+    is_eager=True,
+    expose_value=False,
+    callback=lambda context, parameter, run: context.meta.update({_AS_IN: run}),
+    help="Use the game, files and trained bots as they were in that run.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 own_game_option = click.option(
@@ -103,6 +149,9 @@ own_game_option = click.option(
     metavar="PATH",
     callback=_to_game,
     help="Where the session's game is now, if it is a designer's own.",
+)
+today_option = click.option(
+    "--today", is_flag=True, help="Go on under today's version of the game, and not the session's."
 )
 players_option = click.option("--players", type=int, metavar="N", help="The number of seats.")
 seats_option = click.option(
@@ -131,10 +180,6 @@ def show_loading(done: int, planned: int) -> None:
         full = 30 * done // planned
         bar = f"Loading sessions {'━' * full}{' ' * (30 - full)} {done:,} of {planned:,}"
         click.echo(f"\r{bar}" if done < planned else f"\r{' ' * len(bar)}\r", nl=False, err=True)
-
-
-def split(text: str | None) -> list[str]:
-    return text.split(",") if text else []
 
 
 def say(text: str) -> None:
@@ -195,7 +240,7 @@ def launch(folder: Folder, first: "Callable[[], Screen[Any]] | None" = None) -> 
     need_terminal()
     from takeback.tui.app import Takeback
 
-    app = Takeback(Folder(folder.path), first)
+    app = Takeback(open_folder(folder.path), first)
     app.run()
     # This also waits for any thread that is still in the database, which must not be cut short.
     if app.has_played or "duckdb" in sys.modules:

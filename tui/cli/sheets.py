@@ -10,7 +10,6 @@ import click
 
 from takeback.analytics.documents.document import Block, Document, Paragraph, TableBlock
 from takeback.core.contract.options import SHEET_SUFFIXES, sheets_of
-from takeback.core.loading import trust
 from takeback.core.sheets.cards import CardSet
 from takeback.core.sheets.copies import added, spelled
 from takeback.core.sheets.grid import letters
@@ -18,6 +17,7 @@ from takeback.core.sheets.numbers import NumberColumn
 from takeback.core.sheets.tabs import Tab
 from takeback.core.text.grammar import join_with_and, plural
 from takeback.core.text.spelling import match
+from takeback.core.versions import lookup
 from takeback.events.errors import Refused, shorten
 from takeback.events.folder import Folder
 from takeback.events.textfile import typed_path
@@ -75,7 +75,7 @@ def sheet(file: str, tab: str, columns: tuple[str, ...], as_json: bool, folder: 
 
 
 def _of_game(reference: str, name: str) -> Tab:
-    game = trust.load_given(reference)
+    game = lookup.load_given(reference)
     sheets = sheets_of(game.rules()).items()
     readers = {n: c.reader for n, c in sheets if isinstance(c, CardSet) and c.reader.path}
     if not readers:

@@ -1,5 +1,6 @@
 """The home screen."""
 
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -22,6 +23,7 @@ MENU = [
     Binding("n", "new", "New game", False, tooltip="Pick a game, seat people and bots, and play"),
     Binding("r", "resume", "Resume", False, tooltip="Go on with the latest session"),
     Binding("p", "past", "Past sessions", False, tooltip="Open any session, with all its lines"),
+    Binding("h", "history", "History", False, tooltip="A game's versions, and how each one played"),
     Binding("s", "sql", "SQL console", False, tooltip="Ask questions of every game ever played"),
     Binding("l", "lab", "Lab", False, tooltip="Let bots find out what a rule change does"),
 ]
@@ -73,6 +75,22 @@ class HomeScreen(Page, inherit_bindings=False):
         from takeback.tui.screens.sessions import SessionsScreen
 
         self.app.push_screen(SessionsScreen())
+
+    def action_history(self) -> None:
+        from takeback.tui.screens.history import HistoryScreen, games_played
+        from takeback.tui.widgets.dialogs import PickDialog
+
+        def show(game: str) -> None:
+            self.app.push_screen(HistoryScreen(game))
+
+        match games_played(self.folder):
+            case []:
+                self.notify("No game has been played yet.")
+            case [game]:
+                show(game)
+            case games:
+                choices = [(plain(game), partial(show, game)) for game in games]
+                self.app.push_screen(PickDialog("The history of which game?", choices))
 
     def action_sql(self) -> None:
         from takeback.tui.screens.console import ConsoleScreen

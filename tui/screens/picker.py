@@ -13,6 +13,7 @@ from takeback.core.contract.game import Game
 from takeback.core.contract.prompts import Field
 from takeback.core.loading import library, trust
 from takeback.core.table.rulebook import rulebook
+from takeback.core.versions import lookup
 from takeback.tui.drawing.colours import plain
 from takeback.tui.screens.setup import SetupScreen
 from takeback.tui.widgets.base import Page, colours_of, refusals_shown
@@ -69,12 +70,12 @@ class PickerScreen(Page):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_id != OWN:
             with refusals_shown(self):
-                self.app.switch_screen(SetupScreen(trust.load_given(event.option_id or "")))
+                self.app.switch_screen(SetupScreen(lookup.load_given(event.option_id or "")))
             return
         loaded: list[Game] = []
 
         def load(answers: dict[str, Any]) -> None:
-            loaded.append(trust.load_given(answers["path"].strip()))
+            loaded.append(lookup.load_given(answers["path"].strip()))
 
         def go_on() -> None:
             self.app.switch_screen(SetupScreen(loaded[0]))

@@ -35,7 +35,7 @@ BINDINGS = [
     _key("i", "open('survey')", "Survey", "A few questions for each person"),
     _key("v", "open('reveal')", "Reveal", "Show or hide every secret; it is logged"),
     _key("H", "host", "Host", "Give each seat a link for its own device"),
-    _key("ctrl+r", "reload", "Reload", "Read the game's or the rules' file again"),
+    _key("ctrl+r", "reload", "Reload", "Go on under today's version of the game and its rules"),
     _key("question_mark,f1", "open('help')", "Rules & keys", show=True),
     _key("enter", "confirm", ""),
     _key("escape", "leave", "Leave the table"),

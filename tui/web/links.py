@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from takeback.core.loading.trust import settings_folder
 from takeback.events.errors import Refused
-from takeback.events.textfile import read_text, write_whole
+from takeback.events.textfile import decoded, read_raw, write_whole
 
 FORMAT = 1
 
@@ -31,7 +31,7 @@ class Links(Struct):
     @classmethod
     def of(cls, session_id: str, seats: int) -> "Links":
         with suppress(Refused, msgspec.DecodeError):
-            kept = msgspec.json.decode(read_text(_path(session_id), 1 << 16), type=cls)
+            kept = msgspec.json.decode(decoded(read_raw(_path(session_id), 1 << 16)), type=cls)
             if len(kept.tokens) == seats + 1 and min(map(len, kept.tokens)) >= 32:
                 return kept
         return cls(FORMAT, [new_token() for _ in range(seats + 1)], new_token())

@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
+from takeback.analytics.db.opened import open_folder
 from takeback.events.errors import Refused
 from takeback.events.folder import Folder
 from takeback.tui.drawing.colours import Colours, colours_for, plain
@@ -96,7 +97,7 @@ class Page(Screen[None]):
             bar = f"Loading sessions {'■' * full}{'□' * (20 - full)} {done:,} of {planned:,}"
             later(self, status.update, bar if done < planned else "")
 
-        return Folder(self.folder.path, show)
+        return open_folder(self.folder.path, show)
 
     def compose(self) -> ComposeResult:
         yield Static(plain(self.heading), classes="bar")

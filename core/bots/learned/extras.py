@@ -7,7 +7,7 @@ from typing import Any
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.game import Game
-from takeback.core.contract.source_files import game_files
+from takeback.core.contract.source_files import files_in
 
 
 def extra_facts(
@@ -47,7 +47,7 @@ def _place(game: Game) -> str:
     """The file and line that define `features`."""
     if code := getattr(game.features, "__code__", None):
         return f"{code.co_filename}, line {code.co_firstlineno}"
-    for file in (file for file in game_files(game.home) if file.suffix == ".py"):
+    for file in (file for file in files_in(game.home) if file.suffix == ".py"):
         for number, line in enumerate(file.read_bytes().splitlines(), 1):
             if re.match(rb"features\s*[:=]", line):
                 return f"{file}, line {number}"

@@ -57,6 +57,7 @@ class Training(Struct, frozen=True):
     payoff_spread: float
     games: int = 0
     seconds: float = 0.0
+    version_id: str = ""
     usual_length: float = 0.0
     """The mean number of events in the games of its first look."""
     settled: tuple[str, ...] = ()
