@@ -9,6 +9,7 @@ kin(session_id, root) AS (
 SELECT session_id, root, first(session_id) OVER (PARTITION BY root
            ORDER BY ended DESC, epoch_ms(started_at) * if(ended, 1, -1), session_id) AS counts_as
 FROM kin JOIN played USING (session_id) JOIN main.results USING (session_id);
+COMMENT ON VIEW internal.families IS 'Each played session, with the one of its copies that counts.';
 
 -- A simulated game that another run has played too, or a played session that a copy or its original stands for.
 CREATE OR REPLACE VIEW repeats AS

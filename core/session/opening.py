@@ -106,6 +106,8 @@ def open_under(
     session = Session(done.tree, done.moments, Storage(folder))
     session.recorded = tree
     session.notices += _disagreements(game, done, lines)
+    if tree.snapshot and not lookup.is_played_on(tree, game):
+        session.notices.append(f"This is not version {tree.version_id}, on which it was played.")
     if session.notices and (entry := tree.main.entry) and entry.outcome:
         played = result(entry.outcome, names_of(tree), game.score_unit)
         session.notices.append(f"As it was played, it ended so: {played}.")

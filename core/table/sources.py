@@ -36,7 +36,10 @@ class Sources(Struct):
 
     def stamp(self, session: Session) -> list[object]:
         """Differs after any of the files is saved."""
-        game, watched = session.game, {*map(Path, self.inputs.files)}
+        game, watched = (
+            session.game,
+            {*map(Path, self.inputs.files), *filter(None, [self.rule_file])},
+        )
         stamps: list[object] = []
         with suppress(OSError, IndexError):  # An editor is just replacing one.
             if self.watch and game.path and game.files:
@@ -53,7 +56,7 @@ class Sources(Struct):
             game = lookup.load_today(session.storage.folder, session.tree)
         elif game.path:
             game = library.load_path(game.path)
-        elif not self.inputs.files:
+        elif not (self.rule_file or self.inputs.files):
             raise Refused("There is nothing to reload: this game and its rules came from no file.")
         return opening.reloaded(session, game, self.rules_for(game) if self.chosen_here else None)
 

@@ -94,7 +94,8 @@ def _adopt(folder: Folder | None, game: Game) -> Game:
     if folder:
         versions = Versions(folder)
         game.identity = identity.identify(versions, game.path, game.files)
-        if any(snapshot.game == game.identity for snapshot in versions.snapshots):
+        has_past = identity.paths_of(versions, game.identity)
+        if has_past or any(each.game == game.identity for each in versions.snapshots):
             with suppress(Refused):
                 identity.settle(versions, game.identity, game.path)
     return game
@@ -265,7 +266,7 @@ def load_played(folder: Folder, tree: Tree, given: Game | None = None) -> Game:
             try:
                 given = _today(folder, tree)
             except Refused:
-                raise error from None
+                raise Lost(f"{error} If you have the game, give --game PATH.") from None
     game = given or _today(folder, tree)
     if is_played_on(tree, game):
         with suppress(Refused):

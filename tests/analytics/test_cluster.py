@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import multiprocessing
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,7 +18,7 @@ from takeback.analytics.simulation import cluster, workers
 from takeback.analytics.simulation.batches import play_batch
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
-from takeback.core.contract.source_files import source_digest
+from takeback.core.contract.source_files import folder_digest
 from takeback.core.loading import library
 from takeback.core.text.printable import command_line
 from takeback.events.errors import Refused
@@ -70,6 +71,16 @@ def test_a_cluster_plays_a_folder_game_as_it_is_now(local):
         found.append((run["events"] / 40, run["rules_hash"]))
     assert [rounds for rounds, _ in found] == [5, 2]
     assert found[0][1] != found[1][1]
+
+
+def test_a_cluster_plays_two_versions_of_a_game_that_is_gone(local):
+    for start in (0, 3):
+        folder_game(start)
+        takeback("versions", "mine", "--name", f"from {start}")
+    shutil.rmtree("mine")
+    flags = ["--set", "most=1", "-n", 8, "--cluster", local.scheduler_address, "--json"]
+    run = takeback("compare", "mine@from 3", "--a", "@from 0", *flags).json
+    assert next((m["a"], m["b"]) for m in run["metrics"] if m["name"] == "rounds") == (5, 2)
 
 
 def test_an_audit_trains_its_bot_and_branches_on_a_cluster(local):
@@ -148,7 +159,7 @@ def test_a_digest_takes_files_in_one_order_on_every_system():
     for name in ("B.py", "a.py", "a/z.py", "_c.py", "data.csv", "manual.md"):
         write_whole(Path("game", name), name.encode())
     assert (
-        source_digest(Path("game"))
+        folder_digest(Path("game"))
         == hashlib.sha256(b"B.py_c.pya/z.pya.pydata.csv").hexdigest()[:12]
     )
 

@@ -130,7 +130,7 @@ def test_retest_owns_up_to_a_house_rule_and_a_rewind_counts_where_the_branch_was
     assert rows(folder, questions.general()["Most rewound moments"]) == [
         (session.id, fork.id, "counter", 1)
     ]
-    (_, table) = sections.rewinds([Playtest(session.tree, session.game, lambda: session)])
+    (_, table) = sections.rewinds([Playtest(session.tree, lambda: session.game, lambda _: session)])
     assert [(row[0], *row[2:]) for row in table.rows] == [("Round 3, Line 1", "1", "1")]
 
 
@@ -178,7 +178,7 @@ def test_an_evening_gives_a_review_a_retest_and_reports(folder, game):
     takeback("report", game, "-o", "all.md", "-n", 4)
     history = Path("all.md").read_text("utf-8").replace("\\", "")
     assert "2 playtests under 2 rule sets" in history
-    assert f"→ {rule.split()[-1]}" in history
+    assert f"The option {rule.split()[0]} is {rule.split()[-1]}, not" in history
 
 
 def test_a_report_tells_the_true_result_and_keeps_people_apart_from_bots(folder):

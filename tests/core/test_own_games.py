@@ -163,12 +163,13 @@ def test_a_log_never_runs_the_code_that_it_names(folder, monkeypatch):
     assert Path("ran").exists()
 
 
-def test_a_log_of_a_changed_game_opens_as_far_as_it_can_and_stays_whole_in_sql(folder):
+def test_a_log_whose_version_is_lost_opens_as_far_as_it_can_and_stays_whole_in_sql(folder):
     session = sit(folder, write_game(), ["Ann"])
     for index in (0, 0, 1):
         session.play(moves(session)[index])
     session.close()
     write_game(a=("rules.most + 1", "2"))
+    shutil.rmtree(folder.versions)
     opened = archive.open_session(folder, session.id)
     assert (opened.position.state, len(events(opened))) == (2, 2)
     assert "event 3, line 4 of the journal" in opened.notices[0]
@@ -178,6 +179,7 @@ def test_a_log_of_a_changed_game_opens_as_far_as_it_can_and_stays_whole_in_sql(f
 def test_an_option_added_later_behaves_as_before_in_older_logs(folder):
     session = play_on(sit(folder, write_game(), ["Ann"]), 1)
     added = 'bonus: Annotated[int, Option("Extra", 0, 9, older=0)] = 3\n    most:'
+    shutil.rmtree(folder.versions)
     write_game(a=("most:", added), b=(ADD, ADD + " + rules.bonus"))
     assert archive.open_to_read(folder, session.id).position.state == session.position.state
 

@@ -78,8 +78,8 @@ def test_an_id_cannot_name_a_place(journal, name):
 
 
 def test_a_newer_format_is_refused_by_name(journal):
-    with pytest.raises(Refused, match=r"format 2.*reads format 1"):
-        reading.read(edited(journal, 0, format=2, novelty=True), "j")
+    with pytest.raises(Refused, match=r"format 3.*reads formats up to 2"):
+        reading.read(edited(journal, 0, format=3, novelty=True), "j")
 
 
 def test_a_huge_file_is_refused_unread(journal):

@@ -71,6 +71,7 @@ def test_past_runs_are_listed_and_written_up_with_whole_commands():
     takeback("new", GAME)
     command = ["simulate", f"{GAME}.py", "-n", "1", "--seed", "1", "--json"]
     run = takeback(*command).json["run_id"]
+    command += ["--as-in", run]
     with mock.patch("io.TextIOWrapper", Tty):
         assert pasted(takeback("runs").out) == [command]
     takeback("report", run, "-o", "run.md")
