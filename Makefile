@@ -24,7 +24,7 @@ test-%: .venv/dev
 bench: .venv/peers
 	$(BIN)/python tests/benchmarks/run.py $(ARGS)
 
-soak: .venv/dev
+soak: .venv/peers
 	$(BIN)/pytest -m soak -n auto -rP $(ARGS)
 
 screenshots: .venv/dev
@@ -47,5 +47,5 @@ screenshots: .venv/dev
 
 # Peers are installed only to be measured against.
 .venv/peers: .venv/dev
-	$(INSTALL) open_spiel
+	$(INSTALL) open_spiel pyminion
 	@touch $@

@@ -31,6 +31,7 @@ from takeback.core.contract.panels import (
 )
 from takeback.core.contract.prompts import (
     TABLE,
+    About,
     Chance,
     Choose,
     Clock,
@@ -54,6 +55,7 @@ from takeback.events.errors import Refused
 
 __all__ = [
     "TABLE",
+    "About",
     "Bot",
     "Card",
     "Cards",

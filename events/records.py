@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 FORMAT = 2
-"""Format 1 is the same without snapshots, and a journal that names none is still written in it."""
+"""Format 1 is the same without snapshots and `brought`. A journal that names no snapshot says 1."""
 VERSION_ID = 10
 """So many characters of a snapshot's id are its version's."""
 ROOT = 0
@@ -56,6 +56,8 @@ class Outcome(Part, frozen=True):
     winners: tuple[Small, ...] = ()
     scores: tuple[float, ...] = ()
     measures: tuple[Figure, ...] = ()
+    brought: tuple[str, ...] = ()
+    """Each seat's faction, role or deck, in a game that has them."""
 
     @property
     def decided(self) -> bool:

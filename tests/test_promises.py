@@ -33,7 +33,16 @@ from takeback.tui.web.links import Links
 DOCUMENTED = ROOT / "tests/formats/documented-names.txt"
 SAMPLES = ROOT / "tests/formats/v1"
 LATER = ROOT / "tests/formats/v1-kit"
-KIT_CLASSES = (kit.Tabletop, kit.Player, kit.Deck, kit.Card, kit.CardSet, kit.Squares)
+KIT_CLASSES = (
+    kit.Dice,
+    kit.Spaces,
+    kit.Tabletop,
+    kit.Player,
+    kit.Deck,
+    kit.Card,
+    kit.CardSet,
+    kit.Squares,
+)
 
 
 def hooks():

@@ -45,11 +45,7 @@ class Arc:
         self.prober, self.judge, self.played = prober, judge, games.played
         self.section, self.unit = Section("The arc"), prober.game.round_name.lower()
         self._lengths()
-        if (
-            is_contest
-            and prober.game.shared_win < 1
-            and any(game.winners for game in self.played) | (not prober.game.score_unit)
-        ):
+        if prober.aim.has_rivalry and (not prober.aim.unit or any(g.winners for g in self.played)):
             self._ties()
         if is_contest:
             self._leaders() if prober.game.standings else self._replays()

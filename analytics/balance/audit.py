@@ -7,7 +7,7 @@ from takeback.analytics.balance import seats, skill
 from takeback.analytics.balance.arc import Arc
 from takeback.analytics.balance.cures import find_cure
 from takeback.analytics.balance.findings import Finding, Section
-from takeback.analytics.balance.games import Games, Played, get_ready
+from takeback.analytics.balance.games import Games, get_ready
 from takeback.analytics.balance.judge import ladder_to, trained_judge
 from takeback.analytics.balance.moves import Moves
 from takeback.analytics.balance.prober import Prober
@@ -66,7 +66,7 @@ class _Auditor:
         games = ladder[self.judge]
         if not games.played:
             raise Refused(f"No game could be played to its end. {' '.join(prober.errors[:1])}")
-        is_contest = _is_contest(prober, [game for each in ladder.values() for game in each.played])
+        is_contest = not prober.aim.is_together
         self._whole_games(ladder, is_contest)
         self.sections["skill"] = (
             skill.judge_contest(prober, rungs, 0.1 * seconds)
@@ -140,14 +140,6 @@ class _Auditor:
         self.prober.lab.show(
             Document(f"{self.prober.game.title}: balance", [Paragraph(f"{what}…", "lead"), *so_far])
         )
-
-
-def _is_contest(prober: Prober, played: Sequence[Played]) -> bool:
-    """Whether the sides play against each other, and not all for the same result."""
-    sides = len(prober.sides)
-    if sides > 1 and any(len({*game.payoffs}) > 1 for game in played):
-        return True
-    return sides == 2 and not prober.game.score_unit and not any(game.winners for game in played)
 
 
 def _elapsed(lab: Lab) -> float:

@@ -12,7 +12,7 @@ from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.seatings import first_seating
 from takeback.core.bots.names import read_bot
-from takeback.core.engine.payoffs import Payoffs
+from takeback.core.engine.aims import aim_of
 
 T = TypeVar("T")
 
@@ -25,7 +25,8 @@ class Prober:
     def __init__(self, lab: Lab, job: Job, seconds: float) -> None:
         self.lab, self.job, self.seconds = lab, job, seconds
         self.game, self.players = job.load(), len(job.bots)
-        self.sides = Payoffs(self.game, job.typed_rules, self.players).sides
+        self.aim = aim_of(self.game, job.typed_rules, self.players)
+        self.sides = self.aim.sides
         self.errors: list[str] = []
         self._began, self._next, self._examples = time.monotonic(), 0, 0
 

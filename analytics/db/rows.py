@@ -194,4 +194,5 @@ def _main_line(tree: Tree, entries: Sequence[Entry], seated: Sequence[str]) -> I
     for n, (seat, controller) in enumerate(zip(tree.seats, seated, strict=True), 1):
         won = n in outcome.winners if outcome and outcome.decided else None
         score = outcome.scores[n - 1] if outcome and outcome.scores else None
-        yield "seats", [(n, seat.name, controller, won, score)]
+        brought = outcome.brought[n - 1] if outcome and outcome.brought[n - 1 :] else None
+        yield "seats", [(n, seat.name, controller, won, score, brought)]

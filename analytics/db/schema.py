@@ -12,7 +12,7 @@ from msgspec import Struct
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-FORMAT = 2
+FORMAT = 3
 CHUNK = 2048
 """Rows to one JSON text: DuckDB's vector. Unnesting longer lists takes quadratic time."""
 

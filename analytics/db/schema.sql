@@ -69,7 +69,8 @@ CREATE TABLE seats (
     name VARCHAR, -- The person's or bot's name.
     controller VARCHAR, -- human, bot: and a name, or mixed if it changed hands on the main line.
     won BOOLEAN, -- Whether it won; NULL unless the game ended.
-    score DOUBLE -- Its final score, in a game that has one.
+    score DOUBLE, -- Its final score, in a game that has one.
+    brought VARCHAR -- Its faction, role or deck, in a game that has them; NULL unless the game ended.
 );
 
 -- One final figure of a main line that ended or was capped.

@@ -22,7 +22,7 @@ def simulated_tree(db: "DuckDBPyConnection", session_id: str) -> Tree:
     ((game, version, seed, rules, started, path, digest, version_id),) = rows(
         "game, version, seed, rules, started_at, path, digest, version_id", "sessions"
     )
-    seats = rows("name, controller, won, score", "seats", "seat")
+    seats = rows("name, controller, won, score, brought", "seats", "seat")
     header = Header(
         FORMAT if version_id else 1,
         session_id,
@@ -30,7 +30,7 @@ def simulated_tree(db: "DuckDBPyConnection", session_id: str) -> Tree:
         version,
         seed,
         msgspec.json.decode(rules),
-        tuple(Seat(name, controller) for name, controller, _, _ in seats),
+        tuple(Seat(name, controller) for name, controller, *_ in seats),
         started.replace(tzinfo=UTC),
         path,
         digest or "",
@@ -55,6 +55,7 @@ def simulated_tree(db: "DuckDBPyConnection", session_id: str) -> Tree:
             tuple(n for n, seat in enumerate(seats, 1) if seat[2]),
             tuple(seat[3] for seat in seats if seat[3] is not None),
             tuple(rows("name, seat, value", "measures")),
+            tuple(seat[4] for seat in seats if seat[4] is not None),
         )
         entries[-1] = replace(entries[-1], outcome=outcome)
     return Tree(header, entries)

@@ -326,8 +326,7 @@ def simulate(
     if not census.endings:
         raise Stopped("Stopped before any game had finished.")
     uptake = {key: stats.share(games) for key, games in sorted(tally.uptake.items())}
-    offered = {move for _, move in uptake}
-    kinds = tally.kinds | {move.partition(" ")[0] for move in offered}
+    offered, kinds = {move for _, move in uptake}, tally.kinds
     examples = {name: lab.destination().session_id(i) for name, i in tally.examples.items()}
     return Simulation(
         job,

@@ -4,7 +4,8 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain
+from functools import partial
+from itertools import chain, count, takewhile
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -31,6 +32,7 @@ from takeback.core.bots.names import make_bot
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Choose, Event, Over
 from takeback.core.engine import luck
+from takeback.core.engine.in_step import in_step
 from takeback.core.engine.payoffs import Payoffs
 from takeback.core.engine.playout import Playout
 from takeback.core.engine.uniform import uniform
@@ -56,10 +58,12 @@ class Arena:
         """`margin` is the share of each payoff that goes by the lead in the final standings."""
         game, rules = self.game, self.rules
         with game.errors_located():
-            playout = Playout(game, rules, self.players, game.setup(rules, self.players))
+            playout = Playout(
+                game, rules, self.players, game.setup(rules, self.players), by_round=False
+            )
             over = playout.run(bots, seed, Random(seed), self.job.max_rounds)
             payoffs = self.payoffs.at_end(over, playout.state)
-            is_for_a_sole_win = not game.score_unit and game.shared_win < 1
+            is_for_a_sole_win = not game.score_unit and self.payoffs.aim.has_rivalry
             if margin and over and over.winners and game.standings and is_for_a_sole_win:
                 leads = self.payoffs.leads(playout.state)
                 shares = [(1 + math.tanh(6 * lead)) / len(self.payoffs.sides) for lead in leads]
@@ -85,7 +89,8 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         moves, advised = candidates(rules, view, choice, dice, advice)
         if len(moves) > 1 and (looks < 100 or rng.random() < 0.2):
             extras = extra_facts(game, with_features, rules, view, choice.seat or 1)
-            shapes.look(view, extras, sorted(moves, key=lambda _: rng.random())[:12])
+            known = game.observe(rules, view, choice.seat or 1) if game.observe else view
+            shapes.look(known, extras, sorted(moves, key=lambda _: rng.random())[:12])
             looks += 1
         return moves[
             advised if advised >= 0 and rng.random() > noise else int(rng.random() * len(moves))
@@ -105,14 +110,11 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
             f"In {len(results):,} games of {game.title} nobody had a choice to make, so there is nothing to learn."
         )
     payoffs = np.array(results)
-    cooperative = len(arena.payoffs.sides) == 1 or bool(
-        np.ptp(payoffs, axis=1).max() == 0 and _all_or_none(arena, payoffs)
-    )
     mean, spread = (
         float(payoffs.mean()),
         max(float(payoffs.std()), 0.0 if game.score_unit else 0.3) or 1.0,
     )
-    shape = (shapes.layout(), adviser, with_features, cooperative, mean, spread)
+    shape = (shapes.layout(), adviser, with_features, arena.payoffs.aim.is_together, mean, spread)
     return Training(
         network.FORMAT,
         job.game,
@@ -122,12 +124,8 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         *shape,
         version_id=job.version_id,
         usual_length=fmean(lengths),
+        observes=game.observe is not None,
     )
-
-
-def _all_or_none(arena: Arena, payoffs: Floats) -> bool:
-    """Equal payoffs show co-operation only if they are more than draws and games cut off."""
-    return bool(arena.game.score_unit or (payoffs == arena.game.shared_win).any())
 
 
 class Sparse(NamedTuple):
@@ -156,6 +154,10 @@ class Experience(NamedTuple):
     departures: Departures
 
 
+Chains = defaultdict[int, list[int]]
+"""For each seat of one game, the places of its decisions among all."""
+
+
 class _Recorder:
     """The learner at play, keeping what it saw and did."""
 
@@ -167,9 +169,8 @@ class _Recorder:
         self.returns: list[float] = []
         self.trajectories = 0
         self.departures = Departures()
-        self._open: defaultdict[int, list[int]] = defaultdict(list)
 
-    def __call__(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
+    def decide(self, chains: Chains, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
         seen = self.policy.consider(rules, view, choice, rng)
         if isinstance(seen, Event):
             return seen
@@ -180,16 +181,16 @@ class _Recorder:
         best = max(seen.scores)
         odds = [math.exp(score - best) for score in seen.scores]
         taken = pick(odds, rng)
-        self._open[choice.seat or 1].append(len(self.steps))
+        chains[choice.seat or 1].append(len(self.steps))
         self.steps.append((seen, taken, seen.scores[taken] - best - math.log(sum(odds))))
         return seen.moves[taken]
 
-    def finish_game(self, payoffs: Sequence[float]) -> None:
+    def finish_game(self, chains: Chains, payoffs: Sequence[float]) -> None:
         """Each seat's decisions are one chain, since a seat's values rest on its own view."""
         training = self.policy.training
         for numbers in (self.advantages, self.returns):
             numbers += [0.0] * (len(self.steps) - len(numbers))
-        for seat, indices in self._open.items():
+        for seat, indices in chains.items():
             later, advantage = (
                 (payoffs[seat - 1] - training.payoff_mean) / training.payoff_spread,
                 0.0,
@@ -202,8 +203,7 @@ class _Recorder:
                     # tried is kept out of the values, and out of the moves before.
                     advantage *= math.exp(seen.scores[taken] - max(seen.scores))
                 later, self.returns[index] = seen.value, seen.value + advantage
-        self.trajectories += len(self._open)
-        self._open.clear()
+        self.trajectories += len(chains)
 
     def experience(self, games: int) -> Experience:
         seen = [situation for situation, _, _ in self.steps]
@@ -272,21 +272,29 @@ def gather(
     # Short games against one bot must not be drowned by long ones against another.
     made, games = [rng.random() for _ in rivals], 0
     too_long = settings.PATIENCE * trained.training.usual_length or math.inf
-    while not games or (
-        len(learner.steps) < decisions and time.monotonic() < deadline and not stopped()
-    ):
-        turn = min(range(len(rivals)), key=lambda n: made[n] / rivals[n][1])
-        bots: list[Bot] = [learner] * arena.players
-        if rival := rivals[turn][0]:
-            bots = arena.seat(learner, rival, rng.sample(sides, rng.randrange(1, len(sides))))
-        before, margin = (
-            len(learner.steps),
-            settings.MARGIN * max(0, 1 - progress / settings.MARGIN_ENDS),
+
+    def is_wanted(number: int) -> bool:
+        """The games that are under way are about half played."""
+        expected = len(learner.steps) * (number + 1) / ((games + number) / 2 + 1)
+        return not number or (
+            expected < decisions and time.monotonic() < deadline and not stopped()
         )
-        _, payoffs, events = arena.play(bots, luck.derive(seed, "game", games), margin)
+
+    def play(number: int) -> None:
+        turn = min(range(len(rivals)), key=lambda n: made[n] / rivals[n][1])
+        made[turn] += (guess := 1 + len(learner.steps) / (number + 1))
+        chains: Chains = defaultdict(list)
+        ours = partial(learner.decide, chains)
+        bots: list[Bot] = [ours] * arena.players
+        if rival := rivals[turn][0]:
+            bots = arena.seat(ours, rival, rng.sample(sides, rng.randrange(1, len(sides))))
+        margin = settings.MARGIN * max(0, 1 - progress / settings.MARGIN_ENDS)
+        _, payoffs, events = arena.play(bots, luck.derive(seed, "game", number), margin)
         if events > too_long and not game.score_unit:
             payoffs = [payoff * too_long / events for payoff in payoffs]
-        learner.finish_game(payoffs)
-        made[turn] += 1 + len(learner.steps) - before
+        learner.finish_game(chains, payoffs)
+        made[turn] += 1 + sum(map(len, chains.values())) - guess
+
+    for _ in in_step(play, takewhile(is_wanted, count()), open_ended=True):
         games += 1
     return learner.experience(games)

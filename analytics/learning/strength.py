@@ -3,13 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from itertools import takewhile
 from statistics import fmean
 
 import numpy as np
 from msgspec import Struct
 
 from takeback.analytics.learning import settings
-from takeback.analytics.learning.selfplay import Arena
+from takeback.analytics.learning.selfplay import Arena, Ending
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.statistics.observations import Scale, estimate
 from takeback.analytics.statistics.stats import Estimate
@@ -18,6 +19,7 @@ from takeback.core.bots.learned.policy import Policy
 from takeback.core.bots.names import make_bot
 from takeback.core.contract.game import Game
 from takeback.core.engine import luck
+from takeback.core.engine.in_step import in_step
 
 MOST_GAMES = 20_000
 
@@ -63,13 +65,17 @@ def play_match(
         else Policy(game, rival)
     )
     alone = trained.training.cooperative
-    for index in range(MOST_GAMES):
-        side = index % len(sides)
-        if not side and index and (time.monotonic() > deadline or stopped()):
-            break
-        over, payoffs, _ = arena.play(
-            arena.seat(ours, ours if alone else theirs, [side]), luck.derive(seed, "match", index)
+
+    def is_wanted(index: int) -> bool:
+        return (
+            bool(index % len(sides)) or not index or not (time.monotonic() > deadline or stopped())
         )
+
+    def play(index: int) -> tuple[int, Ending]:
+        bots = arena.seat(ours, ours if alone else theirs, [side := index % len(sides)])
+        return side, arena.play(bots, luck.derive(seed, "match", index))
+
+    for side, (over, payoffs, _) in in_step(play, takewhile(is_wanted, range(MOST_GAMES)), True):
         seat = sides[side][0]
         others = [payoff for n, payoff in enumerate(payoffs, 1) if n not in sides[side]]
         match.margins.append(payoffs[seat - 1] - (0 if alone else fmean(others)))

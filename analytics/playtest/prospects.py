@@ -13,6 +13,7 @@ from takeback.core.bots.saved import LEARNED
 from takeback.core.contract.game import Game
 from takeback.core.contract.prompts import TABLE, Choose, Event, Over
 from takeback.core.engine import luck
+from takeback.core.engine.in_step import in_step
 from takeback.core.engine.payoffs import Payoffs
 from takeback.core.engine.playout import Playout
 from takeback.core.engine.position import Position
@@ -80,7 +81,8 @@ class Evaluator:
         if start.move is not None:
             progress = progress.after_move(getattr(position.prompt, "seat", TABLE))
         last = max(game.max_rounds, position.round + game.max_rounds // 2)
-        for number in numbers:
+
+        def play(number: int) -> tuple[Over | None, Playout]:
             if self.stopped():
                 raise Interrupted("Stopped.")
             seed, state = luck.derive(0, trial, number), position.state
@@ -90,11 +92,13 @@ class Evaluator:
                     state = game.imagine(rules, position.view(start.viewer), start.viewer, rng)
                 if start.move is not None:
                     state = game.reduce(rules, state, start.move)
-                playout = Playout(game, rules, position.players, state)
+                playout = Playout(game, rules, position.players, state, by_round=False)
                 over = playout.run(self._bots, seed, rng, last, progress, start.rolls_used)
             self.played += 1
             self.capped += over is None
-            yield over, playout
+            return over, playout
+
+        return in_step(play, numbers)
 
     def payoffs(self, start: Start, trial: str, numbers: range) -> Trials:
         worth = Payoffs(self.game, start.position.rules, start.position.players)

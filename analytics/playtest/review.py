@@ -28,6 +28,7 @@ from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.observations import Observations, Scale
 from takeback.core.contract.codec import HouseRule
 from takeback.core.contract.prompts import ALL_SEEING, TABLE, Choose
+from takeback.core.engine.aims import aim_of
 from takeback.core.engine.payoffs import DRAW
 from takeback.core.session import narration
 from takeback.core.session.cursor import Cursor
@@ -220,7 +221,8 @@ class Review:
         seen = {
             value for found in self._payoffs.values() for payoff in found for value in payoff or ()
         }
-        ties = {"draw": DRAW, "shared win": self.session.game.shared_win}
+        aim = aim_of(self.session.game, self.session.position.rules, self.session.position.players)
+        ties = {"draw": DRAW, "shared win": aim.shared_win}
         return "".join(
             f" A {tie} counts as {worth:.0%} of a win."
             for tie, worth in ties.items()

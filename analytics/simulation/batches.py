@@ -18,6 +18,7 @@ from takeback.core.contract import codec
 from takeback.core.contract.errors import GAME_FAILURES, EndlessLoopError, located
 from takeback.core.contract.prompts import Chance, Choose, Event, Over
 from takeback.core.engine.figures import outcome_of, round_figures
+from takeback.core.engine.in_step import in_step
 from takeback.core.engine.playout import Playout
 from takeback.core.engine.stepping import MAX_EVENTS
 from takeback.events.collector import uncollected
@@ -41,15 +42,28 @@ def play_batch(
     bots = {name: make_bot(game, players, name, stopped, job.trained) for name in job.bots}
     seated = cache(lambda turn: [bots[name] for name in seatings[turn]])
     batch, rows = Batch(), GameRows(game, job, destination) if destination else None
-    uptake, rng = Uptake(), Random()
+    uptake = Uptake()
     kinds: set[type[Event]] = set()
-    for index in takewhile(lambda _: not stopped(), indices):
-        turn, seed = index % len(seatings), job.seed_of(index)
-        playout = Playout(game, rules, players, None)
-        rng.seed(seed)
+
+    def play(index: int) -> tuple[int, Playout, Random, Any]:
+        seed, playout = job.seed_of(index), Playout(game, rules, players, None)
+        rng = Random(seed)
         try:
             playout.state = game.setup(rules, players)
-            over = playout.run(seated(turn), seed, rng, job.max_rounds)
+            return (
+                index,
+                playout,
+                rng,
+                playout.run(seated(index % len(seatings)), seed, rng, job.max_rounds),
+            )
+        except GAME_FAILURES as error:
+            return index, playout, rng, error
+
+    for index, playout, rng, over in in_step(play, takewhile(lambda _: not stopped(), indices)):
+        turn, seed = index % len(seatings), job.seed_of(index)
+        try:
+            if isinstance(over, BaseException):
+                raise over
             summary = _summary(index, playout, over)
             if rows:
                 rows.add(summary, seed, turn, playout, _closings(playout))
@@ -70,7 +84,7 @@ def play_batch(
         kinds.update(map(type, playout.events))
         if rows:
             rows.commit()
-    batch.kinds = set(map(codec.kind_of, kinds))
+    batch.kinds = set(map(codec.kind_of, kinds | uptake.kinds))
     batch.uptake = uptake.counts()
     batch.blocks = rows.blocks(batch) if rows else []
     batch.seconds = time.perf_counter() - began

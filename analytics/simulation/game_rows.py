@@ -80,7 +80,8 @@ class GameRows:
         for n, seat in enumerate(self.seats(turn), 1):
             won = n in outcome.winners if decided else None
             score = scores[n - 1] if scores else None
-            self.seated.append((sid, n, seat.name, seat.controller, won, score))
+            brought = outcome.brought[n - 1] if outcome.brought else None
+            self.seated.append((sid, n, seat.name, seat.controller, won, score, brought))
         if outcome.measures:
             self.measures += [(sid, *figure) for figure in outcome.measures]
         for number, figures in closings:
@@ -144,7 +145,9 @@ class GameRows:
                 main_line=True,
                 typed=False,
             ),
-            block_of_rows("seats", "session_id seat name controller won score", self.seated),
+            block_of_rows(
+                "seats", "session_id seat name controller won score brought", self.seated
+            ),
             block_of_rows("measures", "session_id name seat value", self.measures),
             block_of_rows("rounds", "session_id round name seat value", self.figures),
             block_of_rows("offers", "controller move offered taken", offers, **rule_set),

@@ -175,6 +175,6 @@ class Batch(Struct):
     stuck: str = ""
     """Where the game's code never returned, which ends the batch."""
     kinds: set[str] = set()
-    """The kinds of event that occurred."""
+    """The kinds of event that occurred or were offered."""
     blocks: list[RowBlock] = []
     seconds: float = 0.0

@@ -26,6 +26,8 @@ _names = _Names()
 
 class Uptake:
     def __init__(self) -> None:
+        self.kinds: set[type[Event]] = set()
+        """Of the moves that were offered."""
         self._numbers: dict[Offer, int] = {}
         self._games: Counter[tuple[tuple[str, ...], tuple[int, ...]]] = Counter()
 
@@ -38,7 +40,10 @@ class Uptake:
                     offer = prompt.seat or 1, taken, frozenset(offered)
                 else:
                     offer = prompt.seat or 1, name_of(event), frozenset(map(name_of, prompt.moves))
-                offers.append(numbers.setdefault(offer, len(numbers)))
+                if offer not in numbers:
+                    numbers[offer] = len(numbers)
+                    self.kinds.update(map(type, prompt.moves), (f.event for f in prompt.forms))
+                offers.append(numbers[offer])
         offers.sort()
         self._games[seating, tuple(offers)] += 1
 

@@ -11,9 +11,9 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from takeback.core.contract.codec import kind_of, move_name
+from takeback.core.contract.codec import about, kind_of, move_name
 from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.options import values_of
@@ -125,6 +125,6 @@ def _matching(names: Collection[str], cards: Collection[str]) -> Callable[[Event
     @lru_cache(maxsize=1 << 14)
     def matches(move: Event) -> bool:
         named = normalised(kind_of(move)) in wanted or normalised(move_name(move)) in wanted
-        return named or any(isinstance(value, str) and value in barred for value in astuple(move))
+        return named or not barred.isdisjoint(about(move).things)
 
     return matches

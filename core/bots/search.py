@@ -146,7 +146,7 @@ class _Tree:
         game, rules, rng = self.game, self.rules, Random(world)
         state = game.reduce(rules, game.imagine(rules, self.view, self.seat, rng), move)
         self._bots, self._path = list(self.seats), []
-        playout = Playout(game, rules, self.search.players, state)
+        playout = Playout(game, rules, self.search.players, state, by_round=False)
         over = playout.run(self._bots, world, rng, self.last_round, self.progress)
         payoffs = self.payoffs.of(over, playout.state)
         self.low, self.high = min(self.low, *payoffs), max(self.high, *payoffs)

@@ -32,6 +32,8 @@ STALL = MAX_EVENTS // 20
 """So many events within one round mean that the game is going in circles."""
 PROBED = 1500
 """A game's events past this many are played, but not each put to the test."""
+SAMPLED = 6
+"""Where states are worked out by replaying, later events cost more. After so many, half are tested."""
 QUICK_GAMES = 25
 """For each game that is probed, so many more may be played in search of a rare event."""
 
@@ -131,8 +133,10 @@ class _Suite:
             with self.game.errors_located():
                 self._play(Position.start(self.game, rules, players, seed), bot, steps, must_end)
         except Refused as error:
-            self.stuck |= isinstance(error, EndlessLoopError)
             fault = error if isinstance(error, Fault) else classify(error)
+            self.stuck |= isinstance(error, EndlessLoopError) or bool(
+                self.game.resume and len(steps) > STALL
+            )
             finding = Finding(fault.check, str(fault), rules, players, seed, tuple(steps))
             known = self.found.setdefault(fault.key, finding)
             if len(steps) < len(known.steps):
@@ -160,7 +164,8 @@ class _Suite:
                 _refuse_circles(position)
                 raise _endless(f"went in circles for {STALL:,} events of round {position.round}")
             step = _next_step(stepper, bot, rng)
-            if len(steps) < PROBED:
+            is_spared = game.resume and probing.random() * (SAMPLED + len(steps)) > SAMPLED
+            if len(steps) < PROBED and not is_spared:
                 self.met |= probes.examine(position, step, probing)
             stepper.take(step)
             after = stepper.position

@@ -109,15 +109,15 @@ def check_log_and_view(position: Position, event: Event, rng: Random) -> None:
         views = [(game.view(rules, afters[a], s), game.view(rules, afters[b], s)) for s in everyone]
         for seat, (after_a, after_b) in enumerate(views):
             alike = game.seen(rules, state, a, seat) == game.seen(rules, state, b, seat)
-            if alike and after_a != after_b:
+            if alike and after_a != after_b and _told_alike(position, a, b, seat):
                 raise Fault(
                     "leak",
                     f"seen() hides '{phrase(a)}' from {_who(seat)}, but view() gives it away in "
                     f"{_differing(after_a, after_b)}.",
                     "view",
                 )
-            # The kit writes `seen` itself, so there a move without a public trace is no slip.
-            if not (alike or game.on_kit) and after_a == after_b and any(x != y for x, y in views):
+            # Where the log is not written from `seen`, a move without a public trace is no slip.
+            if not (alike or game.narrate) and after_a == after_b and any(x != y for x, y in views):
                 raise Fault(
                     "leak",
                     f"view() hides the effect of '{phrase(a)}' from {_who(seat)}, but seen() "
@@ -125,6 +125,13 @@ def check_log_and_view(position: Position, event: Event, rng: Random) -> None:
                     "public, keep it in the state (a discard pile, say), so that bots know it too.",
                     "seen",
                 )
+
+
+def _told_alike(position: Position, a: Event, b: Event, seat: int) -> bool:
+    """A log that is written from the whole state may say openly what a secret has led to."""
+    narrate, names = position.game.narrate, [""] * (position.players + 1)
+    said = {narrate(position.rules, position.state, e, names, seat) for e in (a, b) if narrate}
+    return len(said) < 2
 
 
 def _who(seat: int) -> str:

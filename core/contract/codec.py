@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from inspect import isfunction
 from typing import Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from takeback.core.contract.prompts import KIND_FIELD, Choose, Event
+from takeback.core.contract.prompts import KIND_FIELD, About, Choose, Event
 from takeback.events.errors import Refused, shorten
 from takeback.events.records import FRESH_LUCK, HOUSE_RULE, OVER_AT_SETUP
 
@@ -65,13 +66,19 @@ def decode(events: Mapping[str, type[Event]], kind: str, data: Mapping[str, Any]
 
 
 @lru_cache(maxsize=1 << 14)
+def about(move: Event) -> About:
+    """By default its kind and its texts, as in 'loot wood', but not its numbers."""
+    own = getattr(type(move), "about", None)
+    if isfunction(own) and own.__code__.co_argcount == 1 and isinstance(said := own(move), About):
+        return said
+    texts = (value for value in msgspec.structs.astuple(move) if isinstance(value, str))
+    return About(kind_of(move), tuple(texts), getattr(type(move), "declines", False) is True)
+
+
+@lru_cache(maxsize=1 << 14)
 def move_name(move: Event) -> str:
-    """What a move is counted as: its kind and its words, as in 'loot wood', but not its numbers."""
-    name = kind_of(move)
-    for value in msgspec.structs.astuple(move):
-        if isinstance(value, str):
-            name += f" {value}"
-    return name
+    """What a move is counted as."""
+    return str(about(move))
 
 
 def taken_and_offered(choice: Choose, move: Event) -> tuple[str, tuple[str, ...]]:

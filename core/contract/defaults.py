@@ -11,7 +11,7 @@ import msgspec
 
 from takeback.core.contract.codec import kind_of
 from takeback.core.contract.panels import Grid, Panel, Table
-from takeback.core.contract.prompts import TABLE, Event, Names
+from takeback.core.contract.prompts import TABLE, Event, Names, as_data
 from takeback.core.text.grammar import words
 
 
@@ -40,6 +40,7 @@ def with_names(text: str, names: Names) -> str:
 
 def fields_of(thing: object) -> dict[str, Any]:
     """The named parts of a struct, dataclass, named tuple or mapping; else nothing."""
+    thing = as_data(thing)
     if isinstance(thing, msgspec.Struct):
         return msgspec.structs.asdict(thing)
     if dataclasses.is_dataclass(thing):

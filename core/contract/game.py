@@ -17,7 +17,7 @@ import msgspec
 
 from takeback.core.contract import codec, defaults
 from takeback.core.contract.errors import GAME_FAILURES, GameError, faulty, located
-from takeback.core.contract.hooks import Bot, Figures, Hooks, Supplied
+from takeback.core.contract.hooks import Bot, Figures, Generated, Hooks
 from takeback.core.contract.options import MAX_PLAYERS, Cells, Rules, changed, settings, values_of
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import ALL_SEEING, Event, Label, Names, Prompt
@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 SHARED_WIN = 0.75
 """Less than a sole win, and more than a draw, so that co-operators still prefer winning."""
+PLAYED_FOR = ("rivals", "together")
 
 
 class Game:
@@ -80,8 +81,7 @@ class Game:
         """Where a designer's own game was loaded from; None for an installed one."""
         self.source = Path(getattr(module, "__file__", None) or "the game")
         self.home = self.source.parent if hasattr(module, "__path__") else self.source
-        kit = hooks if isinstance(hooks, Supplied) else None
-        self.on_kit = kit is not None
+        made = hooks if isinstance(hooks, Generated) else None
         self.files: GameFiles | None = None
         self.sheet_names: list[str] = []
         self.digest = self.snapshot = ""
@@ -92,11 +92,9 @@ class Game:
 
         missing = [n for n in ("setup", "prompt", "reduce") if not callable(given(n, None))]
         if missing:
-            hint = " A kit game ends with `hooks = build(MyGame)`." * bool(
-                {"Tabletop", "kit"} & {*vars(module)}
-            )
             raise GameError(
-                f"{self.source} is not a game: it has no {' or '.join(missing)}().{hint}"
+                f"{self.source} is not a game: it has no {' or '.join(missing)}(), and no line such "
+                "as `hooks = kit.build(MyGame)`."
             )
         self.setup: Callable[[Any, int], Any] = given("setup", None)
         self.prompt: Callable[[Any, Any], Prompt] = given("prompt", None)
@@ -119,18 +117,18 @@ class Game:
         rules = _leaves(module, Rules)
         if len(rules) > 1:
             raise GameError(f"{self.source} has more than one subclass of Rules.")
-        if rules and kit:
+        if rules and made:
             raise GameError(
-                f"{self.source}: a kit game declares its options with option(…), and not as Rules."
+                f"{self.source}: its options are declared with option(…), so it cannot have Rules too."
             )
-        self.rules: type[Rules] = kit.rules if kit else rules[0] if rules else Rules
+        self.rules: type[Rules] = made.rules if made else rules[0] if rules else Rules
         self.options = settings(self.rules)
         self.version_id = f"v{self.version}"
         self.presets: Mapping[str, Mapping[str, object]] = given("presets", {})
-        self.spare_events = tuple(kit.events) if kit else ()
+        self.spare_events = tuple(made.spare_events) if made else ()
         """Those that need never happen."""
         self.events = codec.by_kind(
-            [*(kit.moves if kit else ()), *_leaves(module, Event), *self.spare_events]
+            [*(made.moves if made else ()), *_leaves(module, Event), *self.spare_events]
         )
 
         self.round_of: Callable[[Any, Any], int] | None = given("round_of", None)
@@ -139,8 +137,11 @@ class Game:
         self.may_not_end = hasattr(module, "max_rounds")
         self.phase: Callable[[Any, Any], str] = given("phase", lambda rules, view: "")
         self._describe = given("describe", None)
-        self._narrate = kit.narrate if kit else None
-        self._labels = [given("label", None), kit.label if kit else None]
+        self.narrate = made.narrate if made else None
+        self.observe = made.observe if made else None
+        self.resume = made.resume if made else None
+        """A faster way to play on from a state, if the game has one."""
+        self._labels = [given("label", None), made.label if made else None]
         self.panels: Callable[[Any, Any, int, Names], Sequence[Panel]] = given(
             "panels", defaults.panels
         )
@@ -151,6 +152,10 @@ class Game:
         self.measures: Callable[[Any, Any], Figures] | None = given("measures", None)
         self.figures: Callable[[Any, Any], Figures] | None = given("figures", None)
         self.standings: Callable[[Any, Any], Sequence[float]] | None = given("standings", None)
+        self.brings: Callable[[Any, Any], Sequence[str]] | None = function(
+            "brings", "rules", "state"
+        )
+        self.score_parts = function("score_parts", "rules", "state")
         self.measure_help: Mapping[str, str] = given("measure_help", {})
         self.score_unit: str = given("score_unit", "")
         self.questions: Mapping[str, str] = given("questions", {})
@@ -159,6 +164,9 @@ class Game:
         shared_win = given("shared_win", SHARED_WIN)
         self.shared_win = float(shared_win) if isinstance(shared_win, int | float) else SHARED_WIN
         self.no_winner = given("no_winner", None)
+        self.played_for: str = given("played_for", "")
+        if self.played_for not in ("", *PLAYED_FOR):
+            raise GameError(f"{self.source}: played_for is {' or '.join(map(repr, PLAYED_FOR))}.")
         self.features = function("features", "rules", "view", "seat")
         self._teams = function("teams", "rules", "players", or_value=True)
         self.invariants = given("invariants", None)
@@ -234,12 +242,12 @@ class Game:
     ) -> str:
         """The same from the whole state, as `viewer` may know it."""
         view, seen = state, event
-        if viewer != ALL_SEEING:
+        if viewer != ALL_SEEING and (self._describe or not self.narrate):
             view, seen = self.view(rules, state, viewer), self.seen(rules, state, event, viewer)
-        if self._narrate and (
+        if self.narrate and (
             not self._describe or self._describe(rules, view, seen, names) is None
         ):
-            return self._narrate(rules, state, event, names, viewer)
+            return self.narrate(rules, state, event, names, viewer)
         return self.describe(rules, view, seen, names, seat)
 
     def prices(self, rules: Rules) -> dict[str, str]:
@@ -337,7 +345,11 @@ def _leaves(module: ModuleType, base: type[T]) -> list[type[T]]:
     for cls in found:
         annotated = inspect.get_annotations(cls)
         for name, value in vars(cls).items():
-            if isinstance(value, int | float | str) and name not in annotated and name[0] != "_":
+            if (
+                isinstance(value, int | float | str)
+                and name not in (*annotated, "declines")
+                and name[0] != "_"
+            ):
                 hint = f"{name}: {type(value).__name__} = {value!r}"
                 raise GameError(
                     f"{cls.__name__}.{name} needs a type to be a field, as in `{hint}`."

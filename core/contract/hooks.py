@@ -2,13 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct
 
 from takeback.core.contract.options import Rules
 from takeback.core.contract.panels import Panel
-from takeback.core.contract.prompts import Choose, E, Event, Label, Names, Prompt, R, S
+from takeback.core.contract.prompts import (
+    Chance,
+    Choose,
+    E,
+    Event,
+    Happen,
+    Label,
+    Names,
+    Over,
+    Prompt,
+    R,
+    S,
+)
 
 Bot: TypeAlias = Callable[[R, S, Choose, Random], Event]
 """`(rules, view, choice, rng)`: one of the moves of `choice`."""
@@ -44,15 +56,60 @@ class Hooks(Struct, Generic[R, S, E], frozen=True):
     teams: Callable[[R, int], Sequence[Sequence[int]]] | None = None
     invariants: Callable[[R, S], Mapping[str, bool]] | None = None
     prices: Callable[[R], Mapping[str, str]] | None = None
+    brings: Callable[[R, S], Sequence[str]] | None = None
+    score_parts: Callable[[R, S], Sequence[Mapping[str, float]]] | None = None
 
 
-class Supplied(Hooks, frozen=True):
-    """What the kit gives a game besides its functions."""
+class Referee(Protocol):
+    """Answers each prompt of a game that runs by itself, and keeps its events."""
+
+    @property
+    def events(self) -> Sequence[Event]: ...
+
+    def chance(self, prompt: Chance) -> Any: ...
+
+    def deal(self, prompt: Chance, bag: list[Any], count: int) -> list[Any] | None:
+        """So many answers in a row to a prompt whose outcomes are the `bag`. Each face is taken out
+        of it, and they are returned. None if it must be asked for them one at a time."""
+
+    def choose(self, prompt: Choose) -> Any: ...
+
+    def happen(self, prompt: Happen) -> Any: ...
+
+
+class Running(Protocol):
+    """A game that plays on from a state by itself, much faster than by `prompt` and `reduce`."""
+
+    round: int
+
+    def play_with(self, referee: Referee) -> Over: ...
+
+    def view(self, seat: int) -> Any: ...
+
+    def state(self, noted: bool = True) -> Any:
+        """With `noted`, its figures are taken down now, since somebody is going to ask for them."""
+
+    def close(self) -> None: ...
+
+
+class Observation(NamedTuple):
+    """All that a seat knows, flat, for a network to read faster than it can take a view apart."""
+
+    values: Sequence[tuple[str, Any]]
+    """Each with its name."""
+    bags: Sequence[tuple[str, str, Sequence[str]]]
+    """Things with no order among them: where they are, whose they are, and their names."""
+
+
+class Generated(Hooks, frozen=True):
+    """What a library can give a game that it writes, besides the functions."""
 
     rules: type[Rules] = Rules
     moves: Sequence[type[Event]] = ()
-    events: Sequence[type[Event]] = ()
-    """The kit's own, of which a game may need only some."""
+    spare_events: Sequence[type[Event]] = ()
+    """Its own, of which a game may need only some."""
     narrate: Callable[[Any, Any, Any, Names, int], str] | None = None
     """`(rules, state, event, names, viewer)`: the log's sentence, from the whole state."""
+    resume: Callable[[Any, Any], Running] | None = None
+    observe: Callable[[Any, Any, int], Observation] | None = None
     low_score_wins: bool = False

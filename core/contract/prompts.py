@@ -56,6 +56,44 @@ class Event(
     """
 
 
+class About(Struct, frozen=True, cache_hash=True):
+    """What a move is. An event's method `about` may say it, and `codec.about` has the default."""
+
+    verb: str
+    things: tuple[str, ...] = ()
+    """The cards or other things that it is made with. The first is its subject."""
+    declines: bool = False
+    """It only passes, or says no."""
+
+    def __str__(self) -> str:
+        return " ".join([self.verb, *self.things])
+
+    @property
+    def subject(self) -> str:
+        return self.things[0] if self.things else ""
+
+
+class Deferred:
+    """A state or a view whose fields are worked out only when somebody reads them."""
+
+    __slots__ = ()
+
+    def as_data(self) -> Any:
+        raise NotImplementedError
+
+    def __getattr__(self, name: str) -> Any:
+        if name[0] == "_":
+            raise AttributeError(name)
+        return getattr(self.as_data(), name)
+
+    def __repr__(self) -> str:
+        return repr(self.as_data())
+
+
+def as_data(state: Any) -> Any:
+    return state.as_data() if isinstance(state, Deferred) else state
+
+
 class Field(Struct, frozen=True):
     """One entry of a form: one of `choices`, else a number if `default` is one, else text."""
 
@@ -131,6 +169,8 @@ class Chance(Struct, frozen=True):
     """Who rolls or draws."""
     make: Callable[[Any], Event] | None = None
     """Turns a face into its event."""
+    blind: bool = False
+    """Not even the one who draws sees it, so the app draws it, even at a table with real dice."""
 
 
 class Happen(Struct, frozen=True):

@@ -8,6 +8,7 @@ from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Figures
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import Over
+from takeback.core.engine.bringing import brought
 from takeback.core.engine.position import check_prompt
 from takeback.events.records import CAPPED, Figure, Outcome
 
@@ -37,6 +38,7 @@ def outcome_of(game: Game, rules: Rules, players: int, state: Any, over: Over | 
         tuple(dict.fromkeys(map(int, over.winners))),
         tuple(map(float, over.scores)),
         measures,
+        brought(game, rules, players, state),
     )
     if not outcome.decided:
         raise GameError(f"{game.source}: the ending '{over.ending}' is Takeback's; pick another.")

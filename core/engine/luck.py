@@ -2,13 +2,19 @@
 
 import math
 import secrets
+import struct
 from bisect import bisect_right
+from collections.abc import Callable
 from hashlib import blake2b
 from itertools import accumulate
+from typing import Any, TypeVar
 
 from takeback.core.contract.prompts import Chance, Event
 
 MAX_SEED = 2**63 - 1
+T = TypeVar("T")
+_PLACES = [b"%d" % place for place in range(1000)]
+_unpack = struct.Struct(">Q").unpack
 _from_bytes = int.from_bytes
 
 
@@ -47,3 +53,19 @@ def possible(chance: Chance) -> list[int]:
     """The indices of the outcomes that can come up."""
     weights = chance.weights
     return [i for i in range(len(chance.outcomes)) if weights is None or weights[i] > 0]
+
+
+def hasher_of(seed: int, stream: str) -> Callable[[], Any]:
+    """It makes hashers that have been given all but the place."""
+    return blake2b(f"{seed}/{stream}/".encode(), digest_size=8).copy
+
+
+def deal(start: Callable[[], Any], first: int, bag: list[T], count: int) -> list[T]:
+    """What so many throws from the `first` on take out of a bag, in which all are equally likely."""
+    faces, size = [], len(bag)
+    for place in range(first, first + count):
+        hasher = start()
+        hasher.update(_PLACES[place] if place < 1000 else b"%d" % place)
+        faces.append(bag.pop(_unpack(hasher.digest())[0] * size >> 64))
+        size -= 1
+    return faces

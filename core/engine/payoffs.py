@@ -4,10 +4,10 @@ import math
 from statistics import fmean
 from typing import Any
 
-from takeback.core.contract.errors import GameError
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import Over
+from takeback.core.engine.aims import aim_of
 
 DRAW = 0.5
 """What a draw is worth to each of two sides, by default."""
@@ -20,9 +20,9 @@ class Payoffs:
 
     def __init__(self, game: Game, rules: Rules, players: int) -> None:
         self.game, self.rules, self.players = game, rules, players
-        self.sides = game.teams(rules, players) or tuple((seat,) for seat in range(1, players + 1))
+        self.aim = aim_of(game, rules, players)
+        self.sides = self.aim.sides
         self.sign = -1.0 if game.low_score_wins else 1.0
-        self.no_winner = _no_winner(game, len(self.sides))
 
     def of(self, over: Over | None, state: Any) -> list[float]:
         """With no `over`, the game was cut off in this state, and the standings are a guess at it."""
@@ -32,8 +32,8 @@ class Payoffs:
             return [self.sign * score for score in over.scores]
         winning = sum(any(seat in over.winners for seat in side) for side in self.sides)
         if not winning:
-            return [self.no_winner] * self.players
-        win = 1.0 if winning == 1 else self.game.shared_win
+            return [self.aim.no_winner] * self.players
+        win = 1.0 if winning == 1 else self.aim.shared_win
         return [win * (seat in over.winners) for seat in range(1, self.players + 1)]
 
     def at_end(self, over: Over | None, state: Any) -> list[float]:
@@ -66,17 +66,3 @@ class Payoffs:
         given = self.game.standings(self.rules, state)
         finite = [value for value in given if math.isfinite(value)] or [0.0]
         return [max(min(finite) - 1, min(value, max(finite) + 1)) for value in given]
-
-
-def _no_winner(game: Game, sides: int) -> float:
-    """Unless the game says otherwise, rivals have drawn, and each has an equal share of one win.
-    Seats that play as one side, or lose nothing by sharing a win, are no rivals, and have lost."""
-    given = game.no_winner
-    if given is None:
-        return 1 / sides if sides > 1 and game.shared_win < 1 else 0.0
-    if type(given) not in (int, float) or not 0 <= given <= 1:
-        raise GameError(
-            f"{game.source}: no_winner must be a number from 0, for a loss, to 1, for a win. "
-            f"It is {given!r:.40}."
-        )
-    return float(given)

@@ -125,15 +125,6 @@ class Position(Struct, frozen=True):
             event = luck.event_at(prompt, luck.possible(prompt)[0])
             return self.game.seen(self.rules, self.state, event, TABLE) != event
 
-    def is_blind_draw(self) -> bool:
-        """Whether a kit game moves a card here that not even the one who draws it gets to see."""
-        prompt = self.prompt
-        if not (isinstance(prompt, Chance) and self.game.on_kit):
-            return False
-        with self.game.errors_located():
-            event = luck.event_at(prompt, 0)
-            return self.game.seen(self.rules, self.state, event, prompt.seat) != event
-
     def is_clock_event(self, event: Event) -> bool:
         """Whether `event` is the running clock's, for some time that is still on it."""
         clock = self.prompt.clock if isinstance(self.prompt, Choose) else None

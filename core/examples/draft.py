@@ -49,13 +49,13 @@ class SeedSwap(kit.Tabletop[Gardener]):
             me.hand.draw(self.deck, 5)
         for _ in range(5):
             self.ask_all("Pick a card for your garden", self.pick)
-            self.then(self.pass_on, "hand")
+            self.pass_on("hand")
         if self.round == 3:
-            self.then(self.finish, "harvest")
+            self.finish("harvest")
 
     @kit.move(card="hand")
     def pick(self, me: Gardener, card: Plant) -> None:
-        me.hand.move(card, me.garden)
+        card.move(me.garden)
 
     def score(self, me: Gardener) -> int:
         sorts = [card.sort for card in me.garden]

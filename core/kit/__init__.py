@@ -4,20 +4,26 @@
 """
 
 from takeback.core.kit.building import build
-from takeback.core.kit.fields import Marks, Pawn, Sheet, Tokens, Track, Value, option
+from takeback.core.kit.components import Dice, Marks, Spaces, Stacks
+from takeback.core.kit.decks import Deck
+from takeback.core.kit.fields import Brings, Pawn, Sheet, Tokens, Track, Value, option
 from takeback.core.kit.maps import Hexes, Places, Squares, Terrain, distances
-from takeback.core.kit.moves import bot, effect, move
-from takeback.core.kit.tabletop import Player, Tabletop
-from takeback.core.kit.zones import Deck, Hand, Pile, Row
-from takeback.core.sheets.cards import Card, CardSet, read_cards
+from takeback.core.kit.moves import bot, effect, move, on
+from takeback.core.kit.pieces import Card
+from takeback.core.kit.player import Player
+from takeback.core.kit.tabletop import Tabletop
+from takeback.core.kit.zones import Hand, Pile, Row
+from takeback.core.sheets.cards import CardSet, read_cards
 from takeback.core.sheets.costs import Cost
 from takeback.core.sheets.effects import Effects
 
 __all__ = [
+    "Brings",
     "Card",
     "CardSet",
     "Cost",
     "Deck",
+    "Dice",
     "Effects",
     "Hand",
     "Hexes",
@@ -28,7 +34,9 @@ __all__ = [
     "Player",
     "Row",
     "Sheet",
+    "Spaces",
     "Squares",
+    "Stacks",
     "Tabletop",
     "Terrain",
     "Tokens",
@@ -39,6 +47,7 @@ __all__ = [
     "distances",
     "effect",
     "move",
+    "on",
     "option",
     "read_cards",
 ]

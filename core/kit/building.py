@@ -1,130 +1,209 @@
 """From a game's class to the functions of the plain contract."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from random import Random
 from types import SimpleNamespace
 from typing import Any
 
+from msgspec.structs import astuple, replace
+
 from takeback.core.contract.codec import kind_of
-from takeback.core.contract.defaults import fields_of
+from takeback.core.contract.defaults import fields_of, with_names
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.hooks import Figures, Hooks, Supplied
+from takeback.core.contract.hooks import Figures, Generated, Hooks
 from takeback.core.contract.options import values_of
-from takeback.core.contract.prompts import Choose, Event
-from takeback.core.kit import state as parts
-from takeback.core.kit.blueprint import Blueprint, Reading
-from takeback.core.kit.fields import Tokens
-from takeback.core.kit.flow import Flow
+from takeback.core.contract.prompts import ALL_SEEING, Choose, Event, Label, Names
+from takeback.core.kit import events, news, words
+from takeback.core.kit.blueprint import Blueprint
+from takeback.core.kit.imagining import imagine
+from takeback.core.kit.observing import Observer
 from takeback.core.kit.panels import panels
-from takeback.core.kit.secrets import Secrets
+from takeback.core.kit.pictures import Painter
+from takeback.core.kit.scoring import Noted
+from takeback.core.kit.states import LiveWorld, State, View, state_of, world_of
 from takeback.core.kit.tabletop import Tabletop
-from takeback.core.kit.words import Words
+from takeback.core.kit.world import World
 
 
 def build(game: type[Tabletop[Any]]) -> Hooks:
     """End a kit game with `hooks = build(MyGame)`."""
     if not (isinstance(game, type) and issubclass(game, Tabletop)):
         raise GameError("build() takes the game's class, which is a subclass of Tabletop.")
-    blueprint = Blueprint(game)
-    flow = Flow(blueprint)
-    secrets = Secrets(flow)
-    words, hides = Words(secrets), blueprint.has_secrets
-    scored = game.score is not Tabletop.score
-    return Supplied(
-        flow.setup,
-        flow.prompt,
-        flow.reduce,
-        round_of=lambda rules, state: state.round,
-        phase=lambda rules, view: view.phase,
-        label=words.label,
-        panels=partial(panels, blueprint),
-        measures=partial(_tokens, blueprint),
-        figures=partial(_tokens, blueprint),
-        standings=partial(_standings, blueprint) if scored else None,
-        view=secrets.view if hides else None,
-        seen=secrets.seen if hides else None,
-        imagine=secrets.imagine if hides else None,
-        bots={
-            kind: _bot(blueprint, rate)
-            for name, rate in blueprint.bots.items()
-            if (kind := name.replace("_", "-"))
-        },
-        teams=partial(_teams, blueprint) if game.teams is not Tabletop.teams else None,
-        invariants=partial(_invariants, blueprint),
+    kit = Kit(blueprint := Blueprint(game))
+    hides, observer = blueprint.has_secrets, Observer(blueprint)
+    return Generated(
+        lambda rules, players: State(kit, rules, players, None, ()),
+        lambda rules, state: state_of(rules, state).stop.prompt,
+        lambda rules, state, event: _as_state(state).after(rules, (event,)),
+        round_of=_round_of,
+        phase=lambda rules, view: state_of(rules, view).stop.phase,
+        label=kit.label,
+        panels=lambda rules, view, seat, names: panels(
+            world_of(rules, view), _seat_of(view), seat, names
+        ),
+        measures=kit.measures,
+        figures=lambda rules, state: kit.noted(rules, state).counts,
+        standings=kit.standings if blueprint.is_scored else None,
+        view=(lambda rules, state, seat: View(state_of(rules, state), seat)) if hides else None,
+        seen=kit.seen if hides else None,
+        imagine=(lambda rules, view, seat, rng: imagine(state_of(rules, view), seat, rng))
+        if hides
+        else None,
+        bots={name.replace("_", "-"): _bot(rate) for name, rate in blueprint.bots.items()},
+        teams=kit.teams if blueprint.has_teams else None,
+        invariants=kit.invariants,
+        prices=kit.prices,
+        brings=lambda rules, state: kit.noted(rules, state).brought,
+        score_parts=(lambda rules, state: kit.noted(rules, state).parts)
+        if blueprint.is_scored
+        else None,
         rules=blueprint.rules,
         moves=tuple(blueprint.move_of),
-        events=parts.EVENTS,
-        narrate=words.narrate,
-        prices=partial(_prices, blueprint),
+        spare_events=events.EVENTS,
+        narrate=kit.narrate,
+        resume=lambda rules, state: LiveWorld.at(state_of(rules, state)),
+        observe=lambda rules, view, seat: observer.observe(world_of(rules, view), seat),
         low_score_wins=game.low_score_wins,
     )
 
 
-def _tokens(blueprint: Blueprint, rules: Any, state: Any) -> Figures:
-    found: dict[str | tuple[str, int], float] = {}
-    for each in blueprint.fields:
-        if isinstance(each.thing, Tokens):
-            value = getattr(state, state.__struct_fields__[each.index])
-            found |= (
-                {(each.name, s): v for s, v in enumerate(value, 1)}
-                if each.per_seat
-                else {each.name: value}
+def _as_state(thing: State | View) -> State:
+    return thing._state() if isinstance(thing, View) else thing
+
+
+def _seat_of(thing: State | View) -> int:
+    return thing.seat if isinstance(thing, View) else ALL_SEEING
+
+
+def _round_of(rules: Any, thing: State | View) -> int:
+    if isinstance(thing, View):
+        return world_of(rules, thing).round
+    return int(thing.noted.round if thing.noted else state_of(rules, thing).stop.round)
+
+
+class Kit:
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.blueprint, self.painter = blueprint, Painter(blueprint)
+        self.last_imaginer: Any = None
+
+    note = staticmethod(Noted)
+
+    def noted(self, rules: Any, thing: State | View) -> Noted:
+        state = state_of(rules, thing)
+        state.noted = state.noted or Noted(state.world())
+        return state.noted  # type: ignore[no-any-return]
+
+    def measures(self, rules: Any, state: State) -> Figures:
+        noted = self.noted(rules, state)
+        named = enumerate(noted.parts, 1)
+        parts: Figures = {
+            (f"{name}_points", seat): n for seat, parts in named for name, n in parts.items()
+        }
+        return {**noted.counts, **parts}
+
+    def standings(self, rules: Any, thing: State | View) -> Sequence[float]:
+        """Of a view, by what its seat knows."""
+        if isinstance(thing, State) or not self.blueprint.has_secrets:
+            return (
+                self.noted(rules, thing).standings
+                if isinstance(thing, State)
+                else Noted(world_of(rules, thing)).standings
             )
-    return found
+        world = world_of(rules, thing)
+        hidden = world.hide_from(thing.seat)
+        try:
+            return Noted(world, with_counts=False).standings
+        finally:
+            world.show_all(hidden)
+
+    def teams(self, rules: Any, players: int) -> Any:
+        return World(self.blueprint, rules, players).table.teams()
+
+    def invariants(self, rules: Any, state: State) -> dict[str, bool]:
+        world = world_of(rules, state)
+        return {"no card is lost": len({*map(id, world.cards())}) == world.card_count}
+
+    def prices(self, rules: Any) -> dict[str, str]:
+        """For each move that is paid for, the option or the cell that holds its price."""
+        called: dict[str, str] = {}
+        for sheet in self.blueprint.sheets:
+            cards = getattr(rules, sheet).apart_from(called).by_name
+            called |= {str(card): f"{sheet}.{name}" for name, card in cards.items()}
+        values, found = values_of(rules), dict[str, str]()
+        for move in self.blueprint.moves.values():
+            if move.pays and isinstance(move.price, str):
+                cells = {
+                    f"{move.kind} {card}": cell
+                    for card, row in called.items()
+                    if (cell := f"{row}.{move.price}") in values and move.parameters
+                }
+                found |= cells or {move.kind: move.price}
+        return {
+            move: name for move, name in found.items() if type(values.get(name)) in (int, float)
+        }
+
+    def label(self, rules: Any, view: State | View, event: Any, names: Names) -> Label | None:
+        if isinstance(event, events.Pass):
+            return Label(event.wording)
+        if not (type(event) in self.blueprint.move_of or isinstance(event, events.Chose)):
+            return None
+        asked = (each for each in world_of(rules, view).questions if each.me.seat == event.seat)
+        question = next(asked, None)
+        if question is None:
+            return None
+        label: Label = question.label(event)
+        return replace(
+            label, text=with_names(label.text, names), detail=with_names(label.detail, names)
+        )
+
+    def narrate(self, rules: Any, state: State, event: Event, names: Names, viewer: int) -> str:
+        told = state.after(rules, (event,)).stop.news
+        return with_names(words.sentence(told, viewer, state.players), names)
+
+    def seen(self, rules: Any, state: State, event: Any, seat: int) -> Event:
+        if isinstance(event, events.Proceed | events.Rolled | events.WonLot):
+            return event
+        told = state.after(rules, (event,)).stop.news
+        first = told[0] if told else None
+        kind: Any = type(event)
+        if isinstance(first, news.Drawn | news.Cast) and not first.watchers >> seat & 1:
+            return kind(event.seat, None)  # type: ignore[no-any-return]
+        if isinstance(first, news.LookedAt) and first.seat != seat:
+            return events.Looked(event.seat, None)
+        if not isinstance(first, news.Answered) or first.seat == seat:
+            return event  # type: ignore[no-any-return]
+        if first.is_sealed:
+            return events.Sealed(event.seat)
+        if first.watchers >> seat & 1:
+            return event  # type: ignore[no-any-return]
+        # Of a secret move, a seat learns only the cards that it sees arrive or leave.
+        cards, public = words.watched(told, seat), 1 + isinstance(event, events.Chose)
+        values = astuple(event)
+        return kind(*values[:public], *(v if v in cards else None for v in values[public:]))  # type: ignore[no-any-return]
 
 
-def _standings(blueprint: Blueprint, rules: Any, state: Any) -> list[float]:
-    with Reading(blueprint, rules, state) as draft:
-        table, sign = draft.table, -1 if draft.table.low_score_wins else 1
-        if table.teams():
-            return [sign * sum(map(table.score, player.team)) for player in draft.players]
-        return [sign * table.score(player) for player in draft.players]
-
-
-def _teams(blueprint: Blueprint, rules: Any, players: int) -> Any:
-    with Reading(blueprint, rules, blueprint.first_state(players)) as draft:
-        return draft.table.teams()
-
-
-def _invariants(blueprint: Blueprint, rules: Any, state: Any) -> dict[str, bool]:
-    with Reading(blueprint, rules, state) as draft:
-        return {"no card is lost": sum(map(len, draft.zones.values())) == state.card_count}
-
-
-def _prices(blueprint: Blueprint, rules: Any) -> dict[str, str]:
-    """For each move that is paid for, the option or the cell that holds its price."""
-    found: dict[str, str] = {}
-    called: dict[str, str] = {}
-    for sheet in blueprint.sheets:
-        cards = getattr(rules, sheet).apart_from(called).by_name
-        called |= {str(card): f"{sheet}.{name}" for name, card in cards.items()}
-    values = values_of(rules)
-    for move in blueprint.moves.values():
-        if move.pays and isinstance(move.price, str):
-            cells = {
-                f"{move.kind} {card}": cell
-                for card, row in called.items()
-                if (cell := f"{row}.{move.price}") in values and move.parameters
-            }
-            found |= cells or {move.kind: move.price}
-    return {move: name for move, name in found.items() if type(values.get(name)) in (int, float)}
-
-
-def _bot(blueprint: Blueprint, rate: Callable[..., float]) -> Callable[..., Event]:
+def _bot(rate: Callable[..., float]) -> Callable[..., Event]:
     def play(rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
-        if len(choice.moves) == 1:
-            return choice.moves[0]
-        draft, rated = blueprint.take(rules, view), []
-        me = draft.players[(choice.seat or 1) - 1]
-        for event in choice.moves:
-            move = blueprint.move_of.get(type(event))
-            chosen = move.chosen(draft, event) if move else fields_of(event)
-            offer = SimpleNamespace(**chosen, kind=move.name if move else kind_of(event))
-            rated.append(rate(draft.table, me, offer) or 0)
-        blueprint.give_back(draft)
+        moves = choice.moves
+        if len(moves) == 1:
+            return moves[0]
+        world, seat = world_of(rules, view), choice.seat or 1
+        question = next((each for each in world.questions if each.me.seat == seat), None)
+        table, me = world.table, world.holders[seat]
+        hidden = world.hide_from(seat)
+        try:
+            if question is None:
+                offers = [SimpleNamespace(**fields_of(each), kind=kind_of(each)) for each in moves]
+            else:
+                offers = question.offers(moves)
+            rated = [rate(table, me, offer) or 0 for offer in offers]
+        finally:
+            world.show_all(hidden)
         top = max(rated)
-        best = [event for event, rating in zip(choice.moves, rated, strict=True) if rating == top]
+        if rated.count(top) == 1:
+            rng.random()  # As many numbers are used up either way.
+            return moves[rated.index(top)]
+        best = [event for event, rating in zip(moves, rated, strict=True) if rating == top]
         return best[int(rng.random() * len(best))]
 
     play.__doc__ = rate.__doc__

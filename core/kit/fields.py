@@ -1,29 +1,26 @@
-"""What a game declares besides zones: sheets, options, tokens, tracks, values, pawns and marks."""
+"""What a game declares and assigns to: sheets, options, counts, tracks, values and pawns."""
 
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
-from typing import Any, Generic, TypeVar, cast
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
+from takeback.core.contract.defaults import seat_mark, value_text
 from takeback.core.contract.options import MAX_NUMBER, Option
 from takeback.core.contract.options import Value as OptionValue
-from takeback.core.kit.draft import Draft
+from takeback.core.kit import news
 from takeback.core.kit.maps import Map, P
+from takeback.core.kit.parts import Secret
+from takeback.core.kit.pieces import Piece, StateField
 from takeback.core.sheets.cards import C, CardSet
+from takeback.core.text.grammar import words
 
 T = TypeVar("T")
 V = TypeVar("V", bool, int, float, str)
 
-
-class FromRules:
-    """It is read from the rules each time, so that a house rule takes effect at once."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, holder: Any, owner: type) -> Any:
-        return self if holder is None else getattr(holder._draft.rules, self.name)
+DEALT, CHOSEN = "dealt", "chosen"
 
 
-class Sheet(FromRules, Generic[C]):
+class Sheet(Generic[C]):
     """The cards in a file beside the game; or in `source` itself, if that is a list of dicts."""
 
     def __init__(
@@ -35,11 +32,12 @@ class Sheet(FromRules, Generic[C]):
     ) -> None:
         self.source, self.card, self.tab, self.columns = source, card, tab, columns
 
-    def __get__(self, holder: Any, owner: type) -> CardSet[C]:
-        return cast(CardSet[C], self if holder is None else holder._draft.sheets[self.name])
+    if TYPE_CHECKING:
+
+        def __get__(self, holder: Any, owner: type) -> CardSet[C]: ...
 
 
-class DeclaredOption(FromRules):
+class DeclaredOption:
     def __init__(self, default: OptionValue, option: Option, choices: Sequence[str]) -> None:
         self.default, self.option, self.choices = default, option, choices
 
@@ -60,40 +58,55 @@ def option(
     )
 
 
-class StateField:
-    """Something that everybody can see, and that the game changes by assigning to it."""
+class _Field(StateField, Generic[T]):
+    """Its value lies in the holder's own dict, where Python reads it fastest. So this is reached
+    only for a row of a sheet, or for a secret that has been taken out while a bot looks."""
 
-    start: Any
-    name: str
-    index: int
-    """Its place in the state."""
+    def __init__(self, start: Any, quiet: bool, secret: bool, lasts: str) -> None:
+        if lasts not in ("", "turn", "round"):
+            raise ValueError(f"lasts is 'turn' or 'round', not {lasts!r}.")
+        self.start, self.quiet, self.secret, self.lasts = start, quiet, secret, lasts
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+    def __get__(self, holder: Any, owner: type) -> T:
+        if holder is None or isinstance(holder, Piece):
+            return cast(T, self if holder is None else self.start)
+        raise Secret(f"'{self.name}' is secret here, so a bot cannot read it.")
+
+    if TYPE_CHECKING:
+
+        def __set__(self, holder: Any, value: T) -> None: ...
+
+    def _audience(self, holder: Any) -> tuple[int, int, str]:
+        """Whose it is, who sees it change, and the card that it is on, if any."""
+        everybody = holder._world.everybody
+        if not isinstance(holder, Piece):
+            return holder.seat, (1 << holder.seat & ~1 if self.secret else everybody), ""
+        zone, slot = holder._zone, holder._slot
+        watchers = zone._watchers if zone._is_sorted else everybody
+        return zone._seat, watchers, "card" if slot else holder._key
 
 
-class Tokens(StateField):
+class Tokens(_Field[int]):
     """A count of something, such as coins. With `quiet`, the log does not mention its changes."""
 
-    low: float = float("-inf")
-    high: float = float("inf")
+    low: float = -math.inf
+    high: float = math.inf
 
-    def __init__(self, start: int = 0, quiet: bool = False) -> None:
-        self.start, self.quiet = start, quiet
+    def __init__(
+        self, start: int = 0, quiet: bool = False, secret: bool = False, lasts: str = ""
+    ) -> None:
+        super().__init__(start, quiet, secret, lasts)
 
-    def __get__(self, holder: Any, owner: type) -> int:
-        if holder is None:
-            return cast(int, self)
-        value = holder._draft.values[self.index]
-        return value[holder.seat - 1] if holder.seat else value  # type: ignore[no-any-return]
-
-    def __set__(self, holder: Any, value: int) -> None:
-        draft = holder._draft
+    def _assign(self, holder: Any, value: Any) -> None:
+        world = holder._world
+        world.check_changeable()
         if not self.low <= value <= self.high:
             value = int(max(self.low, min(value, self.high)))
-        if draft.news is not None and not self.quiet:
-            draft.tell("tokens", self.name, holder.seat, value - draft.get(self.index, holder.seat))
-        draft.set(self.index, holder.seat, value)
+        if world.news is not None and not self.quiet:
+            seat, watchers, card = self._audience(holder)
+            change = value - vars(holder)[self.name]
+            world.news.append(news.Counted(self.name, seat, change, watchers, card))
+        vars(holder)[self.name] = value
 
 
 class Track(Tokens):
@@ -104,74 +117,57 @@ class Track(Tokens):
         self.low, self.high = low, high
 
 
-class Value(StateField, Generic[T]):
-    """Anything else to keep: a text, a card, a player, or a list of them."""
+class Value(_Field[T]):
+    """Anything else to keep: a yes or no, a text, a card, a player, or a list of them."""
 
-    def __init__(self, start: T | None = None, quiet: bool = False) -> None:
-        self.start, self.quiet = tuple(start) if isinstance(start, list) else start, quiet
+    def __init__(
+        self, start: T | None = None, quiet: bool = False, secret: bool = False, lasts: str = ""
+    ) -> None:
+        super().__init__(tuple(start) if isinstance(start, list) else start, quiet, secret, lasts)
 
-    def __get__(self, holder: Any, owner: type) -> T:
-        if holder is None:
-            return cast(T, self)
-        return cast(T, holder._draft.revived(holder._draft.get(self.index, holder.seat)))
+    def _assign(self, holder: Any, value: Any) -> None:
+        world = holder._world
+        world.check_changeable()
+        value = world.kept(value)
+        if world.news is not None and not self.quiet and value != vars(holder)[self.name]:
+            seat, watchers, card = self._audience(holder)
+            if said := self._said(f"{seat_mark(seat)}'s " if seat else "", card, value):
+                named = value if isinstance(self, Pawn) and not card else None
+                world.news.append(news.Said(said, watchers, "", named))
+        vars(holder)[self.name] = value
 
-    def __set__(self, holder: Any, value: T) -> None:
-        draft = holder._draft
-        stored = draft.stored(value)
-        if (
-            draft.news is not None
-            and not self.quiet
-            and stored != draft.get(self.index, holder.seat)
-        ):
-            draft.tell("value", self, holder.seat, stored)
-        draft.set(self.index, holder.seat, stored)
+    def _said(self, whose: str, card: str, value: Any) -> str:
+        if card and type(value) is bool:
+            return f"{whose}{card} is {'no longer ' * (not value)}{words(self.name)}"
+        said = f"{whose}{card}'s " if card else whose
+        return "" if value in (None, ()) else f"{said}{words(self.name)}: {value_text(value)}"
 
 
 class Pawn(Value[P]):
-    """A piece on a map: its place, or None while it is off the map."""
+    """A place on a map, or None for being off it. A player, the table or a card can have one."""
 
     def __init__(self, on: Map[P], start: P | None = None, sign: str = "") -> None:
         super().__init__(start)
         self.on, self.sign = on, sign
 
-
-class Marks(StateField, Generic[P]):
-    """What lies on a map's places, as a dict from a place to a short text or a player."""
-
-    def __init__(self, on: Map[P], start: Mapping[P, str] | None = None) -> None:
-        self.on, self.start = on, tuple(sorted((start or {}).items(), key=repr))
-
-    def __get__(self, holder: Any, owner: type) -> MutableMapping[P, Any]:
-        if holder is None:
-            return cast(MutableMapping[P, Any], self)
-        return _Marked(holder._draft, self.index, holder.seat)
+    def _said(self, whose: str, card: str, value: Any) -> str:
+        where = "off the map" if value is None else f"to {self.on.name(value)}"
+        return f"{whose or 'the '}{card or words(self.name)} goes {where}"
 
 
-class _Marked(MutableMapping[Any, Any]):
-    def __init__(self, draft: Draft, field: int, seat: int) -> None:
-        self._draft, self._where = draft, (field, seat)
-        self._marks = dict(draft.get(field, seat))
+class Brings(Value[Any]):
+    """What a seat brings to the game, such as a faction or a deck. It is settled before `setup`."""
 
-    def __getitem__(self, place: Any) -> Any:
-        return self._draft.revived(self._marks[place])
+    def __init__(self, source: str | Iterable[str], start: str | Sequence[str] = DEALT) -> None:
+        """`source` names a sheet, or lists the names. `start` is `dealt`, `chosen`, or a name for
+        each seat."""
+        super().__init__()
+        self.source, self.usual = source if isinstance(source, str) else tuple(source), start
 
-    def __contains__(self, place: object) -> bool:
-        return place in self._marks
+    @property
+    def listed(self) -> Sequence[str]:
+        return () if isinstance(self.source, str) else self.source
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(list(self._marks))
-
-    def __len__(self) -> int:
-        return len(self._marks)
-
-    def __setitem__(self, place: Any, mark: Any) -> None:
-        self._store(dict(self._draft.get(*self._where)) | {place: self._draft.stored(mark)})
-
-    def __delitem__(self, place: Any) -> None:
-        marks = dict(self._draft.get(*self._where))
-        del marks[place]
-        self._store(marks)
-
-    def _store(self, marks: dict[Any, Any]) -> None:
-        self._marks = marks
-        self._draft.set(*self._where, tuple(sorted(marks.items())))
+    def usual_for(self, seat: int) -> str:
+        usual = self.usual
+        return usual if isinstance(usual, str) else usual[seat - 1] if seat <= len(usual) else DEALT

@@ -1,7 +1,8 @@
 """Maps: squares, hexes, and named places with roads; their neighbours, distances and paths."""
 
 import math
-import textwrap
+import re
+import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from heapq import heappop, heappush
 from typing import Generic, NamedTuple, TypeVar
@@ -11,26 +12,43 @@ from takeback.core.contract.panels import Cell, Edge, Grid, Line, Span, Square
 from takeback.core.sheets.grid import letters
 
 P = TypeVar("P", bound=Hashable)
+Steps = Callable[[P], Iterable[tuple[P, float]]]
+
+MOST_SEARCHES = 400
+"""So many are remembered, in each direction."""
 
 
-def distances(
-    starts: Iterable[P], steps: Callable[[P], Iterable[tuple[P, float]]], limit: float = math.inf
-) -> dict[P, float]:
+class _Search(Generic[P]):
+    """Dijkstra's, which goes only as far as it is asked to, and on from there the next time."""
+
+    def __init__(self, starts: Iterable[P], steps: Steps[P], limit: float = math.inf) -> None:
+        self.costs: dict[P, float] = {}
+        """The nearest first."""
+        self.before: dict[P, P] = {}
+        self._steps, self._limit, self._lock = steps, limit, threading.Lock()
+        self._frontier: list[tuple[float, int, P, P]] = [(0, n, p, p) for n, p in enumerate(starts)]
+        self._count = len(self._frontier)
+
+    def reach(self, end: object = None) -> dict[P, float]:
+        costs, frontier = self.costs, self._frontier
+        with self._lock:
+            while frontier and (end is None or end not in costs):
+                cost, _, place, before = heappop(frontier)
+                if place not in costs:
+                    costs[place], self.before[place] = cost, before
+                    for near, toll in self._steps(place):
+                        if near not in costs and cost + toll <= self._limit:
+                            self._count += 1
+                            heappush(frontier, (cost + toll, self._count, near, place))
+        return costs
+
+
+def distances(starts: Iterable[P], steps: Steps[P], limit: float = math.inf) -> dict[P, float]:
     """The cheapest way to every place in reach, the nearest first.
 
     `steps(place)` gives the places that are one step on, each with the cost of that step.
     """
-    found: dict[P, float] = {}
-    frontier: list[tuple[float, int, P]] = [(0, n, start) for n, start in enumerate(starts)]
-    count = len(frontier)
-    while frontier:
-        cost, _, place = heappop(frontier)
-        if place not in found:
-            found[place] = cost
-            for near, toll in steps(place):
-                if near not in found and cost + toll <= limit:
-                    heappush(frontier, (cost + toll, count := count + 1, near))
-    return found
+    return _Search(starts, steps, limit).reach()
 
 
 class Terrain(NamedTuple):
@@ -45,7 +63,13 @@ class Map(Generic[P]):
 
     def __init__(self, steps: Mapping[P, Mapping[P, float]], squares: Mapping[P, Square]) -> None:
         self._steps, self._squares = steps, squares
-        self._from: dict[P, dict[P, float]] = {}
+        self._back: dict[P, dict[P, float]] = {place: {} for place in steps}
+        for place, ways in steps.items():
+            for near, cost in ways.items():
+                self._back[near][place] = cost
+        self._from: dict[P, _Search[P]] = {}
+        self._to: dict[P, _Search[P]] = {}
+        self._asked: set[P] = set()
 
     @property
     def places(self) -> list[P]:
@@ -57,21 +81,32 @@ class Map(Generic[P]):
 
     def distance(self, start: P, end: P) -> float:
         """The cost of the cheapest way. It is infinite if there is none."""
-        return self._costs(start).get(end, math.inf)
+        # Most games ask again and again about a few goals, or from a few places.
+        if end not in self._to and (start in self._from or end not in self._asked):
+            self._asked.update([end] * (end in self._steps))
+            search, goal = self._search(self._from, start, self._steps), end
+        else:
+            search, goal = self._to.get(end) or self._search(self._to, end, self._back), start
+        found = search.costs.get(goal)
+        if found is None:
+            self._check(start)
+            return search.reach(goal).get(goal, math.inf)
+        return found
 
     def within(self, start: P, cost: float, avoiding: Collection[P] = ()) -> list[P]:
         """The other places that one can reach for that cost, the nearest first."""
-        return [
-            p for p, c in self._costs(start, avoiding, cost).items() if c <= cost and p != start
-        ]
+        return list(self._round(start, avoiding, cost).reach())[1:]
 
     def path(self, start: P, end: P, avoiding: Collection[P] = ()) -> list[P]:
         """The places on a cheapest way, without `start`. It is empty if there is no way."""
-        costs = self._costs(start, avoiding)
-        way = [end] if end in costs else [start]
-        while (here := way[-1]) != start:
-            before = (p for p in costs if here in self._steps[p])
-            way.append(min(before, key=lambda p: costs[p] + self._steps[p][here]))
+        search = (
+            self._round(start, avoiding)
+            if avoiding
+            else self._search(self._from, start, self._steps)
+        )
+        way = [end] if end in search.reach(end) else [start]
+        while way[-1] != start:
+            way.append(search.before[way[-1]])
         return way[-2::-1]
 
     def name(self, place: P) -> str:
@@ -88,20 +123,26 @@ class Map(Generic[P]):
         """The map as a panel, with what stands on each place."""
         raise NotImplementedError
 
-    def _costs(
-        self, start: P, avoiding: Collection[P] = (), limit: float = math.inf
-    ) -> dict[P, float]:
-        if start not in self._steps:
-            raise ValueError(f"{start!r} is not a place on the map.")
-        if avoiding:
-            return distances(
-                [start],
-                lambda p: (s for s in self._steps[p].items() if s[0] not in avoiding),
-                limit,
-            )
-        if start not in self._from:
-            self._from[start] = distances([start], lambda place: self._steps[place].items())
-        return self._from[start]
+    def _check(self, place: P) -> None:
+        if place not in self._steps:
+            raise ValueError(f"{place!r} is not a place on the map.")
+
+    def _search(
+        self, known: dict[P, _Search[P]], start: P, steps: Mapping[P, Mapping[P, float]]
+    ) -> _Search[P]:
+        if (search := known.get(start)) is None:
+            self._check(start)
+            if len(known) >= MOST_SEARCHES:
+                known.clear()
+            search = known[start] = _Search([start], lambda place: steps[place].items())
+        return search
+
+    def _round(self, start: P, avoiding: Collection[P], limit: float = math.inf) -> _Search[P]:
+        self._check(start)
+        steps, barred = self._steps, {*avoiding}
+        return _Search(
+            [start], lambda p: [s for s in steps[p].items() if s[0] not in barred], limit
+        )
 
 
 class Squares(Map[Square]):
@@ -112,9 +153,9 @@ class Squares(Map[Square]):
     def __init__(
         self, picture: str, terrain: Mapping[str, Terrain] | None = None, diagonal: bool = False
     ) -> None:
-        rows = [line.replace(" ", "") for line in textwrap.dedent(picture).splitlines()]
-        self._rows = list(filter(None, rows))
-        self._signs = {(r, c): s for r, row in enumerate(self._rows) for c, s in enumerate(row)}
+        self._signs = self._read(
+            [line for line in picture.expandtabs().splitlines() if line.strip()]
+        )
         self._terrain, self._diagonal = {".": Terrain("open ground"), **(terrain or {})}, diagonal
         if unknown := sorted({*self._signs.values()} - {*self._terrain}):
             raise GameError(
@@ -126,6 +167,13 @@ class Squares(Map[Square]):
             for place in self._signs
         }
         super().__init__(steps, {place: place for place in self._signs})
+        self._found: dict[str, list[Square]] = {}
+        for place in self._signs:
+            self._found.setdefault(self.terrain(place), []).append(place)
+
+    def _read(self, lines: list[str]) -> dict[Square, str]:
+        rows = (line.replace(" ", "") for line in lines)
+        return {(r, c): sign for r, row in enumerate(rows) for c, sign in enumerate(row)}
 
     def _around(self, row: int, column: int) -> list[Square]:
         ways = [(-1, 0), (0, -1), (0, 1), (1, 0)]
@@ -137,7 +185,7 @@ class Squares(Map[Square]):
 
     def find(self, terrain: str) -> list[Square]:
         """The places with the terrain of that name."""
-        return [place for place in self._signs if self.terrain(place) == terrain]
+        return self._found.get(terrain, [])[:]
 
     def name(self, place: Square) -> str:
         return f"{letters(place[1]).lower()}{place[0] + 1}"
@@ -156,8 +204,8 @@ class Squares(Map[Square]):
             )
             return Cell(text, tone, f"{self.name(place)}: {self.terrain(place)}")
 
-        columns = range(max(map(len, self._rows)))
-        cells = [[cell((r, c)) for c in columns] for r in range(len(self._rows))]
+        rows, columns = (range(max(each) + 1) for each in zip(*self._signs, strict=True))
+        cells = [[cell((r, c)) for c in columns] for r in rows]
         names = [letters(c).lower() for c in columns], [str(r + 1) for r in range(len(cells))]
         return Grid(self.title, cells, None, *names, shape=self.shape)
 
@@ -182,6 +230,26 @@ class Hexes(Squares):
 
     shape = "hexes"
 
+    def _read(self, lines: list[str]) -> dict[Square, str]:
+        """Rows that are typed half a hex apart lie as they look."""
+        signs = {
+            (r, m.start()): m[0] for r, line in enumerate(lines) for m in re.finditer(r"\S", line)
+        }
+        if len({(row + at) % 2 for row, at in signs}) == 1:
+            left = min(at - row % 2 for row, at in signs)
+            return {(row, (at - row % 2 - left) // 2): sign for (row, at), sign in signs.items()}
+        indents = [len(line) - len(line.lstrip()) for line in lines]
+        if (
+            len({*indents[::2]}) > 1
+            or len({*indents[1::2]}) > 1
+            or min(indents[1:2], default=99) < indents[0]
+        ):
+            raise GameError(
+                "The hexes of this map do not line up. Put one space between the hexes of a row, and "
+                "each row one space to the left or the right of the row above."
+            )
+        return super()._read(lines)
+
     def _around(self, row: int, column: int) -> list[Square]:
         left = column - 1 + row % 2
         beside = [(row, column - 1), (row, column + 1)]
@@ -198,11 +266,11 @@ class Places(Map[str]):
     ) -> None:
         steps: dict[str, dict[str, float]] = {name: {} for name in places}
         for a, b, *length in roads:
-            if a not in steps or b not in steps or min(length, default=1) <= 0:
+            if a not in steps or b not in steps or min(length, default=1) < 0:
                 raise GameError(
-                    f"The road from {a} to {b} needs two places of the map, and a length above 0."
+                    f"The road from {a} to {b} needs two places of the map, and a length of 0 or more."
                 )
-            steps[a][b] = steps[b][a] = length[0] if length else 1
+            steps[a][b] = steps[b][a] = min(length[0] if length else 1, steps[a].get(b, math.inf))
         if len({*places.values()}) < len(places):
             raise GameError("Two places of the map are drawn at the same row and column.")
         super().__init__(steps, places)

@@ -1,20 +1,23 @@
-"""Methods that are moves, effects or bots; and listing the moves that a player has."""
+"""Methods that are moves, effects, triggers or bots; and listing what a declared move can be."""
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import astuple
 
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.prompts import Event
-from takeback.core.kit.draft import Draft
-from takeback.core.kit.tabletop import Player
+from takeback.core.contract.prompts import About, Event
+from takeback.core.kit import prices
+from takeback.core.kit.choices import called
+from takeback.core.kit.draws import CardEvents
+from takeback.core.kit.events import Choice, untagged
+from takeback.core.kit.parts import Kept, SeatNumber
 from takeback.core.kit.zones import Zone
-from takeback.core.sheets.cards import Card
 from takeback.core.text.grammar import join_with_and, words
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,14 +25,13 @@ Scope = dict[str, Any]
 """What a lambda may ask for by name: `table`, `me`, the context, and the values chosen so far."""
 
 ROLE = "_kit_role"
-_FIELD = str | int | bool | tuple[int, int] | None
 
 
 def move(
     *bare: object,
     unless: Callable[..., object] | None = None,
-    pays: str = "",
-    price: int | str | Callable[..., int] = "cost",
+    pays: prices.Pays = "",
+    price: int | str | Callable[..., Any] = "cost",
     secret: bool = False,
     on: str = "",
     **choices: str | Callable[..., Iterable[Any]] | Iterable[Any],
@@ -39,31 +41,29 @@ def move(
         raise TypeError(
             "write @move() with its brackets, and give it only keywords, as in card='hand'."
         )
-
-    def marked(method: F) -> F:
-        setattr(method, ROLE, Move(method, choices, unless, pays, price, secret, on))
-        return method
-
-    return marked
+    return lambda method: _marked(method, Move(method, choices, unless, pays, price, secret, on))
 
 
 def effect(method: F) -> F:
-    """Mark a method as an effect that a sheet may name. It gets the player, then the amounts."""
-    setattr(method, ROLE, "effect")
-    return method
+    """Mark a method as an effect that a sheet can name. It takes the player, then the amounts."""
+    return _marked(method, "effect")
 
 
 def bot(method: F) -> F:
     """Mark a method as a bot. It gets its player and a move, and rates that move with a number."""
-    setattr(method, ROLE, "bot")
+    return _marked(method, "bot")
+
+
+def on(trigger: str) -> Callable[[F], F]:
+    """Mark a method to be called whenever the game fires this trigger."""
+    if not isinstance(trigger, str):
+        raise TypeError('write @on("death"), with the name of a trigger in the brackets.')
+    return lambda method: _marked(method, ("on", trigger))
+
+
+def _marked(method: F, role: object) -> F:
+    setattr(method, ROLE, role)
     return method
-
-
-def amount(count: int, tokens: str, signed: bool = False) -> str:
-    """'3 coins', '1 coin'."""
-    noun = words(tokens)
-    noun = noun[:-1] if abs(count) == 1 and noun.endswith("s") and not noun.endswith("ss") else noun
-    return f"{count:{'+' * signed}} {noun}"
 
 
 def by_names(function: Callable[..., Any], skip: int = 0) -> Callable[..., Any]:
@@ -80,7 +80,7 @@ def by_names(function: Callable[..., Any], skip: int = 0) -> Callable[..., Any]:
         except KeyError as missing:
             known = join_with_and(scope)
             raise GameError(
-                f"{_where(function)} asks for {missing}, but can only have {known}."
+                f"{where(function)} asks for {missing}, but can only have {known}."
             ) from None
         if optional:
             return function(
@@ -91,9 +91,25 @@ def by_names(function: Callable[..., Any], skip: int = 0) -> Callable[..., Any]:
     return call
 
 
-def _where(function: Callable[..., Any]) -> str:
+def where(function: Callable[..., Any]) -> str:
     code = function.__code__
     return f"{code.co_filename}, line {code.co_firstlineno}: {function.__name__}"
+
+
+def _about(event: Event) -> About:
+    texts = (untagged(value) for value in astuple(event) if isinstance(value, str))
+    return About(str(event.__struct_config__.tag), tuple(texts))
+
+
+def _is_in_sight(thing: Any, seat: int) -> bool:
+    zone = getattr(thing, "_zone", None)
+    return zone is not None and zone._watchers >> seat & 1 and not zone._slots
+
+
+def _offer_maker(kind: str, parameters: tuple[str, ...]) -> Callable[..., Any]:
+    """What a bot is given, and what `ask` returns."""
+    more = [("kind", str, kind), *[("result", Any, None)] * ("result" not in parameters)]
+    return msgspec.defstruct("Move", [*parameters, *more])
 
 
 class Move:
@@ -102,141 +118,137 @@ class Move:
         method: Callable[..., Any],
         choices: Mapping[str, Any],
         unless: Callable[..., object] | None,
-        pays: str,
-        price: int | str | Callable[..., int],
+        pays: prices.Pays,
+        price: int | str | Callable[..., Any],
         secret: bool,
         on: str,
     ) -> None:
         parameters = inspect.signature(method).parameters
-        if len(parameters) < 2 or not {*choices} <= {*list(parameters)[2:]} - {
-            "seat",
-            "kind",
-            "table",
-        }:
+        allowed = {*list(parameters)[2:]} - {"seat", "kind", "table"}
+        if len(parameters) < 2 or not {*choices} <= allowed:
             wanted = ", ".join(["self", "me", *choices])
             raise GameError(
-                f"{_where(method)} must take ({wanted}), and no choice can be called seat, kind or table."
+                f"{where(method)} must take ({wanted}), and no choice can be called seat, kind or table."
             )
-        self.method, self.name, self.kind = (
-            method,
-            method.__name__,
-            method.__name__.strip("_").replace("_", "-"),
-        )
+        self.method, self.name = method, method.__name__
+        self.kind = self.name.strip("_").replace("_", "-")
         self.pays, self.price, self.secret, self.on = pays, price, secret, on
         self.parameters = tuple(choices)
-        self.seats = {name for name in choices if _is_player(method, parameters[name].annotation)}
-        self.call = by_names(method, skip=2)
+        self.takes_only_its_choices = tuple(parameters)[2:] == self.parameters
         self._choices = [_source(method, each) for each in choices.values()]
+        self.named_sources = [
+            (at, s) for at, s in enumerate(choices.values()) if isinstance(s, str)
+        ]
         self._unless = by_names(unless) if unless else None
         self._price = by_names(price) if callable(price) else None
-        fields: list[Any] = [("seat", int), *((name, _FIELD) for name in choices)]
+        only = next(iter(choices.values()), None)
+        is_usual = len(choices) == 1 and not unless and type(pays) is type(price) is str
+        self._is_usual = is_usual and (isinstance(only, str) or callable(only))
+        self._zone = only if isinstance(only, str) else ""
+        self._column = str(price) if self._is_usual else ""
+        self.as_offer = _offer_maker(self.name, self.parameters)
+        fields: list[Any] = [("seat", int), *((name, Choice) for name in choices)]
         title = words(self.name).title().replace(" ", "")
+        own = {} if "about" in choices else {"about": _about}
         self.event: Any = msgspec.defstruct(
-            title, fields, bases=(Event,), tag=self.kind, frozen=True
+            title, fields, bases=(Event,), tag=self.kind, frozen=True, namespace=own
         )
         self._make: Any = lru_cache(maxsize=4096, typed=True)(self.event)
+        self._by_card = [CardEvents(partial(self.event, seat)).__getitem__ for seat in range(17)]
 
-    def allowed(self, scope: Scope) -> list[Event]:
-        make, me = self._make, scope["me"]
-        if len(self._choices) != 1 or self._unless or self.seats:
-            return [event for event, why in self.candidates(scope) if not why]
-        # The usual move, a card from a zone, is listed without a scope for each card.
-        found = self._choices[0](scope)
-        if not isinstance(found, Zone) or (self.pays and not isinstance(self.price, str)):
-            return [event for event, why in self._each(scope, (), found) if not why]
-        names, seat = dict.fromkeys(found._names()), me.seat
-        if not (self.pays and names):
-            return [make(seat, name) for name in names]
-        cards, column, purse = me._draft.cards, str(self.price), getattr(me, self.pays)
-        try:
-            return [make(seat, name) for name in names if getattr(cards[name], column) <= purse]
-        except AttributeError:  # The price is an option, and not a column.
-            return [event for event, why in self._each(scope, (), found) if not why]
+    def offer(self, me: Any, context: Scope, events: list[Event], picks: list[Any]) -> bool:
+        """Add each allowed way of making it: its event, and the values of its parameters.
 
-    def candidates(self, scope: Scope, chosen: tuple[Any, ...] = ()) -> Iterator[tuple[Event, str]]:
-        """Each with the reason why it is not allowed, or nothing."""
-        if len(chosen) < len(self._choices):
-            yield from self._each(scope, chosen, self._choices[len(chosen)](scope))
-            return
+        The usual move is one card that the player sees, perhaps for the price in a column. That has a
+        short way, in which the card is not put in a tuple. Returns whether it was taken."""
+        world, own = me._world, me.__dict__
+        if self._is_usual and not world.has_stateful_cards:
+            things = own.get(self._zone)
+            if things is None:
+                things = world.table.__dict__.get(self._zone)
+            if things is None:
+                things = list(self._choices[0]({"table": world.table, "me": me, **context}))
+                is_plain = all(_is_in_sight(each, me.seat) for each in things)
+            elif is_plain := (
+                isinstance(things, Zone) and things._watchers >> me.seat & 1 and not things._slots
+            ):
+                things = things._cards
+            if is_plain:
+                cards: Any = dict.fromkeys(things) if things else ()
+                try:
+                    if self.pays:
+                        purse, column = own[self.pays], self.price
+                        cards = [card for card in cards if card.__dict__[column] <= purse]
+                except (KeyError, TypeError):  # The price is an option, a property or a `Cost`.
+                    pass
+                else:
+                    events += map(self._by_card[me.seat], cards)
+                    picks += cards
+                    return True
+        for event, values, why in self.candidates({"table": world.table, "me": me, **context}):
+            if not why:
+                events.append(event)
+                picks.append(values)
+        return False
+
+    def charge(self, me: Any, context: Scope, values: tuple[Any, ...]) -> None:
+        price = getattr(values[0], self._column, None) if self._column else None
+        if type(price) is int and self.pays in me._counts:
+            setattr(me, str(self.pays), me.__dict__[self.pays] - price)
+        else:
+            chosen = dict(zip(self.parameters, values, strict=False))
+            scope = {"table": me._world.table, "me": me, **context, **chosen}
+            prices.charge(me, self.price_in(scope))
+
+    def candidates(
+        self, scope: Scope, stored: tuple[Any, ...] = (), values: tuple[Any, ...] = ()
+    ) -> Iterator[tuple[Event, tuple[Any, ...], str]]:
+        """Each with its values, and the reason why it is not allowed, or nothing."""
         me = scope["me"]
+        if len(values) < len(self._choices):
+            name, kinds = self.parameters[len(values)], me._world.kinds
+            for key, value in called(me._world, self._choices[len(values)](scope), False).items():
+                value = kinds.get(value, value) if type(value) is str else value
+                key = int(key) if type(key) is SeatNumber else key
+                yield from self.candidates({**scope, name: value}, (*stored, key), (*values, value))
+            return
         why = self._unless(scope) if self._unless else ""
-        if not why and self.pays and (price := self.price_in(scope)) > getattr(me, self.pays):
-            why = f"it costs {amount(price, self.pays)}, and you have {getattr(me, self.pays)}"
+        if not why and self.pays:
+            why = prices.shortage(me, self.price_in(scope))
         yield (
-            self._make(me.seat, *chosen),
+            self._make(me.seat, *stored),
+            values,
             "not allowed now" if why is True else str(why or ""),
         )
 
-    def _each(
-        self, scope: Scope, chosen: tuple[Any, ...], values: Iterable[Any]
-    ) -> Iterator[tuple[Event, str]]:
-        name = self.parameters[len(chosen)]
-        for value in dict.fromkeys(values):
-            if isinstance(value, Player) != (name in self.seats):
-                marked = f"`{name}: {type(scope['me']).__name__}`"
-                advice = (
-                    f"is not a player, so do not write {marked}"
-                    if name in self.seats
-                    else f"is a player, so write the parameter as {marked}"
-                )
-                raise GameError(f"{_where(self.method)}: {name} {advice}.")
-            stored = (
-                value.seat
-                if name in self.seats
-                else str(value)
-                if isinstance(value, str)
-                else value
-            )
-            yield from self.candidates({**scope, name: value}, (*chosen, stored))
-
-    def price_in(self, scope: Scope) -> int:
-        """A number; a lambda; or the name of the card's column, or else of an option."""
-        price = self.price
-        if not isinstance(price, str):
-            return int(self._price(scope) if self._price else price)  # type: ignore[arg-type]
-        for name in self.parameters:
-            if isinstance(card := scope[name], Card) and hasattr(card, price):
-                return getattr(card, price)  # type: ignore[no-any-return]
-        return getattr(scope["table"], price)  # type: ignore[no-any-return]
-
-    def chosen(self, draft: Draft, event: Event) -> Scope:
-        """The event's values as the game's code knows them."""
-        found = {}
-        for name in self.parameters:
-            value = getattr(event, name)
-            if name in self.seats and value:
-                found[name] = draft.players[value - 1]
-            else:
-                found[name] = draft.cards.get(value, value)
-        return found
+    def price_in(self, scope: Scope) -> prices.Price:
+        price = self._price(scope) if self._price else self.price
+        return prices.price_of(scope["me"], self.pays, price, map(scope.get, self.parameters))
 
 
-def _is_player(method: Callable[..., Any], hint: object) -> bool:
-    hint = method.__globals__.get(hint) if isinstance(hint, str) else hint
-    return isinstance(hint, type) and issubclass(hint, Player)
+def named_part(me: Any, name: str) -> Any:
+    """What the player has under that name, or else the table."""
+    found = getattr(me, name, None)
+    found = getattr(me._world.table, name, None) if found is None else found
+    if found is None:
+        known = [each for holder in (me, me._world.table) for each in dir(holder) if each[0] != "_"]
+        near = "".join(f" Did you mean '{each}'?" for each in get_close_matches(name, known, 1))
+        raise LookupError(f"chooses from '{name}', which neither a player nor the table has.{near}")
+    return found
 
 
 def _source(method: Callable[..., Any], choice: Any) -> Callable[[Scope], Any]:
     """A lambda; a fixed list; or the name of something that the player, or else the table, has."""
-    if callable(choice):
+    if callable(choice) and not isinstance(choice, Kept):
         return by_names(choice)
     if not isinstance(choice, str):
-        fixed = list(choice)
+        fixed = sorted(choice, key=repr) if isinstance(choice, set | frozenset) else list(choice)
         return lambda scope: fixed
 
     def named(scope: Scope) -> Any:
-        found = getattr(scope["me"], choice, None)
-        found = getattr(scope["table"], choice, None) if found is None else found
-        if found is None:
-            known = [
-                name for each in ("me", "table") for name in dir(scope[each]) if name[0] != "_"
-            ]
-            near = "".join(
-                f" Did you mean '{name}'?" for name in get_close_matches(choice, known, 1)
-            )
-            raise GameError(
-                f"{_where(method)} chooses from '{choice}', which neither a player nor the table has.{near}"
-            )
-        return found
+        try:
+            return named_part(scope["me"], choice)
+        except LookupError as error:
+            raise GameError(f"{where(method)} {error}") from None
 
     return named

@@ -1,150 +1,31 @@
-"""The two classes that a kit game is written in: the table, and a player at it."""
+"""The table, whose subclass has a game's rules as its methods."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, Generic, Self
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
-from takeback.core.contract.defaults import seat_mark
-from takeback.core.contract.prompts import Prompt
-from takeback.core.kit.draft import Draft, Part
-from takeback.core.kit.fields import Tokens, Value
-from takeback.core.kit.state import (
-    OUT,
-    PHASE,
-    ROUND,
-    Ask,
-    Call,
-    Dice,
-    Finish,
-    Plain,
-    SeatNumber,
-    Turn,
-)
+from takeback.core.contract.defaults import phrase, seat_mark
+from takeback.core.contract.prompts import TABLE, Over, Prompt
+from takeback.core.kit import news
+from takeback.core.kit.asked import Asked
+from takeback.core.kit.asking import put
+from takeback.core.kit.at_once import at_once
+from takeback.core.kit.moves import named_part
+from takeback.core.kit.parts import Kept
+from takeback.core.kit.picking import Picking
+from takeback.core.kit.player import Holder, Method, Player, declared_moves, method_name
+from takeback.core.kit.world import Task
 from takeback.core.kit.zones import pass_along
-from takeback.core.sheets.effects import Effects
-
-Method = Callable[..., Any]
-
-
-class _Holder:
-    seat: int
-    _draft: Draft
-    _writable: ClassVar[dict[str, Tokens | Value[Any]]]
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        field = self._writable.get(name)
-        if field is None:
-            raise AttributeError(
-                f"'{name}' cannot be set, since a rewind would not bring it back. Declare it in the "
-                f"class, as `{name} = Tokens()` or `{name} = Value()`."
-            )
-        draft, seat = self._draft, self.seat
-        if type(field) is Tokens and seat and draft.news is None:  # The usual case, made short.
-            each = draft.values[field.index]
-            if each[seat - 1] != value:
-                each = [*each]
-                each[seat - 1] = value
-                draft.values[field.index] = (*each,)
-        else:
-            field.__set__(self, value)
-
-    def _ask(
-        self,
-        seats: tuple[int, ...],
-        question: str,
-        moves: tuple[Method, ...],
-        may_pass: str,
-        repeat: bool,
-        otherwise: Method | None,
-        context: dict[str, Any],
-        at_once: bool = False,
-    ) -> None:
-        draft = self._draft
-        given = (
-            tuple([(key, draft.stored(value)) for key, value in context.items()]) if context else ()
-        )
-        instead = draft.name_of(otherwise) if otherwise else ""
-        names = draft.names.get(moves) or draft.names.setdefault(
-            moves, (*map(draft.name_of, moves),)
-        )
-        draft.queued.append(Ask(seats, question, names, may_pass, repeat, instead, given, at_once))
-
-
-class Player(_Holder, Part):
-    """Subclass it, and declare the zones and tokens that every player has."""
-
-    def __init__(self, draft: Draft, seat: int) -> None:
-        vars(self).update(_draft=draft, seat=seat, _stored=SeatNumber(seat))
-
-    def __repr__(self) -> str:
-        """In a question or a sentence, this becomes the person's name."""
-        return seat_mark(self.seat)
-
-    @property
-    def is_out(self) -> bool:
-        return bool(self._draft.values[OUT][self.seat - 1])
-
-    @property
-    def others(self) -> list[Self]:
-        """Those who are still in, from the next seat round."""
-        players, out = self._draft.players, self._draft.values[OUT]
-        return [p for p in players[self.seat :] + players[: self.seat - 1] if not out[p.seat - 1]]
-
-    @property
-    def team(self) -> list[Self]:
-        """This player and their partners."""
-        draft = self._draft
-        own = (team for team in draft.table.teams() if self.seat in team)
-        return [draft.players[seat - 1] for seat in next(own, [self.seat])]
-
-    @property
-    def rivals(self) -> list[Self]:
-        team = self.team
-        return [player for player in self.others if player not in team]
-
-    @property
-    def left(self) -> Self:
-        """The next player who is still in."""
-        return (self.others or [self])[0]
-
-    @property
-    def right(self) -> Self:
-        return (self.others or [self])[-1]
-
-    def ask(
-        self,
-        question: str,
-        *moves: Method,
-        may_pass: str = "",
-        repeat: bool = False,
-        otherwise: Method | None = None,
-        **context: Any,
-    ) -> None:
-        """Have this player choose one of these moves, once the running method has ended."""
-        self._ask((self.seat,), question, moves, may_pass, repeat, otherwise, context)
-
-    def roll(self, then: Method, sides: int = 6, dice: int = 1) -> None:
-        """Roll once the running method has ended, and call `then(player, total)`."""
-        self._draft.queued.append(Dice(self.seat, self._draft.name_of(then), sides, dice))
-
-    def drop_out(self) -> None:
-        """From now on they have no turn, are asked nothing, and do not win by their score."""
-        self._draft.set(OUT, self.seat, True)
-        self._draft.tell("say", f"{self} is out")
-
 
 Seated = TypeVar("Seated", bound=Player, default=Player)
+_task: Any = tuple.__new__
 
 
-class Tabletop(_Holder, Generic[Seated]):
+class Tabletop(Holder, Generic[Seated]):
     """Subclass it, declare what lies on the table, and write the game's steps as its methods."""
 
-    seat = 0
     low_score_wins = False
-
-    def __init__(self, draft: Draft) -> None:
-        vars(self).update(_draft=draft)
 
     # For a game to define
 
@@ -153,8 +34,9 @@ class Tabletop(_Holder, Generic[Seated]):
 
     def play_round(self) -> None:
         """It is called again and again, until the game is finished."""
-        self.in_turn(self.turn)
-        self.then(self.end_round)
+        world = self._world
+        world.queued += [_task(Task, ("turn", (), seat, None)) for seat in world.order]
+        world.queued.append(_END_ROUND)
 
     def turn(self, me: Seated) -> None:
         raise NotImplementedError("The game needs a method turn(self, me), or play_round(self).")
@@ -162,40 +44,62 @@ class Tabletop(_Holder, Generic[Seated]):
     def end_round(self) -> None:
         pass
 
-    def score(self, me: Seated) -> float:
-        """It decides who is ahead, and who wins unless `finish` is told."""
+    def score(self, me: Seated) -> Any:
+        """A number; a dict of named parts; or a tuple of either and its tie-breaks."""
         return 0
 
     def teams(self) -> Sequence[Sequence[int]]:
         """The seats that win together, as in `[(1, 3), (2, 4)]`."""
         return ()
 
-    # For a game to use
+    # The players
 
     @property
     def players(self) -> list[Seated]:
         """Everybody, by seat."""
-        return list(self._draft.players)
+        return self._world.players[:]
 
     @property
     def still_in(self) -> list[Seated]:
-        out = self._draft.values[OUT]
-        return [player for player in self._draft.players if not out[player.seat - 1]]
+        out = self._world.out
+        return [player for player in self._world.players if not out[player.seat - 1]]
 
     @property
     def round(self) -> int:
-        return int(self._draft.values[ROUND])
+        return self._world.round
 
-    def then(self, method: Method, *arguments: Any) -> None:
-        """Call it after all that the running method has asked for so far."""
-        draft = self._draft
-        draft.queued.append(Call(draft.name_of(method), tuple(map(draft.stored, arguments))))
+    def in_order(self, first: Seated | None = None) -> list[Seated]:
+        """Those who are still in, in the turn order."""
+        world = self._world
+        return [world.holders[seat] for seat in self._seats(first) if not world.out[seat - 1]]
 
-    def in_turn(self, method: Method, first: Seated | None = None) -> None:
-        """Call `method(player)` for everybody who is still in, one after the other."""
-        draft, start = self._draft, first.seat - 1 if first else 0
-        name, count = draft.name_of(method), len(draft.players)
-        draft.queued += [Turn(name, (start + n) % count + 1) for n in range(count)]
+    def turns(self, first: Seated | None = None) -> Iterator[Seated]:
+        """One turn for everybody, for a loop of the game's own, with extra and missed turns."""
+        world = self._world
+        seats = list(self._seats(first))
+        while seats or world.extra_turns:
+            seat = (world.extra_turns or seats).pop(0)
+            if not world.out[seat - 1] and world.begin_turn(seat):
+                yield world.holders[seat]
+                world.catch_up()
+                world.end_turn()
+
+    def reorder(self, players: Iterable[Seated] | Seated) -> None:
+        """Set the turn order; or, given one player, have it start with them."""
+        world = self._world
+        world.check_changeable()
+        seats = self._seats(players) if isinstance(players, Player) else [p.seat for p in players]
+        order = tuple(dict.fromkeys([*seats, *world.order]))
+        if world.news is not None and order != world.order:
+            world.news.append(news.Said(f"the order is now {', '.join(map(seat_mark, order))}"))
+        world.order = order
+
+    def _seats(self, first: Player | None) -> Sequence[int]:
+        order = self._world.order
+        at = order.index(first.seat) if first else 0
+        return order[at:] + order[:at]
+
+    # Questions for several
 
     def ask_all(
         self,
@@ -204,18 +108,137 @@ class Tabletop(_Holder, Generic[Seated]):
         players: Iterable[Seated] | None = None,
         may_pass: str = "",
         otherwise: Method | None = None,
+        first: Callable[[Seated], Any] | None = None,
         **context: Any,
-    ) -> None:
-        """Everybody chooses at once, unseen. Then the moves are made, in the order of the seats."""
-        seats = tuple(sorted({p.seat for p in (self.still_in if players is None else players)}))
-        self._ask(seats, question, moves, may_pass, False, otherwise, context, at_once=True)
+    ) -> dict[Seated, Any]:
+        """Everybody chooses a move at once, unseen, and then they are made."""
+        world = self._world
+        if first is not None and not callable(first):  # It is meant for the moves, like any other.
+            first, context = None, context | {"first": first}
+        declared, asked = declared_moves(world, moves), self._asked(players)
+        questions = [
+            Asked(me, question, declared, may_pass, False, otherwise, context) for me in asked
+        ]
+        return {
+            each.me: each.outcome(event, values, result)
+            if type(event) in world.blueprint.move_of
+            else None
+            for each, ((event, values), result) in zip(
+                questions, at_once(world, questions, first), strict=True
+            )
+        }
 
-    def resolve(self, effects: Effects, me: Seated) -> None:
-        """Carry out a card's effects for a player, one after the other."""
+    def choose_all(
+        self,
+        question: str,
+        options: Any,
+        count: int | None = None,
+        players: Iterable[Seated] | None = None,
+        first: Callable[[Seated], Any] | None = None,
+        exclusive: bool | None = None,
+        **as_in_choose: Any,
+    ) -> dict[Seated, Any]:
+        """What each has chosen at once, unseen. With a `count`, a list of so many."""
+        asked, taken = self._asked(players), list[Any]()
+        chosen: dict[Seated, list[Any]] = {me: [] for me in asked}
+        for _ in range(count or 1):
+            questions = []
+            for me in asked:
+                things = named_part(me, options) if isinstance(options, str) else options
+                things = things(me) if callable(things) and not isinstance(things, Kept) else things
+                questions.append(Picking(me, question, things, **as_in_choose))
+                questions[-1].share(taken, chosen[me], exclusive)
+            for me, (_, thing) in zip(asked, at_once(self._world, questions, first), strict=True):
+                chosen[me] += [thing] * (thing is not None)
+        return chosen if count else {me: next(iter(things), None) for me, things in chosen.items()}
+
+    def _asked(self, players: Iterable[Seated] | None) -> list[Seated]:
+        world = self._world
+        seats = sorted({player.seat for player in (world.players if players is None else players)})
+        world.catch_up()
+        return [world.holders[seat] for seat in seats if not world.out[seat - 1]]
+
+    def plain(self, prompt: Callable[[], Prompt], reduce: Callable[[Any], None]) -> None:
+        """Ask any prompt of the plain contract, such as a form or a clock. `reduce` gets its event."""
+        world, event = self._world, None
+        world.catch_up()
+        while event is None:
+            asked = prompt()
+            if isinstance(asked, Over):
+                world.over = asked
+                return
+            event = put(world, asked)
+        world.is_secret = False
+        if world.news is not None:
+            who = f"{seat_mark(event.seat)} · " if getattr(event, "seat", TABLE) else ""
+            world.news.append(news.Said(who + phrase(event)))
+        reduce(event)
+        world.catch_up()
+
+    # Effects and triggers
+
+    def apply(self, effects: str, me: Seated, card: Any = None) -> None:
+        """Carry a cell's effects out for a player now, one after the other."""
         if effects:
-            self._draft.queued += [
-                Call(name, (me._stored, *given)) for name, given in effects.calls
-            ]
+            Tabletop.resolve(self, effects, me, card)
+            self._world.catch_up()
+
+    def fire(self, trigger: str, *things: Any, me: Seated | None = None) -> None:
+        """For each thing in turn: a card's own effects in the column `on_TRIGGER`, for its owner or
+        for `me`; and then the methods marked `@on(TRIGGER)`, from the top of the class down."""
+        blueprint = self._world.blueprint
+        column, listeners = blueprint.trigger(trigger)
+        for thing in things:
+            if effects := getattr(thing, column, None):
+                zone = thing._zone
+                owner = me or (
+                    self._world.holders[zone._seat] if zone is not None and zone._seat else None
+                )
+                if owner is None:
+                    raise ValueError(f"'{thing}' is in no player's zone, so say whose it is: me=…")
+                Tabletop.apply(self, effects, owner, thing)
+            for name in listeners:
+                blueprint.calls[name](self, thing)
+
+    # Putting things off, until the next draw or question or the method's end
+
+    def then(self, method: Method, *arguments: Any) -> None:
+        world = self._world
+        name = (
+            method.__name__
+            if getattr(method, "__self__", None) is self
+            else method_name(world, method)
+        )
+        world.queued.append(_task(Task, (name, (*map(world.kept, arguments),), 0, None)))
+
+    def in_turn(self, method: Method, first: Seated | None = None) -> None:
+        """Call `method(player)` for everybody who is still in, one after the other."""
+        name = method_name(self._world, method)
+        self._world.queued += [Task(name, (), seat) for seat in self._seats(first)]
+
+    def resolve(self, effects: str, me: Seated, card: Any = None) -> None:
+        if effects:
+            world = self._world
+            for effect, given in (
+                getattr(effects, "calls", ()) or world.blueprint.read_effects(effects).calls
+            ):
+                name, wants_card = world.blueprint.effect_calls[effect]
+                if wants_card is True and card is None:
+                    raise ValueError(
+                        f"The effect '{effect}' needs its card, as in apply(card.effect, me, card)."
+                    )
+                world.queued.append(
+                    _task(Task, (name, (me, *given), 0, None if wants_card is False else card))
+                )
+
+    def phase(self, name: str) -> None:
+        """From here on in the order of things, the title bar says this."""
+        self._world.queued.append(Task("_enter", (str(name),)))
+
+    def _enter(self, name: str) -> None:
+        self._world.phase = str(name)
+
+    # The rest
 
     def pass_on(self, zone: str, to_the_left: bool = True) -> None:
         """Everybody who is still in hands the cards of that zone to their neighbour."""
@@ -224,28 +247,17 @@ class Tabletop(_Holder, Generic[Seated]):
             pass_along(zones if to_the_left else zones[::-1])
             self.say(f"everybody passes their {zone} to the {'left' if to_the_left else 'right'}")
 
-    def phase(self, name: str) -> None:
-        """From here on in the order of things, the title bar says this."""
-        self.then(self._enter, name)
-
-    def _enter(self, name: str) -> None:
-        self._draft.values[PHASE] = str(name)
-
     def say(self, text: str) -> None:
         """A remark in the log, for everybody to read."""
-        self._draft.tell("say", text)
+        if self._world.news is not None and self._world.viewer is None:
+            self._world.news.append(news.Said(str(text)))
 
-    def plain(self, prompt: Callable[[], Prompt], reduce: Callable[[Any], None]) -> None:
-        """Ask any prompt of the plain contract, such as a form or a clock. `reduce` gets its event."""
-        self._draft.queued.append(Plain(self._draft.name_of(prompt), self._draft.name_of(reduce)))
+    def finish(self, ending: str, winners: Iterable[Seated] | Seated | None = None) -> None:
+        """End the game. By default the best score wins, and a team's scores are added up."""
+        named = (
+            [winners] if isinstance(winners, Player) else None if winners is None else list(winners)
+        )
+        self._world.blueprint.finish(self._world, ending, named)
 
-    def finish(self, ending: str, winners: Iterable[Seated] | None = None) -> None:
-        """End the game now. By default the best score wins, and a team's scores are added up."""
-        scored = type(self).score is not Tabletop.score
-        scores = tuple(self.score(player) for player in self.players) if scored else ()
-        if winners is None:
-            sign = -1 if self.low_score_wins else 1
-            totals = {p: sign * sum(map(self.score, p.team)) for p in self.still_in}
-            winners = [mate for p in totals if totals[p] == max(totals.values()) for mate in p.team]
-        seats = tuple(sorted({player.seat for player in winners}))
-        self._draft.queued.insert(0, Finish(ending, seats, scores))
+
+_END_ROUND = Task("end_round")

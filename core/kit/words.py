@@ -1,278 +1,234 @@
-"""A kit game's labels, and its log: each event with all that it set off, as one seat saw it."""
+"""The log: an event with all that it set off, as one seat saw it."""
 
-import inspect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
-from takeback.core.contract.defaults import phrase, seat_mark, value_text, with_names
-from takeback.core.contract.panels import Span
-from takeback.core.contract.prompts import ALL_SEEING, TABLE, Event, Label, Names
-from takeback.core.kit.blueprint import Reading
-from takeback.core.kit.draft import Draft
-from takeback.core.kit.fields import Pawn
-from takeback.core.kit.flow import scope_of
-from takeback.core.kit.maps import Map
-from takeback.core.kit.moves import Move, amount
-from takeback.core.kit.secrets import Secrets
-from takeback.core.kit.state import (
-    Ask,
-    Draw,
-    Look,
-    Looked,
-    NoMove,
-    Pass,
-    Proceed,
-    Rolled,
-    Sealed,
-)
-from takeback.core.kit.zones import Hand, Pile, Zone
-from takeback.core.sheets.cards import Card
-from takeback.core.sheets.effects import filled
+from msgspec.structs import replace
+
+from takeback.core.contract.defaults import seat_mark
+from takeback.core.contract.prompts import ALL_SEEING, TABLE
+from takeback.core.kit import news
+from takeback.core.kit.news import BOTTOM, FACE_DOWN, TOP
+from takeback.core.kit.parts import Owned
+from takeback.core.kit.prices import amount
+from takeback.core.kit.zones import Hand, Pile, Row
 from takeback.core.text.grammar import join_with_and, plural, words
 
 LISTED = 6
 """More cards than this are only counted."""
 
 
-class Words:
-    def __init__(self, secrets: Secrets) -> None:
-        self.secrets, self.flow, self.blueprint = secrets, secrets.flow, secrets.blueprint
+def sentence(told: Sequence[Any], viewer: int, players: int) -> str:
+    """Names are still marks, such as `{seat 1}`."""
+    teller = _Teller(told, viewer, players)
+    first = told[0] if told else None
+    parts = list(teller.parts())
+    text = "; ".join(filter(None, parts))
+    continues = (type(first) in (news.Drawn, news.Cast) and first.done) or (  # type: ignore[union-attr]
+        type(first) is news.Answered
+        and first.follows
+        and first.seat != viewer
+        and viewer != ALL_SEEING
+    )
+    return f"; {text}" if continues and text else text[:1].upper() + text[1:]
 
-    def label(self, rules: Any, view: Any, event: Any, names: Names) -> Label | None:
-        move = self.blueprint.move_of.get(type(event))
-        if move is None:
-            return Label(event.wording) if isinstance(event, Pass) else None
-        with Reading(self.blueprint, rules, view) as draft:
-            chosen = move.chosen(draft, event)
-            scope = scope_of(draft, _question(view), event.seat) | chosen
-            details = [value.face() for value in chosen.values() if isinstance(value, Card)]
-            if move.pays and not any(f"{move.price} " in detail for detail in details):
-                details.insert(0, f"costs {amount(move.price_in(scope), move.pays)}")
-            details += (inspect.getdoc(move.method) or "").split("\n")[1:]
-            text = self._wording(move, scope)
-            spots = [
-                (board, value) for value in chosen.values() if (board := self._map_of(move, value))
-            ]
-            details += [board.about(place) for board, place in spots[-1:]]
-            detail = filled(" · ".join(filter(None, details)), scope)
-            text, detail = with_names(text, names), with_names(detail, names)
-            if not spots:
-                return Label(text, detail)
-            board, place = spots[-1]
-            others = {
-                square: Span("") for b, p in spots[:-1] if b is board and (square := b.square(p))
-            }
-            return Label(text, detail, board.square(place), others or None, board=board.title)
 
-    def _map_of(self, move: Move, value: object) -> Map[Any] | None:
-        maps = self.blueprint.maps
-        boards = [maps[move.on]] if move.on else maps.values()
-        return next((board for board in boards if board.square(value)), None)
+def watched(told: Sequence[Any], viewer: int) -> list[str]:
+    """The cards that the viewer saw move or shown, by the move that the news starts with."""
+    own = takewhile(lambda each: type(each) is not news.Answered, told[1:])
+    moved = (each for each in own if isinstance(each, news.Moved | news.Shown))
+    return [card for each in moved if each.watchers >> viewer & 1 for card in each.cards]
 
-    def _wording(self, move: Move, scope: dict[str, Any]) -> str:
-        """The first line of the move's docstring, else its name and what was chosen."""
-        shown = dict(scope)
-        for name in move.parameters:
-            board = self._map_of(move, scope[name])
-            unseen = "somebody" if name in move.seats else f"a {words(name)}"
-            shown[name] = (
-                board.name(scope[name]) if board else unseen if scope[name] is None else scope[name]
-            )
-        usual = " ".join(
-            [words(move.kind).capitalize(), *(f"{{{name}}}" for name in move.parameters)]
-        )
-        return filled((inspect.getdoc(move.method) or usual).partition("\n")[0].rstrip("."), shown)
 
-    def narrate(self, rules: Any, state: Any, event: Any, names: Names, viewer: int) -> str:
-        news: list[Any] = []
-        self.flow.reduce(rules, state, event, news)
-        seen = event if viewer == ALL_SEEING else self.secrets.seen(rules, state, event, viewer)
-        with Reading(self.blueprint, rules, state) as draft:
-            task = state.todo[-1]
-            if isinstance(task, Draw):
-                head, news = _drawn(draft, task, seen), news[1:]
+class _Teller:
+    def __init__(self, told: Sequence[Any], viewer: int, players: int) -> None:
+        self.told, self.viewer, self.players = told, viewer, players
+        self.bit = -1 if viewer == ALL_SEEING else 1 << viewer
+        self.actor = TABLE
+        self.named: list[Any] = []
+        """What the move has said already. None stands for something that it kept secret."""
+        self.changes = Counter[tuple[str, int, str]]()
+
+    def sees(self, watchers: int) -> bool:
+        return self.viewer == ALL_SEEING or bool(watchers & self.bit)
+
+    def parts(self) -> Iterator[str]:
+        for each in _gathered(self.told):
+            if isinstance(each, news.Counted):
+                self.changes[each.name, each.seat, each.card] += each.change * self.sees(
+                    each.watchers
+                )  # type: ignore[assignment]
+            elif isinstance(each, news.Answered):
+                yield from self._changes(of_seats_only=True)
+                yield self._answered(each)
+            elif isinstance(each, news.Moved):
+                yield self._moved(each)
             else:
-                head = self._head(draft, state, seen)
-            told = _named(seen) if isinstance(task, Ask) else []
-            rest = self._consequences(draft, news, getattr(event, "seat", TABLE), viewer, told)
-            text = "; ".join(filter(None, [head, *rest]))
-        if isinstance(task, Draw) and task.done and text and not head:
-            text = f"; {text}"
-        return with_names(text[:1].upper() + text[1:], names)
+                yield self._other(each)
+        yield from self._changes()
 
-    def _head(self, draft: Draft, state: Any, event: Any) -> str:
-        who, task = seat_mark(getattr(event, "seat", TABLE)), state.todo[-1]
-        match event:
-            case Proceed():
-                return ""
-            case Sealed():
-                return f"{who} has chosen" if not state.sealed else f"; so has {who}"
-            case Rolled():
-                return f"{who} rolls {event.total}"
-            case Looked() if isinstance(task, Look):
-                deck = _zone(draft.zones[task.deck], event.seat)
-                return f"{who} looks at the top of {deck}" + f": {event.card}" * bool(event.card)
-        if not isinstance(task, Ask):
-            return f"{who} · {phrase(event)}" if getattr(event, "seat", TABLE) else phrase(event)
-        return (
-            f"{who} has chosen: {self._order(draft, event, task)}"
-            if task.at_once
-            else self._deed(draft, event, task)
+    def _answered(self, move: news.Answered) -> str:
+        who, self.actor = seat_mark(move.seat), move.seat
+        if move.is_sealed:
+            if self.viewer in (ALL_SEEING, move.seat):
+                return f"{who} has chosen: {move.order}"
+            return f"so has {who}" if move.follows else f"{who} has chosen"
+        at = next(n for n, each in enumerate(self.told) if each is move)
+        seen = self.sees(move.watchers) or (
+            move.named and all(each in watched(self.told[at:], self.viewer) for each in move.named)
         )
+        self.named = list(move.named) if seen else [None] * len(move.named)
+        order = move.order if seen else move.vague
+        if move.question:
+            return f"{who} · {move.question}{':' * (move.question[-1:] not in '?:')} {order}"
+        return f"{who} {_third_person(order)}"
 
-    def _order(self, draft: Draft, event: Any, task: Ask) -> str:
-        move = self.blueprint.move_of.get(type(event))
-        if move is None:
-            return event.wording if isinstance(event, Pass) else "Have nothing to choose"
-        return self._wording(move, scope_of(draft, task, event.seat) | move.chosen(draft, event))
-
-    def _deed(self, draft: Draft, event: Any, task: Ask) -> str:
-        if isinstance(event, NoMove) and task.repeat:
+    def _moved(self, moved: news.Moved) -> str:
+        cards, source, target, named = moved.cards, moved.source, moved.target, self.named
+        is_in_play = (
+            source.seat and isinstance(source.thing, Row) and isinstance(target.thing, Pile)
+        )
+        if len(cards) == 1 and (cards[0] in named or None in named) and not is_in_play:
+            named.remove(cards[0] if cards[0] in named else None)
             return ""
-        return f"{seat_mark(event.seat)} {_third_person(self._order(draft, event, task))}"
+        is_open, from_open = (zone.thing._seen_by == "everybody" for zone in (target, source))
+        what = self._cards(cards, moved.watchers)
+        if target.thing._quiet or (isinstance(target.thing, Pile) and from_open and cards[1:]):
+            return ""
+        if isinstance(source.thing, Hand) and source.seat and is_open:
+            self.actor = self.actor or source.seat
+            verb = "discards" if isinstance(target.thing, Pile) else "lays"
+            return (
+                f"{seat_mark(source.seat)} {verb} {what}{' face down' * (moved.how == FACE_DOWN)}"
+            )
+        where = {TOP: "on top of", BOTTOM: "under", FACE_DOWN: "face down to"}.get(moved.how, "to")
+        return f"{what} {'go' if cards[1:] else 'goes'} {where} {self._zone(target)}"
 
-    def _consequences(
-        self, draft: Draft, news: Sequence[Any], actor: int, viewer: int, told: list[Any]
-    ) -> Iterator[str]:
-        changes = Counter[tuple[str, int]]()
-        for kind, *what in _gathered(news):
-            if kind == "tokens":
-                changes[what[0], what[1]] += what[2]
-            elif kind == "made":
-                yield from _changes(changes, actor, of_seats_only=True)
-                event, task = what
-                move, actor = self.blueprint.move_of.get(type(event)), event.seat
-                if move and move.secret and viewer not in (ALL_SEEING, actor):
-                    event = type(event)(actor, *[None] * len(move.parameters))
-                told[:] = _named(event)
-                yield self._deed(draft, event, task)
-            elif kind == "cards":
-                cards, source, target, watchers = what
-                if len(cards) == 1 and (cards[0] in told or None in told):
-                    told.remove(cards[0] if cards[0] in told else None)
-                elif target._quiet:
-                    continue
-                elif isinstance(source, Hand) and source._seat and target._is_open:
-                    verb = "discards" if isinstance(target, Pile) else "lays"
-                    yield f"{seat_mark(source._seat)} {verb} {counted(cards)}"
-                    actor = actor or source._seat
-                elif not (isinstance(target, Pile) and source._is_open and len(cards) > 1):
-                    verb = "goes" if len(cards) == 1 else "go"
-                    yield f"{_cards(cards, watchers, viewer)} {verb} to {_zone(target, actor)}"
-            elif kind == "shown":
-                cards, zone, watchers = what
-                is_known = viewer == ALL_SEEING or (watchers | zone._watchers) >> viewer & 1
-                if is_known and not (
-                    len(cards) == 1 and cards[0] in told and watchers == draft.everybody
-                ):
-                    others = range(1, len(draft.players) + 1)
-                    to = [seat_mark(s) for s in others if (watchers & ~zone._watchers) >> s & 1]
-                    whom = "everybody" if watchers == draft.everybody else join_with_and(to)
-                    who = seat_mark(zone._seat) if zone._seat else _zone(zone, actor)
-                    yield f"{who} shows {counted(cards) or 'no card'} to {whom}" * bool(whom)
-            elif kind == "shuffled":
-                yield f"{_zone(what[0], actor)} is shuffled anew"
-            elif kind == "value":
-                field, seat, value = what
-                whose = f"{seat_mark(seat)}'s" if seat else "the"
-                if not isinstance(field, Pawn):
-                    if value not in (None, ()):
-                        yield f"{whose} {words(field.name)}: {value_text(draft.revived(value))}".removeprefix(
-                            "the "
-                        )
-                elif value not in told:
-                    where = "off the map" if value is None else f"to {field.on.name(value)}"
-                    yield f"{whose} {words(field.name)} goes {where}"
-            else:
-                yield what[0]
-        yield from _changes(changes, actor)
+    def _other(self, each: Any) -> str:
+        match each:
+            case news.Drawn():
+                return self._drawn(each)
+            case news.Cast():
+                face, about = str(each.face) * self.sees(each.watchers), each.dice
+                who = seat_mark(about.seat) if about.seat else "The table"
+                head = f"{who} rolls {plural(each.count, 'die', 'dice')}"
+                return face if each.done else f"{head}: {face}" if face else head
+            case news.Uncovered() if self.sees(each.watchers):
+                return f"{self._zone(each.dice, TABLE)} show {', '.join(map(str, each.faces))}"
+            case news.LookedAt():
+                self.actor, card = each.seat, f": {each.card}" * self.sees(1 << each.seat)
+                return f"{seat_mark(each.seat)} looks at the top of {self._zone(each.deck)}{card}"
+            case news.Shown():
+                return self._shown(each)
+            case news.Shuffled():
+                return f"{self._zone(each.deck)} is shuffled anew"
+            case news.Made() if each.cards and not each.zone.thing._quiet:
+                verb = "come" if each.cards[1:] else "comes"
+                return f"{self._cards(each.cards, -1)} {verb} to {self._zone(each.zone)}"
+            case news.Destroyed():
+                return f"{each.card} leaves the game"
+            case news.Flipped():
+                return f"{each.card} is turned face {'up' if each.is_up else 'down'}"
+            case news.Said() if each.unless_named is None or each.unless_named not in self.named:
+                return each.text if self.sees(each.watchers) else each.otherwise
+        return ""
+
+    def _drawn(self, drawn: news.Drawn) -> str:
+        """A run of draws is one line of the log."""
+        card, source, target = drawn.card * self.sees(drawn.watchers), drawn.source, drawn.target
+        self.actor = target.seat
+        if drawn.done:
+            return card
+        what = card or "a card" if drawn.count == 1 else f"{drawn.count} cards"
+        if target.seat:
+            text = f"{seat_mark(target.seat)} draws {what}"
+            if source.name != "deck" or source.seat not in (0, target.seat):
+                text += f" from {self._zone(source)}"
+        else:
+            text = f"The {words(target.name)} gets {what}"
+        return f"{text}: {card}" if drawn.count > 1 and card else text
+
+    def _shown(self, shown: news.Shown) -> str:
+        to_all = shown.watchers == (2 << self.players) - 1
+        is_said = len(shown.cards) == 1 and shown.cards[0] in self.named and to_all
+        seats = range(1, self.players + 1)
+        others = [seat_mark(s) for s in seats if (shown.watchers & ~shown.knew) >> s & 1]
+        whom = "everybody" if to_all else join_with_and(others)
+        if is_said or not (whom and self.sees(shown.watchers | shown.knew)):
+            return ""
+        who = seat_mark(shown.zone.seat) if shown.zone.seat else self._zone(shown.zone)
+        return f"{who} shows {counted(shown.cards) or 'no card'} to {whom}"
+
+    def _changes(self, of_seats_only: bool = False) -> Iterator[str]:
+        """What the table's own counts come to is told once, at the end."""
+        changes = self.changes
+        holders = dict.fromkeys(
+            key[1:] for key, by in changes.items() if by and (key[1] or not of_seats_only)
+        )
+        for seat, card in holders:
+            amounts = (
+                amount(by, key[0], True)
+                for key, by in changes.items()
+                if by and key[1:] == (seat, card)
+            )
+            whose = (
+                f"{seat_mark(seat)}'s " * bool(seat) + f"{card} "
+                if card
+                else f"{seat_mark(seat)} " * (seat not in (self.actor, TABLE))
+            )
+            yield whose + ", ".join(amounts).replace("-", "−")
+        for key in [key for key in changes if key[1:] in holders]:
+            del changes[key]
+
+    def _zone(self, zone: Owned, actor: int | None = None) -> str:
+        is_own = zone.seat == (self.actor if actor is None else actor)
+        whose = "the" if not zone.seat else "their" if is_own else f"{seat_mark(zone.seat)}'s"
+        return f"{whose} {words(zone.name)}"
+
+    def _cards(self, cards: Sequence[str], watchers: int) -> str:
+        if self.sees(watchers) and len({*cards}) <= LISTED:
+            return counted(cards) or "no card"
+        return "a card" if len(cards) == 1 else plural(len(cards), "card")
 
 
-def _question(state: Any) -> Ask:
-    return next(task for task in reversed(state.todo) if isinstance(task, Ask))
-
-
-def _named(event: Event) -> list[Any]:
-    return [getattr(event, name) for name in event.__struct_fields__[1:]]
-
-
-def _gathered(news: Sequence[Any]) -> list[Any]:
+def _gathered(told: Sequence[Any]) -> list[Any]:
     """Cards that go to one zone one after the other, as one piece of news."""
     found: list[Any] = []
-    for each in news:
-        last = next((n for n in reversed(range(len(found))) if found[n][0] != "tokens"), None)
+    for each in told:
+        at = next((n for n in reversed(range(len(found))) if type(found[n]) is not news.Counted), 0)
+        last = found[at] if found else None
         if (
-            last is not None
-            and each[0] == found[last][0] == "cards"
-            and each[3:] == found[last][3:]
-            and (each[2] is found[last][2] or (each[2]._is_open and found[last][2]._is_open))
+            isinstance(each, news.Moved)
+            and isinstance(last, news.Moved)
+            and (each.target, each.watchers, each.how) == (last.target, last.watchers, last.how)
+            and (
+                each.source == last.source
+                or each.source.thing._seen_by == last.source.thing._seen_by == "everybody"
+            )
         ):
-            found[last] = ("cards", found[last][1] + each[1], *each[2:])
+            found[at] = replace(each, cards=last.cards + each.cards)
         else:
             found.append(each)
     return found
 
 
-def _changes(
-    changes: Counter[tuple[str, int]], actor: int, of_seats_only: bool = False
-) -> Iterator[str]:
-    """What the table's own counts come to is told once, at the end."""
-    seats = dict.fromkeys(s for (_, s), by in changes.items() if by and (s or not of_seats_only))
-    for seat in seats:
-        amounts = (amount(by, name, True) for (name, s), by in changes.items() if by and s == seat)
-        yield f"{seat_mark(seat)} " * (seat not in (actor, TABLE)) + ", ".join(amounts).replace(
-            "-", "−"
-        )
-    for key in [key for key in changes if key[1] in seats]:
-        del changes[key]
-
-
-def _drawn(draft: Draft, task: Draw, event: Any) -> str:
-    """A run of draws is one line of the log."""
-    if task.done:
-        return f"; {event.card}" if event.card else ""
-    source, target = draft.zones[task.source], draft.zones[task.target]
-    count = min(task.count - len(target) * task.fill, len(source) + len(source._spare or ()))
-    what = event.card or "a card" if count == 1 else f"{count} cards"
-    if target._seat:
-        text = f"{seat_mark(target._seat)} draws {what}"
-        text += f" from {_zone(source, target._seat)}" * (
-            source._name != "deck" or source._seat not in (0, target._seat)
-        )
-    else:
-        text = f"The {words(target._name)} gets {what}"
-    return f"{text}: {event.card}" if count > 1 and event.card else text
-
-
-def _zone(zone: Zone[Any], actor: int) -> str:
-    whose = (
-        "the"
-        if not zone._seat
-        else "their"
-        if zone._seat == actor
-        else f"{seat_mark(zone._seat)}'s"
-    )
-    return f"{whose} {words(zone._name)}"
-
-
-def _cards(cards: Sequence[str], watchers: int, viewer: int) -> str:
-    if (viewer == ALL_SEEING or watchers >> viewer & 1) and len({*cards}) <= LISTED:
-        return counted(cards) or "no card"
-    return "a card" if len(cards) == 1 else plural(len(cards), "card")
-
-
 def counted(cards: Iterable[str]) -> str:
     """'Penny ×3, Thug'."""
-    return ", ".join(f"{name} ×{n}" if n > 1 else name for name, n in Counter(cards).items())
+    return ", ".join(
+        f"{name} ×{n}" if n > 1 else name for name, n in Counter(map(str, cards)).items()
+    )
 
 
 def _third_person(order: str) -> str:
     """'Buy Thug' as 'buys Thug'."""
     verb, space, rest = order.partition(" ")
     verb = verb.lower()
-    if verb in ("have", "be"):
-        verb = {"have": "has", "be": "is"}[verb]
+    if verb == "done":
+        verb = "is done"
+    elif verb in ("have", "be", "do"):
+        verb = {"have": "has", "be": "is", "do": "does"}[verb]
     elif verb.endswith(("s", "sh", "ch", "x", "z", "o")):
         verb += "es"
     else:

@@ -1,321 +1,370 @@
-"""Where cards lie. A zone says who sees into it, and moving a card keeps each seat's knowledge."""
+"""Where cards lie. A zone says who sees into it, and every movement is logged with who saw it."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Generic
+from bisect import insort
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any, Generic, Self, overload
 
 from typing_extensions import TypeVar
 
-from takeback.core.kit.draft import Draft, Part
-from takeback.core.kit.state import (
-    CARD_COUNT,
-    MEMORY,
-    MIXED,
-    TOPS,
-    Draw,
-    Hidden,
-    Look,
-    Top,
-    Where,
-    ZoneAt,
-)
+from takeback.core.kit import draws, news
+from takeback.core.kit.knowledge import Place, Slot
+from takeback.core.kit.news import BOTTOM, FACE_DOWN, TOP
+from takeback.core.kit.parts import Owned, Part, Secret
+from takeback.core.kit.pieces import Unseen
 from takeback.core.sheets.cards import Card
-from takeback.core.sheets.tabs import UNKNOWN
 from takeback.core.text.grammar import plural
 
 C = TypeVar("C", bound=Card, default=Any)
 
 
-class Zone(Part, Generic[C]):
-    """Cards only ever go from one zone to another, so none can be lost."""
+class Zone(Place, Part, Generic[C]):
+    """The usual movements have a short way, since most of a simulation's time goes here. `_transfer`
+    is the whole rule, and the short ways do the same."""
 
+    __slots__ = (
+        "_about",
+        "_cards",
+        "_is_open",
+        "_is_sorted",
+        "_quiet",
+        "_seat",
+        "_slots",
+        "_stored",
+        "_world",
+    )
+    _world: Any
+    _about: Owned
+    _seat: int
+    _is_open: bool
+    _is_sorted: bool
+    _cards: list[Any]
+    """Where not everybody sees them, they are sorted, so that their order tells nothing."""
+    _slots: int
+    """Above 0 if any of its cards has, or would get, a slot of its own."""
     _seen_by = "everybody"
-    _refill = ""
+    _forgets = True
+    """A card that comes here loses its state."""
 
     def __init__(self, quiet: bool = False) -> None:
         """With `quiet`, the log does not mention cards that come here, nor the screen its size."""
         self._quiet = quiet
 
-    def _bind(self, draft: Draft, name: str, field: int, seat: int) -> None:
-        self._draft, self._name, self._field, self._seat = draft, name, field, seat
-        self._stored, self._where = ZoneAt(field, seat), (field, seat)
-        self._is_open = self._seen_by == "everybody"
-        own = 1 << seat if seat and self._seen_by == "owner" else 0
-        self._watchers = draft.everybody if self._is_open else own
-        self._spare: Zone[C] | None = None
+    def _bound(self, world: Any, about: Owned) -> Self:
+        zone = object.__new__(type(self))
+        zone._world, zone._about, zone._quiet = world, about, self._quiet
+        seat = zone._seat = about.seat
+        zone._key = about.number
+        zone._stored, zone._where = about.stored, about.where
+        seen_by = self._seen_by
+        zone._is_open = seen_by == "everybody"
+        zone._is_sorted = seen_by in ("owner", "nobody")
+        own = 1 << seat if seat and seen_by == "owner" else 0
+        zone._watchers = world.everybody if zone._is_open else own
+        zone._cards, zone._slots = [], int(seen_by == "others")
+        return zone
 
-    def _names(self) -> tuple[str, ...]:
-        draft = self._draft
-        if draft.incoming and self._where in draft.incoming:
-            raise ValueError(
-                f"The cards for '{self._name}' are drawn only after this method has ended. Go on "
-                "in another one, with self.then(…)."
-            )
-        cards = draft.values[self._field]
-        cards = cards[self._seat - 1] if self._seat else cards
-        if type(cards) is Hidden:
-            return (*cards.known, *[UNKNOWN] * (cards.size - len(cards.known)))
-        return cards  # type: ignore[no-any-return]
+    # Reading
+
+    def _read(self) -> list[Any]:
+        viewer = self._world.viewer
+        if viewer is None or (self._watchers >> viewer & 1 and not self._slots):
+            return self._cards
+        return self._as_seen(viewer)
+
+    def _as_seen(self, viewer: int) -> list[Any]:
+        world = self._world
+        if world.is_drawing and self._quiet and self._is_sorted:
+            raise Secret(f"'{self._about.name}' is quiet.")
+        if not self._is_sorted:
+            return [world.as_known(card) if card._slot else card for card in self._cards]
+        knowledge, kinds = world.knowledge(viewer), world.kinds
+        found = [kinds[name] for name in knowledge.known(self._key)]
+        if unknown := len(self._loose()) - len(found):
+            found += [Unseen(world, [kinds[n] for n in knowledge.candidates(self._key)])] * unknown
+        found += [world.as_known(card) for fixed in self._order() for card in fixed]
+        return sorted(found, key=lambda card: (type(card) is Unseen, card))
 
     def __iter__(self) -> Iterator[C]:
-        return map(self._draft.cards.__getitem__, self._names())  # type: ignore[arg-type]
+        return iter((self._cards if self._world.viewer is None else self._read())[:])
 
     def __len__(self) -> int:
-        return len(self._names())
+        return len(self._read() if self._world.is_drawing else self._cards)
 
     def __contains__(self, card: object) -> bool:
-        return card in self._names()
+        return card in self._read()
 
-    def __getitem__(self, index: int) -> C:
-        names = self._names()
-        if isinstance(index, int) and not -len(names) <= index < len(names):
-            raise IndexError(
-                f"'{self._name}' has only {plural(len(names), 'card')} now. Draws, questions and turns "
-                "happen after the running method: go on with self.then(self.method), without brackets."
-            )
-        return self._draft.cards[names[index]]  # type: ignore[return-value]
+    @overload
+    def __getitem__(self, index: int) -> C: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[C]: ...
+    def __getitem__(self, index: Any) -> Any:
+        cards = self._read()
+        if isinstance(index, int) and not -len(cards) <= index < len(cards):
+            raise IndexError(f"'{self._about.name}' has only {plural(len(cards), 'card')} now.")
+        return cards[index]
 
     def count(self, card: str) -> int:
-        return self._names().count(card)
+        return self._read().count(card)
 
     def total(self, column: str) -> Any:
         """The sum of a column over its cards."""
-        return sum([getattr(card, column) for card in self])
+        viewer = self._world.viewer
+        is_hidden = viewer is not None and self._is_sorted and not self._watchers >> viewer & 1
+        if is_hidden and not (self._slots or self._world.is_drawing):
+            kinds, cell = self._world.kinds, attrgetter(column)
+            shares = self._world.knowledge(viewer).shares(self._key)
+            return sum([share * sum([cell(kinds[n]) for n in names]) for share, names in shares])
+        return sum(map(attrgetter(column), self._read()))
 
-    def add(self, cards: Iterable[str]) -> None:
-        """Put cards into the game. Only `setup` may, and everybody knows what is put where."""
-        draft = self._draft
-        if not draft.setting_up:
-            raise ValueError(
-                "New cards can be added only in setup(). Later, move them from a zone."
-            )
-        names = [str(card) for card in ([cards] if isinstance(cards, str) else cards)]
-        if unknown := [name for name in names if name not in draft.cards]:
-            raise ValueError(f"There is no card '{unknown[0]}' on any sheet.")
-        self._receive(names)
-        draft.values[CARD_COUNT] += len(names)
+    def _loose(self) -> list[Any]:
+        return [card for card in self._cards if card._slot is None] if self._slots else self._cards
 
-    def move(self, card: str, to: "Zone[C]", on_top: bool = False) -> None:
-        """With `on_top`, into a deck, it is the next card to be drawn; else it is shuffled in."""
-        draft = self._draft
-        if to._is_open:
-            self._give(card, to, draft.everybody)
+    def _find(self, card: Any, doing: str) -> Any:
+        """That very card; or for a name, the first that has it."""
+        if getattr(card, "_zone", None) is self:
+            return card
+        for each in self._cards:
+            if each == card:
+                return each
+        raise ValueError(f"'{card}' cannot be {doing}, since it is not in '{self._about.name}'.")
+
+    # Changing
+
+    def add(self, cards: Iterable[str]) -> list[C]:
+        """Bring new cards into the game. Everybody knows which they are."""
+        world = self._world
+        world.check_changeable()
+        made: list[Any] = world.new_pieces([cards] if isinstance(cards, str) else cards, self)
+        if self._slots:
+            for card in made:
+                world.log.append((None, self._receive(card, ""), (card,), world.everybody))
         else:
-            watchers = draft.everybody if card in draft.shown else 1 << draft.actor & ~1
-            self._give(card, to, watchers, on_top)
+            self._cards += made
+            if self._is_sorted:
+                self._cards.sort()
+                world.log.append((None, self, made, world.everybody))
+        if world.news is not None and world.round:
+            world.news.append(news.Made(news.names(made), self._about))
+        return made[:]
+
+    def move(
+        self,
+        card: str,
+        to: "Zone[C]",
+        on_top: bool = False,
+        at_bottom: bool = False,
+        face_down: bool = False,
+    ) -> None:
+        """A card that goes into a deck is shuffled in, unless it is put on top or at the bottom."""
+        world = self._world
+        piece: Any = card if getattr(card, "_zone", None) is self else self._find(card, "moved")
+        if to._is_open and not (world.is_careful or self._slots or face_down or piece._state):
+            cards = self._cards
+            at = cards.index(piece)
+            while cards[at] is not piece:
+                at += 1
+            del cards[at]
+            to._cards.append(piece)
+            piece.__dict__["_zone"] = to
+            if not self._is_open:
+                world.log.append((self, to, (piece,), world.everybody))
+            return
+        how = TOP if on_top else BOTTOM if at_bottom else FACE_DOWN if face_down else ""
+        if piece._slot is None:
+            self._shuffle()  # Searching a deck ends what was known of its order.
+        if not how:
+            to._shuffle()
+        self._transfer(piece, to, how, world.naming(piece))
 
     def move_all(self, to: "Zone[C]") -> None:
-        draft, names = self._draft, self._names()
-        if not names or to is self:
+        world, cards = self._world, self._cards
+        if not cards or to is self:
             return
-        watchers = self._watchers | to._watchers
-        draft.set(self._field, self._seat, ())
-        to._receive(names)
-        if draft.news is not None:
-            draft.tell("cards", names, self, to, watchers)
-        if draft.values[TOPS]:
+        if world.is_careful:
+            world.check_changeable()
+        if self._slots or to._slots:
             self._shuffle()
             to._shuffle()
-        if watchers != draft.everybody:
-            self._mix(to)
-        if draft.values[MEMORY] or not (to._is_open or isinstance(to, Deck)):
-            known = self._forget()
-            to._remember(watchers, names)
-            for seat, cards in known.items():
-                to._remember(1 << seat & ~watchers, cards)
+            if self._slots or to._slots:
+                for card in cards[:]:
+                    self._transfer(card, to)
+                return
+        self._cards = []
+        for card in cards:
+            card.__dict__["_zone"] = to
+        if world.has_stateful_cards and to._forgets:
+            for card in cards:
+                _forget(card)
+        to._cards += cards
+        if to._is_sorted:
+            to._cards.sort()
+        watchers = self._watchers | to._watchers
+        if not (self._is_open and to._is_open):
+            world.log.append((self, to, cards, watchers))
+        if world.news is not None:
+            world.news.append(news.Moved(news.names(cards), self._about, to._about, watchers))
 
-    def draw(self, source: "Zone[C]", count: int = 1) -> None:
-        """Take cards from a deck's top, or blind from any other zone, once this method has ended."""
-        self._draft.queued.append(Draw(source._where, self._where, count))
-        self._draft.incoming.append(self._where)
+    def draw(self, source: "Zone[C]", count: int = 1, face_down: bool = False) -> list[C]:
+        """Take cards from a deck's top, or blind from any other zone."""
+        world = self._world
+        if world.queued or world.over or world.is_careful:
+            world.catch_up()
+        return draws.draw(self, source, count, face_down)
 
-    def fill(self, source: "Zone[C]", size: int) -> None:
+    def draw_one(self, source: "Zone[C]") -> C | None:
+        return next(iter(self.draw(source)), None)
+
+    def fill(self, source: "Zone[C]", size: int) -> list[C]:
         """Draw until it holds so many."""
-        self._draft.queued.append(Draw(source._where, self._where, size, fill=True))
-        self._draft.incoming.append(self._where)
+        self._world.catch_up()
+        return draws.draw(self, source, size - len(self._cards), False)
 
     def show(self, card: str | None = None, to: Any = None) -> None:
         """Show one of its cards, or all, to some players or to everybody. They remember it, and
         the others do not learn that it was shown."""
-        draft, names = self._draft, self._names()
-        if card is not None and card not in names:
-            raise ValueError(f"'{card}' cannot be shown, since it is not in '{self._name}'.")
-        shown = names if card is None else (str(card),)
-        viewers: Any = [to] if isinstance(to, Part) else to
-        watchers = draft.everybody if to is None else sum({1 << player.seat for player in viewers})
-        self._shuffle()
-        known = self._forget()
-        for seat in range(len(draft.players) + 1):
-            had = known.get(seat, ())
-            if watchers >> seat & 1:
-                had = shown if card is None else had if card in had else (*had, *shown)
-            self._remember(1 << seat, had)
-        draft.tell("shown", shown, self, watchers)
+        world = self._world
+        world.check_changeable()
+        cards = self._cards[:] if card is None else [self._find(card, "shown")]
+        watchers = world.audience(to)
+        if card is None or cards[0]._slot is None:
+            self._shuffle()
+        world.reveal(cards, watchers)
+        if world.news is not None:
+            world.news.append(news.Shown(news.names(cards), self._about, watchers, self._watchers))
 
-    # Keeping track of who knows what
-
-    def _give(
-        self, card: str, to: "Zone[C]", watchers: int, on_top: bool = False, blind: bool = False
-    ) -> None:
-        """`watchers` know which card it is, as do those who see into either zone."""
-        draft = self._draft
-        values = draft.values
-        try:
-            name = shift(values, card, self._where, to._where, to._is_open)
-        except ValueError:
+    def _flip(self, card: Any) -> None:
+        if not self._is_open:
             raise ValueError(
-                f"'{card}' cannot be moved, since it is not in '{self._name}'."
-            ) from None
-        if to._is_open and not (values[TOPS] or values[MEMORY]) and draft.news is None:
-            return
-        watchers |= self._watchers | to._watchers
-        if values[TOPS]:
-            watchers |= self._lift(name, watchers, blind)
-            if not on_top:
-                to._shuffle()
-        if values[MEMORY] and not self._is_open:
-            for seat, known in self._forget().items():
-                # Whoever did not see which card left is no longer sure of any.
-                if watchers >> seat & 1:
-                    at = known.index(name) if name in known else len(known)
-                    self._remember(1 << seat, known[:at] + known[at + 1 :])
-        if watchers != draft.everybody:
-            self._mix(to)
-        if on_top and isinstance(to, Deck):
-            values[TOPS] += (Top(to._where, name, watchers),)
-        elif watchers != to._watchers:
-            to._remember(watchers, (name,))
-        draft.tell("cards", (name,), self, to, watchers)
+                f"Only a card in a Row or a Pile can be flipped, not in '{self._about.name}'."
+            )
+        world, at = self._world, self._position(card)
+        watchers = self._transfer(card, self, FACE_DOWN * (card._slot is None))
+        self._cards.insert(at, self._cards.pop())
+        if world.news is not None:
+            world.news[-1] = news.Flipped(card._key, self._about, watchers, card._slot is None)
 
-    def _receive(self, names: Iterable[str]) -> None:
-        """A zone that is not open is kept sorted, so that its order tells nothing."""
-        cards = (*self._draft.get(self._field, self._seat), *names)
-        self._draft.set(self._field, self._seat, cards if self._is_open else tuple(sorted(cards)))
+    def _destroy(self, card: Any) -> None:
+        world = self._world
+        world.check_changeable()
+        world.log.append((self._lift(card), None, (card,), world.everybody))
+        vars(card)["_zone"] = None
+        world.card_count -= 1
+        if world.news is not None:
+            world.news.append(news.Destroyed(card._key, self._about))
 
-    def _lift(self, name: str, watchers: int, blind: bool) -> int:
-        """Take a card off the top of a deck, and give those who knew it. Searching a deck for a
-        card that was not seen on top shuffles it."""
-        tops = list(self._draft.values[TOPS])
-        for at in reversed(range(len(tops))):
-            top = tops[at]
-            if (
-                top.deck == self._where
-                and top.card == name
-                and (blind or top.watchers >> self._draft.actor & 1)
-            ):
-                del tops[at]
-                self._draft.values[TOPS] = tuple(tops)
-                return int(top.watchers)
-        self._shuffle()
-        return 0
+    def _transfer(self, card: Any, to: "Zone[C]", how: str = "", watchers: int = 0) -> int:
+        """`watchers` know which card it is, as do those who see either place. Returns all of them."""
+        world = self._world
+        world.check_changeable()
+        origin, place = self._lift(card), to._receive(card, how)
+        watchers |= origin._watchers | place._watchers
+        if isinstance(place, Slot):
+            place.lookers = watchers | (origin.lookers if isinstance(origin, Slot) else 0)
+        if to._forgets and to is not self:
+            _forget(card)
+        if origin._watchers & place._watchers != world.everybody:
+            world.log.append((origin, place, (card,), watchers))
+        if world.news is not None:
+            seen = watchers | (origin.lookers if isinstance(origin, Slot) else 0)
+            world.news.append(news.Moved((card._key,), self._about, to._about, seen, how))
+        return watchers
+
+    def _position(self, card: Any) -> int:
+        return next(at for at, each in enumerate(self._cards) if each is card)
+
+    def _lift(self, card: Any) -> Place:
+        del self._cards[self._position(card)]
+        slot: Slot | None = vars(card).pop("_slot", None)
+        self._slots -= slot is not None
+        return slot or self
+
+    def _receive(self, card: Any, how: str) -> Place:
+        vars(card)["_zone"] = self
+        if self._is_sorted:
+            insort(self._cards, card)
+            return self
+        self._cards.append(card)
+        if not self._is_open:  # Only the other seats see it.
+            return self._slot_for(card, self._world.everybody & ~(1 << self._seat | 1))
+        return self._slot_for(card, 0) if how == FACE_DOWN else self
+
+    def _slot_for(self, card: Any, watchers: int) -> Slot:
+        if not self._world.blueprint.has_secrets:
+            raise ValueError(
+                "Turn cards face down in the game's own file, so that the kit can tell."
+            )
+        slot = vars(card)["_slot"] = Slot(self._world.new_key(), watchers, self._where)
+        self._slots += 1
+        return slot
+
+    # What only a deck does
+
+    def _next(self) -> Any:
+        return None
 
     def _shuffle(self) -> None:
-        values = self._draft.values
-        values[TOPS] = tuple(top for top in values[TOPS] if top.deck != self._where)
+        pass
 
-    def _forget(self) -> dict[int, tuple[str, ...]]:
-        """Take what each seat knows of it out of the state."""
-        values, where = self._draft.values, self._where
-        known = {seat: cards for at, seat, cards in values[MEMORY] if at == where}
-        if known:
-            values[MEMORY] = tuple([each for each in values[MEMORY] if each[0] != where])
-        return known
+    def _refill(self) -> bool:
+        return False
 
-    def _remember(self, watchers: int, names: tuple[str, ...]) -> None:
-        watchers &= ~self._watchers
-        if watchers and names:
-            values, where, kept = self._draft.values, self._where, []
-            known = {seat: () for seat in range(watchers.bit_length()) if watchers >> seat & 1}
-            for each in values[MEMORY]:
-                if each[0] == where and each[1] in known:
-                    known[each[1]] = each[2]
-                else:
-                    kept.append(each)
-            kept += [(where, seat, tuple(sorted(had + names))) for seat, had in known.items()]
-            values[MEMORY] = tuple(sorted(kept))
+    def _spare_count(self) -> int:
+        return 0
 
-    def _mix(self, other: "Zone[C]") -> None:
-        values, ours, theirs = self._draft.values, self._where, other._where
-        for group in values[MIXED]:
-            if ours in group and theirs in group:
-                return
-        apart = [group for group in values[MIXED] if ours not in group and theirs not in group]
-        joined = {ours, theirs}.union(*(group for group in values[MIXED] if group not in apart))
-        values[MIXED] = tuple(sorted([*apart, tuple(sorted(joined))]))
+    def _order(self) -> Sequence[Sequence[Any]]:
+        return ()
+
+
+def _forget(card: Any) -> None:
+    for name, field in card._state.items():
+        vars(card)[name] = field.start
 
 
 class Row(Zone[C]):
     """Face up and spread out, in the order in which they came: a market, a trick, a tableau."""
 
+    __slots__ = ()
+    _forgets = False
+
 
 class Pile(Zone[C]):
     """Face up in a heap, as discards are. `pile[-1]` is the top card."""
 
+    __slots__ = ()
+
 
 class Hand(Zone[C]):
-    """Only its owner sees these."""
+    """Only its owner sees these. With `facing_out`, only the other players do."""
 
-    _seen_by = "owner"
+    __slots__ = ("_seen_by",)
 
-
-class Deck(Zone[C]):
-    """Face down. It has no order until somebody looks, or puts a card on top."""
-
-    _seen_by = "nobody"
-
-    def __init__(self, refill: str = "", quiet: bool = False) -> None:
-        """When it has run out, the zone named `refill` is shuffled to make it anew."""
+    def __init__(self, quiet: bool = False, facing_out: bool = False) -> None:
         super().__init__(quiet)
-        self._refill = refill
-
-    def look(self, player: Any, count: int = 1) -> None:
-        """Once this method has ended, the player sees the top cards. They stay where they are."""
-        self._draft.queued.append(Look(self._where, player.seat, count))
-
-    @property
-    def top(self) -> list[C]:
-        """The cards that have been looked at or put on top, the uppermost first."""
-        draft = self._draft
-        tops = reversed(draft.values[TOPS])
-        return [draft.cards[top.card] for top in tops if top.deck == self._where]  # type: ignore[misc]
-
-    def shuffle(self) -> None:
-        self._shuffle()
+        self._seen_by = "others" if facing_out else "owner"
 
 
-def shift(values: list[Any], card: str, source: Where, target: Where, is_open: bool) -> str:
-    """Move a card among a state's values. Most of a game's time goes here, so it calls little."""
-    field, seat = source
-    if seat:
-        each = [*values[field]]
-        cards = [*each[seat - 1]]
-        name: str = cards.pop(cards.index(card))
-        each[seat - 1] = (*cards,)
-        values[field] = (*each,)
-    else:
-        cards = [*values[field]]
-        name = cards.pop(cards.index(card))
-        values[field] = (*cards,)
-    field, seat = target
-    if seat:
-        each = [*values[field]]
-        held = each[seat - 1] + (name,)
-        each[seat - 1] = held if is_open else (*sorted(held),)
-        values[field] = (*each,)
-    else:
-        held = values[field] + (name,)
-        values[field] = held if is_open else (*sorted(held),)
-    return name
-
-
-def pass_along(zones: list[Zone[Any]]) -> None:
+def pass_along(zones: Sequence[Zone[Any]]) -> None:
     """Each zone's cards go to the next zone, and the last one's to the first."""
-    held = [(zone._names(), zone._forget()) for zone in zones]
-    for zone, to, (names, known) in zip(zones, [*zones[1:], zones[0]], held, strict=True):
-        draft = zone._draft
-        draft.set(to._field, to._seat, names)
+    world = zones[0]._world
+    world.check_changeable()
+    for zone in zones:
         zone._shuffle()
-        if not to._is_open:
-            zone._mix(to)
-            kept = {**known, zone._seat: names} if zone._watchers else known
-            new = [(to._where, s, c) for s, c in kept.items() if c and not to._watchers >> s & 1]
-            draft.values[MEMORY] = tuple(sorted([*draft.values[MEMORY], *new]))
+    held = [zone._cards[:] for zone in zones]
+    targets = [*zones[1:], zones[0]]
+    if any(zone._slots for zone in zones):
+        told, world.news = world.news, None
+        for zone, to, cards in zip(zones, targets, held, strict=True):
+            for card in cards:
+                zone._transfer(card, to, FACE_DOWN * card.face_down)
+        world.news = told
+        return
+    # They are all picked up before any is put down, so that no two hands mix.
+    aloft = [Slot(world.new_key(), zone._watchers, zone._where) for zone in zones]
+    for zone, slot, cards in zip(zones, aloft, held, strict=True):
+        world.log += [(zone, slot, cards, zone._watchers)] * bool(cards)
+    for slot, to, cards in zip(aloft, targets, held, strict=True):
+        world.log += [(slot, to, cards, slot._watchers | to._watchers)] * bool(cards)
+        to._cards = cards[:]
+        for card in cards:
+            vars(card)["_zone"] = to

@@ -11,11 +11,13 @@ import time
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FrameType
 
 from takeback.core.contract.errors import Stuck
 from takeback.core.contract.prompts import Choose
+from takeback.core.engine.playout import BOT_CALL
 
 INTERVAL = 0.25
 DEFAULT_SECONDS = 5.0
@@ -44,7 +46,8 @@ def _patrol() -> None:
 def _look(before: Mapping[FrameType, float]) -> dict[FrameType, float]:
     ages, homes = {}, tuple(_homes)
     for thread, innermost in sys._current_frames().items():
-        stack = (frame for frame, _ in traceback.walk_stack(innermost))
+        frames = (frame for frame, _ in traceback.walk_stack(innermost))
+        stack = takewhile(lambda frame: frame.f_code is not BOT_CALL, frames)
         calls = [frame for frame in stack if frame.f_code.co_filename.startswith(homes)]
         if calls:
             call = calls[-1]

@@ -57,7 +57,7 @@ class History:
         if not self.tree.table_dice or not isinstance(prompt, Chance):
             return False
         hidden = prompt.seat and self.bot_of(prompt.seat) and position.is_secret()
-        return len(luck.possible(prompt)) > 1 and not hidden and not position.is_blind_draw()
+        return len(luck.possible(prompt)) > 1 and not hidden and not prompt.blind
 
     def is_clock_event(self, node: Node) -> bool:
         """Whether the node's event is only time passing on a clock."""

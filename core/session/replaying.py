@@ -10,7 +10,7 @@ from takeback.core.contract import codec
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
 from takeback.core.contract.prompts import TABLE, Choose, Over
-from takeback.core.engine.figures import outcome_of, round_figures
+from takeback.core.engine.figures import STANDING, outcome_of, round_figures
 from takeback.core.engine.position import Position, choice_of
 from takeback.core.engine.stepping import Step
 from takeback.core.session.history import Moment
@@ -122,5 +122,8 @@ def _replay(before: Position, entry: Entry, check: bool) -> Moment:
 
 
 def _facts(game: Game, entry: Entry) -> tuple[Any, ...]:
-    """What the game itself says of an event. Without `round_of`, the rounds are Takeback's count."""
-    return (entry.round, entry.figures, entry.outcome) if game.round_of else (entry.outcome,)
+    """What the game itself says of an event. Without `round_of`, the rounds are Takeback's count.
+    Which seats have a standing, and what they brought, are Takeback's too."""
+    outcome = entry.outcome and replace(entry.outcome, brought=())
+    figures = [figure for figure in entry.figures if figure[0] != STANDING]
+    return (entry.round, figures, outcome) if game.round_of else (outcome,)

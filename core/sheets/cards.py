@@ -15,9 +15,9 @@ from takeback.core.sheets.effects import Effects, KnownEffects, filled
 from takeback.core.sheets.namesakes import CardRow, told_apart
 from takeback.core.sheets.numbers import NumberColumn
 from takeback.core.sheets.places import Given, is_copies_heading
-from takeback.core.sheets.tabs import UNKNOWN, Tab
+from takeback.core.sheets.tabs import Tab
 from takeback.core.text.grammar import plural, words
-from takeback.core.text.spelling import match
+from takeback.core.text.spelling import find, match, normalised
 from takeback.events.errors import Refused, shorten
 
 MAX_CELLS = 100_000
@@ -34,6 +34,7 @@ class Card(str):
 
     name: str
     copies: int
+    _unprinted = frozenset[str]()
 
     def face(self) -> str:
         """What is printed under its name: by default, every cell that is not at its default, or in
@@ -43,14 +44,16 @@ class Card(str):
             usual = getattr(type(self), column, None)
             is_blank = not value and not (value == 0 and column in self._optional)
             if (
-                column in ("name", "copies")
+                column in ("name", "copies", *self._unprinted)
+                or column[0] == "_"
                 or f"{{{column}}}" in pattern
                 or is_blank
                 or value == usual
             ):
                 continue
             if isinstance(value, str):
-                said.append(value.wording if isinstance(value, Effects) else value)
+                when = f"{words(column)}: " * column.startswith("on_")
+                said.append(when + value.wording if isinstance(value, Effects) else value)
             elif isinstance(value, int | float):
                 said.append(words(column) if value is True else f"{words(column)} {value:g}")
             else:
@@ -176,7 +179,6 @@ class CardSet(Cells, Generic[C]):
             lambda column, kept: reader.columns[column].for_game(kept)
         )
         self.by_name = {name: self._card(name, row) for name, row in rows.items()}
-        self.unknown = self._card(UNKNOWN, {c: each.blank for c, each in reader.columns.items()})
 
     def _card(self, name: str, row: Mapping[str, Value]) -> C:
         card = self.reader.card(
@@ -191,7 +193,7 @@ class CardSet(Cells, Generic[C]):
                     f"The sheet of {words(self.reader.sheet)} does not say how many copies of "
                     f"'{name}' there are with {plural(self._players, 'player')}."
                 )
-            card.copies = copies
+            vars(card)["copies"] = copies
         return card
 
     def for_players(self, players: int) -> "CardSet[C]":
@@ -221,6 +223,15 @@ class CardSet(Cells, Generic[C]):
             return self.by_name[name]
         called = {str(card): card for card in self.kinds} | self.by_name
         return called[match(name, called, "card")]
+
+    def deck_list(self, column: str) -> list[C]:
+        """Each card as often as this column says."""
+        if (name := find(column, self.reader.columns)) is None:
+            raise ValueError(
+                f"To read the deck list '{column}', give {self.reader.card.__name__} the column "
+                f"`{normalised(column).replace('-', '_')}: int = 0`."
+            )
+        return [card for card in self.by_name.values() for _ in range(getattr(card, name) or 0)]
 
     @property
     def kinds(self) -> list[C]:

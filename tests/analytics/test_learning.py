@@ -330,12 +330,12 @@ def test_a_damaged_newer_or_pickled_bot_is_refused_by_name(folder):
     pickled = io.BytesIO()
     np.savez(pickled, training=np.array([print], object))
     misshapen = replace(bot, network=replace(bot.network, hidden=bot.network.output))
-    newer = replace(bot, training=replace(bot.training, format=2))
+    newer = replace(bot, training=replace(bot.training, format=3))
     for content, said in (
         (bot.as_bytes()[:5000], "damaged"),
         (pickled.getvalue(), "damaged"),
         (misshapen.as_bytes(), "do not fit"),
-        (newer.as_bytes(), "format 2"),
+        (newer.as_bytes(), "format 3"),
     ):
         path.write_bytes(content)
         assert re.search(f"{path.name}.*{said}", refusal("simulate", "pig", "--bots", "learned"))
@@ -392,3 +392,11 @@ def test_a_layout_can_be_saved_whatever_kind_of_number_a_view_holds():
     survey = Survey(2)
     survey.look({"turn": Seat(2)}, {}, [])
     assert b"[2.0,2.0,2.0,1" in msgspec.json.encode(survey.layout())
+
+
+def test_a_bot_that_learned_a_kit_game_in_format_1_plays_as_well(folder):
+    """It won 96% of 200 games against random play in the release that trained it."""
+    shutil.copytree(ROOT / "tests/formats/bots-1", folder.path / "bots")
+    flags = "--bots", "learned,random", "-n", 100, "--seed", 1, "--jobs", 1, "--json"
+    metrics = takeback("simulate", "draft", *flags).json["metrics"]
+    assert next(each["value"] for each in metrics if each["name"] == "win:learned") > 0.88

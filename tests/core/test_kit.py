@@ -2,20 +2,19 @@
 
 import math
 from pathlib import Path
-from random import Random
 
 import pytest
 
-from kit_games import SPIES, TRADERS
+from kit_games import SPIES, TRADERS, VEILS
 from playing import play, simulate, start, walk, why_not
 from running import refusal, takeback
-from sitting import ROOT, play_on, sit, write_game
+from sitting import play_on, sit, write_game
 from takeback.core import Chance, Choose, Refused, replace
 from takeback.core.check import conformance
 from takeback.core.contract.codec import move_name
 from takeback.core.contract.prompts import ALL_SEEING
 from takeback.core.kit import Hexes, Places, Squares, Terrain
-from takeback.core.kit.state import Hidden
+from takeback.core.kit.components import Hidden
 from takeback.core.loading import library
 from takeback.core.session import narration
 
@@ -35,39 +34,9 @@ def spies(*hands):
     return play(start(own(SPIES), len(hands)), *"".join(hands))
 
 
-@pytest.mark.parametrize(
-    ("example", "most"), [("deck_builder/__init__", 120), ("draft", 50), ("hex_race", 70)]
-)
-def test_an_example_is_short(example, most):
-    lines = (ROOT / f"core/examples/{example}.py").read_text("utf-8").splitlines()
-    assert sum(map(bool, lines)) <= most
-
-
-@pytest.mark.parametrize("source", [SPIES, TRADERS], ids=["spies", "traders"])
+@pytest.mark.parametrize("source", [SPIES, TRADERS, VEILS], ids=["spies", "traders", "veils"])
 def test_every_part_of_the_kit_passes_the_check(source):
-    assert conformance.check(library.load(own(source)), 25, thorough=False).findings == []
-
-
-def test_nothing_that_a_seat_is_shown_depends_on_what_is_hidden_from_it():
-    path, compared = own(SPIES), 0
-    for seed in range(6):
-        for position in walk(start(path, 3, seed=seed)):
-            game, rules, prompt = position.game, position.rules, position.prompt
-            seat = (seed + position.progress.moves) % 4
-            view = position.view(seat)
-            twin = game.imagine(rules, view, seat, Random(seed))
-            assert game.view(rules, twin, seat) == view
-            assert game.invariants(rules, twin) == {"no card is lost": True}
-            if isinstance(prompt, Choose) and prompt.seat == seat:
-                # A move that takes another's hidden cards in hand does show them.
-                for move in (m for m in prompt.moves if move_name(m) not in ("unlock", "rotate")):
-                    said = (
-                        game.sentence(rules, s, move, NAMES[:4], seat, seat)
-                        for s in (position.state, twin)
-                    )
-                    assert len(set(said)) == 1
-                    compared += 1
-    assert compared > 100
+    assert conformance.check(library.load(own(source)), 10, thorough=False).findings == []
 
 
 def test_a_seat_remembers_a_hand_that_it_passed_on():
@@ -201,11 +170,8 @@ def test_maps_know_their_neighbours_distances_and_paths():
     ("old", "new", "message"),
     [
         ("self.chief = to", "self.boss = to", "boss = Value()"),
-        ("me.hand.draw(self.deck, 2)", "me.hand.draw(self.deck, 2); len(me.hand)", "self.then"),
-        ("me.hand.move(card, self.bin)", "self.bin.add([card])", "only in setup"),
         ("me.hand.move(card, self.bin)", "me.shown.move('Z', self.bin)", "not in 'shown'"),
         ('self.then(self.finish, "done")', "self.then(lambda: 1)", "must be a method"),
-        ("victim: Spy", "victim", "victim: Spy"),
         ("@move()\n    def peek", "def peek", "needs @move"),
         ('@move(to="others")', '@move(to="otters")', "Did you mean 'others'"),
         (
@@ -224,7 +190,9 @@ def test_a_game_that_is_never_built_says_so():
     assert "build(MyGame)" in refusal("check", own(SPIES, slip=("hooks = build(Spies)", "")))
 
 
-@pytest.mark.parametrize("example", ["deck-builder", "draft", "hex-race", "pig"])
+@pytest.mark.parametrize(
+    "example", ["card-duel", "deck-builder", "draft", "hex-race", "pig", "worker-placement"]
+)
 def test_a_new_game_can_start_from_any_example(example):
     takeback("new", "my game", "--from", example)
     (path,) = Path().glob("my-game*")

@@ -69,7 +69,7 @@ def test_a_sheet_is_read_however_it_was_saved(name):
             ["Ox", 1, 1, "darw 2"],
             "column D (Effect): There is no effect 'darw'. Did you mean 'draw'?",
         ),
-        (["Ox", 1, 1, "draw"], "takes 1 value, as in 'draw COUNT'"),
+        (["Ox", 1, 1, "rob"], "takes 1 value, as in 'rob FAME'"),
         (["Ox", 1, 1, "draw two"], "takes a number, not 'two'"),
         (["Ox", "lots", 1, ""], "row 3, column B (Qty): the copies are a whole number"),
         (["", 9, 7, ""], "row 3, column A (Name): a card needs a name"),

@@ -156,3 +156,86 @@ class Traders(Tabletop[Trader]):
 
 hooks = build(Traders)
 '''
+
+VEILS = '''
+"""Face-down cards, a hand that faces out, secret counts and dice, and both ends of a deck."""
+from takeback.core.kit import *
+
+class Mask(Card):
+    marks = Tokens()
+
+class Guest(Player):
+    hand, brow, laid = Hand(), Hand(facing_out=True), Row()
+    coins, cup = Tokens(3, secret=True), Dice(3, secret=True)
+
+class Veils(Tabletop[Guest]):
+    cards = Sheet([{"name": name, "copies": 4} for name in "ABCDEFGH"], Mask)
+    deck, bin = Deck(refill="bin"), Pile()
+
+    def setup(self):
+        self.deck.add(self.cards)
+        for me in self.players:
+            me.hand.draw(self.deck, 3)
+            me.brow.draw(self.deck)
+            me.cup.roll(2)
+
+    def turn(self, me):
+        me.hand.draw(self.deck)
+        deed = me.choose("What now?", ["hide", "flip", "mark", "bury", "bribe", "guess", "sort"])
+        laid = [card for player in self.players for card in player.laid]
+        if deed == "hide":
+            me.choose("Hide a card", me.hand).move(me.laid, face_down=True)
+        elif deed == "flip" and laid:
+            me.choose("Flip a card", laid).flip()
+        elif deed == "mark" and laid:
+            me.choose("Mark a card", laid).marks += 1
+        elif deed == "bury":
+            me.choose("Bury a card", me.hand).move(self.deck, at_bottom=True)
+        elif deed == "bribe":
+            me.coins -= me.choose("How much?", range(me.coins + 1), secret=True)
+        elif deed == "guess":
+            me.choose("Discard a card", me.brow).move(self.bin)
+            me.brow.draw(self.deck)
+        elif deed == "sort":
+            for card in me.arrange("Return a card", self.deck.look(me, 2)):
+                card.move(self.deck, on_top=True)
+        if self.round == 8:
+            self.finish("dawn")
+
+    def score(self, me):
+        return me.coins + sum(me.cup)
+
+hooks = build(Veils)
+'''
+
+SHELLS = '''
+"""Small enough to play in every way."""
+from takeback.core.kit import *
+
+class Dealer(Player):
+    hand = Hand()
+
+class Shells(Tabletop[Dealer]):
+    cards = Sheet([{"name": "A", "copies": 2}, {"name": "B"}, {"name": "C"}], Card)
+    deck, bin = Deck(), Pile()
+
+    def setup(self):
+        self.deck.add(self.cards)
+        for me in self.players:
+            me.hand.draw(self.deck)
+
+    def turn(self, me):
+        deed = me.choose("What now?", ["show", "drop", "slip", "draw", "return"])
+        if deed == "draw":
+            me.hand.draw(self.deck)
+        elif deed == "show":
+            me.hand.show()
+        else:
+            to = {"drop": self.bin, "slip": me.left.hand, "return": self.deck}[deed]
+            me.choose("Pick a card", me.hand).move(to)
+
+    def end_round(self):
+        self.finish("done")
+
+hooks = build(Shells)
+'''

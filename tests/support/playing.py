@@ -1,5 +1,6 @@
 """Playing a game in a test, by hand or with bots, through the table's own legality."""
 
+from contextlib import suppress
 from random import Random
 
 from takeback.core import Chance, Happen, Over, replace
@@ -8,6 +9,9 @@ from takeback.core.contract.options import changed
 from takeback.core.engine.playout import Playout
 from takeback.core.engine.position import Position
 from takeback.core.engine.stepping import Stepper
+from takeback.core.kit.freezing import freeze, thaw
+from takeback.core.kit.states import Checkpoint, Replay, State
+from takeback.core.kit.zones import Zone
 from takeback.core.loading import library
 
 
@@ -19,9 +23,38 @@ def start(game_id, players=None, preset=None, seed=0, **options):
 
 def given(position, state=None, **fields):
     """The position with another state, or with these fields of its state replaced."""
-    state = replace(position.state, **fields) if state is None else state
+    if state is None:
+        state = (_kit_state if isinstance(position.state, State) else replace)(
+            position.state, **fields
+        )
     p = position
     return Position.of(p.game, p.rules, p.players, p.seed, state, p.progress)
+
+
+def _kit_state(state, **fields):
+    """Its table is changed as it was when its turn began. A player's field takes one for each seat."""
+    (world, steps), pauses = state.start(), []
+    world.referee = Replay(world, steps, state.rules)
+    world.on_pause = lambda: pauses.append(freeze(world))
+    with suppress(NotImplementedError):
+        world.play()
+    thaw(world, pauses[-1])
+    for name, value in fields.items():
+        pairs = (
+            [(world.table, value)]
+            if name in vars(world.table)
+            else zip(world.players, value, strict=True)
+        )
+        for holder, own in pairs:
+            if isinstance(zone := vars(holder)[name], Zone):
+                for card in zone:
+                    card.destroy()
+                zone.add(own)
+            else:
+                setattr(holder, name, own)
+    changed = State(state.kit, state.rules, state.players, None, ())
+    changed.checkpoint = Checkpoint(freeze(world), state.rules, 0)
+    return changed
 
 
 def settle(position, log=None):

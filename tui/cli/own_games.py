@@ -122,7 +122,7 @@ def check(
         outcome = plural(len(found), "finding") if found else "no fault found"
         shared.say(
             f"{game.title}: {outcome} in {plural(games, 'game')}{capped} "
-            f"and {verdict.events:,} events."
+            f"and {plural(verdict.events, 'event')}."
         )
     click.get_current_context().exit(bool(found))
 

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import chain
@@ -12,12 +13,23 @@ from msgspec.structs import astuple
 
 from takeback.core.bots.learned.bearings import Bearings
 from takeback.core.bots.learned.layout import Layout
-from takeback.core.bots.learned.places import MOST_REMEMBERED, Side, Tokens, is_square, is_thing
+from takeback.core.bots.learned.places import (
+    MOST_REMEMBERED,
+    Bag,
+    Side,
+    Tokens,
+    is_square,
+    is_thing,
+)
 from takeback.core.bots.learned.vocabulary import Vocabulary
 from takeback.core.contract.codec import kind_of, move_name
-from takeback.core.contract.prompts import Event
+from takeback.core.contract.hooks import Observation
+from takeback.core.contract.prompts import Event, as_data
 
 MOST_RANKS = 12
+
+Encoded = tuple[list[int], list[int], list[int]]
+"""The view's tokens; all the moves' tokens in a row; and where each move's begin."""
 
 
 class _Move(NamedTuple):
@@ -36,6 +48,8 @@ class SeatEncoder:
         self._view, self._moves = Side(layout, views, seat), Side(layout, moves, seat)
         self._root = self._view.root(".")
         self._extras = cache(lambda name: self._view.root("features").inner(f".{name}", f".{name}"))
+        self._places = cache(lambda name: self._view.root(f".{name}", 7))
+        self._bags = cache(lambda name, whose: Bag(self._places(name), whose).__getitem__)
         self._questions: dict[str, int] = {}
         self._known: dict[Event, _Move] = {}
         self._ranks: dict[str, list[int]] = {}
@@ -49,13 +63,17 @@ class SeatEncoder:
         question: str,
         moves: Sequence[Event],
         advised: int,
-    ) -> tuple[list[int], list[int], list[int]]:
-        """The view's tokens; all the moves' tokens in a row; and where each move's begin.
-
-        `advised` is the place of the move that the game's own bot would make, or −1.
-        """
+    ) -> Encoded:
+        """`advised` is the place of the move that the game's own bot would make, or −1."""
         asked = self._questions.get(question) or self._question(question)
-        facts = [asked, *self._root.fresh(view)]
+        if type(view) is Observation:
+            facts = [asked]
+            for name, value in view.values:
+                facts += self._places(name)[value]
+            for name, whose, things in view.bags:
+                facts += map(self._bags(name, whose), things if whose else Counter(things).items())
+        else:
+            facts = [asked, *self._root.fresh(as_data(view))]
         for name, value in extras.items() if extras else ():
             facts += self._extras(name).tokens(value)
         tokens: list[int] = []

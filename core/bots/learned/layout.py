@@ -14,7 +14,8 @@ from msgspec import Struct
 
 from takeback.core.contract.codec import kind_of
 from takeback.core.contract.defaults import fields_of
-from takeback.core.contract.prompts import Event
+from takeback.core.contract.hooks import Observation
+from takeback.core.contract.prompts import Event, as_data
 
 MOST_ITEMS = 24
 """Of a sequence that grows and shrinks, only the last so many are looked at."""
@@ -72,7 +73,11 @@ class Survey:
         self._texts: defaultdict[str, set[str]] = defaultdict(set)
 
     def look(self, view: object, extras: Mapping[str, float], moves: Iterable[Event]) -> None:
-        self._visit(".", view)
+        if isinstance(view, Observation):
+            for name, value in view.values:
+                self._visit(f".{name}", value)
+        else:
+            self._visit(".", as_data(view))
         self._visit("features", extras)
         for move in moves:
             self._visit(kind_of(move), move)

@@ -15,7 +15,8 @@ from takeback.core.bots.learned.layout import Layout
 from takeback.core.bots.learned.vocabulary import Floats, Integers
 from takeback.events.errors import Refused, shorten
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same without `observes`."""
 MOST_BYTES = 256 << 20
 
 
@@ -62,6 +63,8 @@ class Training(Struct, frozen=True):
     """The mean number of events in the games of its first look."""
     settled: tuple[str, ...] = ()
     """The kinds of decision in which it follows the adviser without thinking."""
+    observes: bool = False
+    """It reads the game's `Observation`, and not its view."""
 
 
 class TrainedBot(Struct, frozen=True):
@@ -84,7 +87,7 @@ def read_trained(content: bytes, source: str) -> TrainedBot:
                 raise ValueError(f"its part {part} has changed")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             raw = msgspec.json.decode(arrays["training"].tobytes())
-            if raw["format"] != FORMAT:
+            if raw["format"] not in (1, FORMAT):
                 raise Refused(
                     f"{source} is in format {raw['format']}, and this Takeback reads format {FORMAT}."
                 )

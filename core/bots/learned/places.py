@@ -170,6 +170,25 @@ class Place(dict[Any, Tokens]):
         return token
 
 
+class Bag(dict[Any, int]):
+    """From each of a seat's things to its token, which also counts toward all that the seat has.
+    The table may hold very many, so there it is from a thing and its count."""
+
+    def __init__(self, place: Place, whose: str) -> None:
+        self._place, self._whose = place.inner("[]", "[]"), whose
+
+    def __missing__(self, thing: Any) -> int:
+        place, whose = self._place, self._whose
+        name, amount = (str(thing), 0.5) if whose else (str(thing[0]), math.log1p(thing[1]))
+        features = [
+            (f"{place.name}={name}", amount),
+            *[(f"{whose} has {name}", amount)] * bool(whose),
+        ]
+        token = place.side.note(place, name, place.side.vocabulary.token(*features))
+        self[name if whose else (name, thing[1])] = token
+        return token
+
+
 def is_square(value: object) -> bool:
     return type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is int
 

@@ -2,22 +2,23 @@
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
-from functools import lru_cache, partial
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache, partial
+from itertools import accumulate, chain, pairwise
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from takeback.core.bots.learned.advice import advice_bonus, decision_kind
-from takeback.core.bots.learned.encoder import encoder_for
+from takeback.core.bots.learned.encoder import Encoded, encoder_for
 from takeback.core.bots.learned.extras import extra_facts
 from takeback.core.bots.learned.network import TrainedBot, read_trained
-from takeback.core.bots.learned.vocabulary import Embeddings, Floats
+from takeback.core.bots.learned.vocabulary import Embeddings
 from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Choose, Event
+from takeback.core.engine.in_step import together
 
 MOST_MOVES = 400
 """Of more than this, it considers a random sample."""
@@ -80,7 +81,7 @@ class Policy:
 
     def __init__(self, game: Game, trained: TrainedBot) -> None:
         training, network = trained.training, trained.network
-        self.training, self._network = training, network
+        self.training = training
         self.encoder = encoder_for(training.layout)
         self._views = Embeddings(self.encoder.views, network.view_keys, network.view_weights)
         self._moves = Embeddings(self.encoder.moves, network.move_keys, network.move_weights)
@@ -90,8 +91,10 @@ class Policy:
         is_contest = not training.cooperative and game.shared_win < 1
         self.mixes = game.has_secrets and is_contest
         """Being unpredictable pays only against somebody who gains by guessing."""
-        self._zeros = np.zeros_like(network.first_bias), np.zeros_like(network.hidden_bias)
-        self._remembered: dict[object, list[float]] | None = {}
+        self._observe = game.observe if training.observes else None
+        layers = network.first_bias, network.hidden, network.hidden_bias, network.output
+        self._layers = [each.astype(float) for each in (*layers, network.output_bias)]
+        self._remembered: dict[object, list[float]] | None = None if training.observes else {}
         self._asked = 0
 
     def __call__(self, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
@@ -163,29 +166,66 @@ class Policy:
     def _weigh(
         self, rules: Any, view: Any, choice: Choose, moves: Sequence[Event], advised: int
     ) -> Situation:
-        network, seat, zeros = self._network, choice.seat or 1, self._zeros
-        extras = self._extras(rules, view, seat)
+        seat, extras = choice.seat or 1, self._extras(rules, view, choice.seat or 1)
+        known = self._observe(rules, view, seat) if self._observe else view
         with self.encoder.lock:
-            facts, tokens, starts = self.encoder.seat(seat).encode(
-                view, extras, choice.question, moves, advised
-            )
-            views, move_table = self._views.table(), self._moves.table()
-        first = _ones(len(facts)).dot(views.take(facts, 0))
-        first += network.first_bias
-        second = np.maximum(first, zeros[0]).dot(network.hidden)
-        second += network.hidden_bias
-        output = np.maximum(second, zeros[1]).dot(network.output)
-        output += network.output_bias
-        scores = np.add.reduceat(move_table.take(tokens, 0).dot(output[:-1]), starts).tolist()
+            encoded = self.encoder.seat(seat).encode(known, extras, choice.question, moves, advised)
+        scores, value = together(self._score_all, encoded)
         if advised >= 0:
             scores[advised] += advice_bonus(len(moves))
-        return Situation(moves, facts, tokens, starts, advised, scores, output.item(-1))
+        return Situation(moves, *encoded, advised, scores, value)
+
+    def _score_all(self, decisions: Sequence[Encoded]) -> list[tuple[list[float], float]]:
+        """For each: its moves' scores, and its value. They are worked out in double precision, so
+        that a game is the same whichever others are played beside it."""
+        with self.encoder.lock:
+            views, moves = self._views.table(), self._moves.table()
+        first_bias, hidden, hidden_bias, last, last_bias = self._layers
+        first = _sums(views, [facts for facts, _, _ in decisions]) + first_bias
+        output = np.maximum(np.maximum(first, 0) @ hidden + hidden_bias, 0) @ last + last_bias
+        if len(decisions) == 1:
+            _, tokens, starts = decisions[0]
+            scores = np.add.reduceat(moves.take(tokens, 0).dot(output[0, :-1]), starts)
+            return [(scores.tolist(), output.item(-1))]
+        all_tokens, all_starts, counts, cuts = list[int](), list[int](), [], [0]
+        for _, tokens, starts in decisions:
+            all_starts += [len(all_tokens) + start for start in starts]
+            all_tokens += tokens
+            counts.append(len(starts))
+            cuts.append(len(all_starts))
+        described = _rows_added(moves, all_tokens, [*all_starts, len(all_tokens)])
+        flat = np.einsum("ij,ij->i", described, output[:, :-1].repeat(counts, 0)).tolist()
+        return list(
+            zip((flat[a:b] for a, b in pairwise(cuts)), output[:, -1].tolist(), strict=True)
+        )
+
+
+def _sums(table: Any, rows: Sequence[list[int]]) -> Any:
+    if len(rows) == 1:
+        return _ones(len(rows[0])).dot(table.take(rows[0], 0))[None]
+    return _rows_added(table, chain.from_iterable(rows), [0, *accumulate(map(len, rows))])
+
+
+@cache
+def _sparse_matrix() -> Any:
+    """From here on NumPy uses one thread, since for matrices this small more only slow it down."""
+    from scipy.sparse import csr_array
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)
+    return csr_array
+
+
+def _rows_added(table: Any, tokens: Iterable[int], bounds: list[int]) -> Any:
+    indices = np.fromiter(tokens, np.int32, bounds[-1])
+    layout = np.ones(len(indices)), indices, np.array(bounds, np.int32)
+    return _sparse_matrix()(layout, (len(bounds) - 1, len(table))) @ table
 
 
 @lru_cache(maxsize=1024)
-def _ones(count: int) -> Floats:
+def _ones(count: int) -> Any:
     """Multiplying by these sums rows faster than `sum` does."""
-    return np.ones(count, np.float32)
+    return np.ones(count)
 
 
 def pick(odds: Sequence[float], rng: Random) -> int:

@@ -58,14 +58,14 @@ class Embeddings:
 
     def __init__(self, vocabulary: Vocabulary, keys: Integers, weights: Floats) -> None:
         self._vocabulary, self._keys, self._weights = vocabulary, keys, weights
-        self._table = np.zeros((0, weights.shape[1]), np.float32)
+        self._table = np.zeros((0, weights.shape[1]))
         self._filled = 0
 
-    def table(self) -> Floats:
+    def table(self) -> NDArray[np.float64]:
         vocabulary, filled = self._vocabulary, self._filled
         if filled < vocabulary.size:
             if len(self._table) < vocabulary.size:
-                grown = np.zeros((2 * vocabulary.size, self._table.shape[1]), np.float32)
+                grown = np.zeros((2 * vocabulary.size, self._table.shape[1]))
                 grown[:filled] = self._table[:filled]
                 self._table = grown
             if len(self._keys):

@@ -51,28 +51,26 @@ class NightMarket(kit.Tabletop[Boss]):
             me.hand.draw(me.deck, 5)
 
     def turn(self, me: Boss) -> None:
-        for card in [card for card in me.hand if not card.effect]:
-            self.play(me, card)
+        for card in me.hand:
+            if not card.effect:
+                self.play(me, card)
         me.ask("Play a card, or buy one", self.play, self.buy, may_pass="End the turn", repeat=True)
-        self.then(self.tidy_up, me)
+        me.coins = 0
+        me.hand.move_all(me.gang)
+        me.gang.move_all(me.discards)
+        me.hand.draw(me.deck, 5)
 
     @kit.move(card="hand")
     def play(self, me: Boss, card: Crook) -> None:
         me.hand.move(card, me.gang)
         me.coins += card.coins
         me.fame += card.fame
-        self.resolve(card.effect, me)
+        self.apply(card.effect, me)
 
     @kit.move(card="market", pays="coins")
     def buy(self, me: Boss, card: Crook) -> None:
         self.market.move(card, me.discards)
         self.market.fill(self.supply, self.stalls)
-
-    def tidy_up(self, me: Boss) -> None:
-        me.coins = 0
-        me.hand.move_all(me.gang)
-        me.gang.move_all(me.discards)
-        me.hand.draw(me.deck, 5)
 
     def end_round(self) -> None:
         if self.round >= self.last_round or any(me.fame >= self.goal for me in self.players):
@@ -80,10 +78,6 @@ class NightMarket(kit.Tabletop[Boss]):
 
     def score(self, me: Boss) -> int:
         return me.fame
-
-    @kit.effect
-    def draw(self, me: Boss, count: int) -> None:
-        me.hand.draw(me.deck, count)
 
     @kit.effect
     def rob(self, me: Boss, fame: int) -> None:
@@ -97,14 +91,12 @@ class NightMarket(kit.Tabletop[Boss]):
 
     @kit.move(rival="rivals")
     def attack(self, me: Boss, rival: Boss, fame: int) -> None:
-        rival.ask(f"{me} attacks", self.show, may_pass="Give in", otherwise=self.lose, fame=fame)
+        if not rival.ask(f"{me} attacks", self.show, may_pass="Give in"):
+            rival.fame = max(0, rival.fame - fame)
 
     @kit.move(card=lambda me: [card for card in me.hand if card.guard])
     def show(self, me: Boss, card: Crook) -> None:
         me.hand.show(card)
-
-    def lose(self, me: Boss, fame: int) -> None:
-        me.fame = max(0, me.fame - fame)
 
     @kit.move(card="discards")
     def inform(self, me: Boss, card: Crook) -> None:

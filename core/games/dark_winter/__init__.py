@@ -16,6 +16,7 @@ default_players = 4
 seat_names = ("Ada", "Boris", "Chen", "Dara")
 round_name = "Day"
 score_unit = "days"
+played_for = "together"
 max_rounds = 200
 search_rounds = 1
 

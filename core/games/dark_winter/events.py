@@ -162,6 +162,8 @@ class Swap(Event, frozen=True, tag="swap"):
 class Dismiss(Event, frozen=True, tag="dismiss"):
     """The neighbour leaves for the night, after any swaps."""
 
+    declines = True
+
 
 class Kill(Event, frozen=True, tag="kill"):
     """These seats kill the neighbour. Where killing has no cost, there are none."""
@@ -176,9 +178,13 @@ class HandIn(Event, frozen=True, tag="hand-in"):
 class Postpone(Event, frozen=True, tag="postpone"):
     """The mission stays open for another evening."""
 
+    declines = True
+
 
 class Decline(Event, frozen=True, tag="decline"):
     """On the mission's last evening, the table keeps goods that it could have handed in."""
+
+    declines = True
 
 
 class MissionMissed(Event, frozen=True, tag="mission-missed"):
@@ -201,6 +207,8 @@ class Defend(Event, frozen=True, tag="defend"):
 
 class GiveWay(Event, frozen=True, tag="give-way"):
     """The rioters take their share of the store."""
+
+    declines = True
 
 
 class Snowstorm(Event, frozen=True, tag="snowstorm"):

@@ -13,6 +13,7 @@ content_note = "Nuclear war, in which people are counted as cards."
 players = range(2, 7)
 default_players = 4
 version = 2
+played_for = "rivals"
 no_winner = 0  # In a nuclear winter everybody has lost.
 max_rounds = 60
 search_rounds = 4

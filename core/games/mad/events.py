@@ -30,6 +30,7 @@ class PayUpkeep(Event, frozen=True, tag="pay-upkeep"):
 class HoldFire(Event, frozen=True, tag="hold-fire"):
     """A nation does not attack."""
 
+    declines = True
     seat: int
 
 
@@ -56,6 +57,7 @@ class StrikeBack(Event, frozen=True, tag="strike-back"):
 class StandDown(Event, frozen=True, tag="stand-down"):
     """A nation that was hit does not strike back."""
 
+    declines = True
     seat: int
 
 
@@ -70,6 +72,7 @@ class BuyNuclear(Event, frozen=True, tag="buy-nuclear"):
 
 
 class EndTurn(Event, frozen=True, tag="end-turn"):
+    declines = True
     seat: int
 
 
@@ -98,6 +101,7 @@ class Accept(Event, frozen=True, tag="accept"):
 class Refuse(Event, frozen=True, tag="refuse"):
     """`seat` turns down the latest offer, which `partner` made."""
 
+    declines = True
     seat: int
     partner: int
 
@@ -156,6 +160,7 @@ class Bid(Event, frozen=True, tag="bid"):
 class Pass(Event, frozen=True, tag="pass"):
     """A nation leaves the auction for good."""
 
+    declines = True
     seat: int
 
 

@@ -16,6 +16,7 @@ seat_names = ("Control", *(f"Carrier {n}" for n in range(1, max(players))))
 version = 1
 round_name = "Day"
 score_unit = "net lives"
+played_for = "rivals"
 
 __all__ = [
     "NoMaskRules",

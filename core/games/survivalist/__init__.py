@@ -17,6 +17,7 @@ default_players = 4
 version = 2
 max_rounds = 200
 search_rounds = 6
+played_for = "rivals"
 shared_win = 1  # Whoever arrives has won, however many others do.
 
 __all__ = [

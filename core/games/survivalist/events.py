@@ -104,6 +104,7 @@ class Take(Event, frozen=True, tag="take"):
 class Ignore(Event, frozen=True, tag="ignore"):
     """Let the cards on this tile lie."""
 
+    declines = True
     seat: int
 
 
@@ -167,6 +168,7 @@ class Crushed(Event, frozen=True, tag="crushed"):
 class Accept(Event, frozen=True, tag="accept"):
     """Play no more cards against a lost fight, a bite or the clock's last drop."""
 
+    declines = True
     seat: int
 
 

@@ -41,7 +41,7 @@ class Forecaster(kit.Player):
     def holds(self, thing: str) -> int:
         return int(getattr(self, thing))
 
-    def gain(self, thing: str, count: int) -> None:
+    def receive(self, thing: str, count: int) -> None:
         setattr(self, thing, self.holds(thing) + count)
 
 
@@ -92,14 +92,15 @@ class WeatherGoals(kit.Tabletop[Forecaster]):
             self.then(self.offer_goals, me, self.goals_dealt, self.goals_dealt_kept)
 
     def turn(self, me: Forecaster) -> None:
+        goals_before = len(me.goals)
         me.ask("What do you do?", self.take, self.pick, self.draw_goals, things=list(NOUNS))
-        self.then(self.end_turn, me, len(me.goals))
+        self.then(self.end_turn, me, goals_before)
 
     # Taking
 
     @kit.move(thing=list(NOUNS))
     def take(self, me: Forecaster, thing: str) -> None:
-        me.gain(thing, self.things_taken)
+        me.receive(thing, self.things_taken)
 
     # Placing
 
@@ -122,7 +123,7 @@ class WeatherGoals(kit.Tabletop[Forecaster]):
         """Place a {noun} on {at}"""
         board, thing = board_of(self, self), self.holding
         index, made = board.layout.squares[at], board.forecast(thing, at)
-        me.gain(thing, -1)
+        me.receive(thing, -1)
         self.holding = ""
         self.weather = board.with_weather({edge_of(at, near): made[near] for near in made})
         for weather in (SUN, SNOW):

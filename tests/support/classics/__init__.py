@@ -1,0 +1,1 @@
+"""Well-known games on the kit, each of which another program also plays."""
