@@ -1,149 +1,229 @@
-"""`balance`: one audit, from choosing a bot to looking for cures."""
+"""`balance`: one audit, from training a bot to looking for cures."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
-from takeback.analytics.balance import seats, skill
-from takeback.analytics.balance.arc import Arc
+from msgspec.structs import replace
+
+from takeback.analytics.balance import arc, skill
+from takeback.analytics.balance.choices import Choices, things_to_weigh
 from takeback.analytics.balance.cures import find_cure
-from takeback.analytics.balance.findings import Finding, Section
-from takeback.analytics.balance.games import Games, get_ready
-from takeback.analytics.balance.judge import ladder_to, trained_judge
-from takeback.analytics.balance.moves import Moves
-from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.result import Audit
-from takeback.analytics.balance.strategy import Strategy
-from takeback.analytics.balance.time_limit import time_limit
+from takeback.analytics.balance.draws import Draws
+from takeback.analytics.balance.factions import judge_factions, names_in
+from takeback.analytics.balance.games import Games, Played, Trial, get_ready
+from takeback.analytics.balance.judge import train_judge
+from takeback.analytics.balance.prober import Prober, time_limit
+from takeback.analytics.balance.result import Audit, Reported, reported
+from takeback.analytics.balance.seats import judge_seats
+from takeback.analytics.balance.verdicts import (
+    GROSS,
+    LUCK,
+    Evidence,
+    Finding,
+    Section,
+    Size,
+    Verdicts,
+)
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
+from takeback.analytics.simulation.sides import lineups_of
+from takeback.core.bots.names import with_carelessness
+from takeback.core.text.grammar import words
 from takeback.events.errors import Refused
 from takeback.events.records import now
 
-SHORTEST_RIVAL = 15.0
-"""Seconds. With less, no rival is trained."""
-MOST_CURES = 3
+PLAIN, RESTRICTED, SKILL, RIVAL, CURES = 0.08, 0.2, 0.04, 0.13, 0.16
+"""Shares of the time that is left once there is a bot. The rest confirms, and then screens again."""
+ENOUGH = 30_000
+"""Screening games of one sort. More would show nothing that matters."""
+MOST_CURES = 2
 OVERTIME = 1.0
 """Seconds for which the last games are waited for, once the time is up."""
 
 
-class _Auditor:
-    def __init__(self, lab: Lab, job: Job, seconds: float) -> None:
-        self.prober = Prober(lab, job, seconds)
-        self.sections: dict[str, Section] = {}
-        self.judge = self.origin = self.step = ""
+class _Inquiry:
+    """The screening and the verdicts, under one judge."""
+
+    def __init__(
+        self, prober: Prober, random: Sequence[Played], only: str = "", least: Size = LUCK
+    ) -> None:
+        self.prober, self.random, self.least = prober, random, least
+        self.trial = Trial(prober.seated(prober.judge), prices=prober.prices)
+        self.plain, self.restricted = Games(), list[Played]()
+        self.things = self.trial.habits
+        self.verdicts, self.sections = Verdicts(prober, only), list[Section]()
+
+    def screen(self, seconds: float) -> None:
+        prober, plain = self.prober, self.plain
+        self._play(seconds * PLAIN / (PLAIN + RESTRICTED))
+        if not plain.played:
+            return
+        if not self.restricted:
+            prober.set_unit([game.edges[0] for game in plain.played])
+            self.things = things_to_weigh(prober, plain)
+        rest = seconds * RESTRICTED / (PLAIN + RESTRICTED)
+        if self.things:
+            self.restricted += prober.games(Trial(self.trial.job, habits=self.things), rest).played
+        else:
+            self._play(rest)
+        others = [*(thing.subject for thing in self.things), *names_in(plain.played)]
+        self.sections = [
+            Choices(prober, plain, self.things, self.restricted).section(),
+            Draws(prober, self.trial, plain.played, others).section(),
+            arc.judge_arc(prober, self.trial, plain.played),
+        ]
+        if prober.sides:
+            ladder = {"random": self.random} if self.random else {}
+            seats = judge_seats(prober, self.trial, ladder | {prober.judge: plain.played})
+            self.sections[:0] = [seats, judge_factions(prober, self.trial, plain.played)]
+        self.verdicts.nominate(
+            (each for section in self.sections for each in section.nominees), self.least
+        )
+
+    def _play(self, seconds: float) -> None:
+        self.plain.extend(games := self.prober.games(self.trial, seconds))
+        self.verdicts.add(self.trial, games)
+
+    def confirm_some(self, seconds: float) -> None:
+        trial, games = self.verdicts.play(seconds)
+        if trial is self.trial:
+            self.plain.extend(games)
+
+
+class Auditor:
+    def __init__(self, lab: Lab, job: Job, seconds: float, only: str = "") -> None:
+        self.prober, self._only = Prober(lab, job, seconds), only
+        self.inquiry: _Inquiry | None = None
+        self.skill = Section("")
+        self.early: list[Finding] = []
+        self.origin = self.step = ""
 
     @property
     def findings(self) -> list[Finding]:
-        """The worst first."""
-        return sorted((f for s in self.in_order for f in s.findings), key=lambda f: -f.severity)
+        """Until the trained bot has screened the game, those of the first look stand."""
+        found = (
+            self.inquiry.verdicts.findings if self.inquiry and self.inquiry.sections else self.early
+        )
+        for finding in found:
+            same = (each for each in self.early if each.nominee.subject == finding.nominee.subject)
+            finding.seconds = next(same, finding).seconds
+        return [*filter(None, [arc.crash_finding(self.prober)]), *found]
 
-    @property
-    def in_order(self) -> list[Section]:
-        order = ("seats", "moves", "strategy", "skill", "arc")
-        return [self.sections[name] for name in order if name in self.sections]
+    def run_in_time(self, bots: Sequence[str]) -> str:
+        """Returns what it was doing, if its time ran out before it was done."""
+        with time_limit(self.prober.lab, self.prober.seconds + OVERTIME) as expired:
+            try:
+                self._run(bots)
+            except Stopped:
+                if expired.is_set():
+                    return self.step
+                if not (self.inquiry or self.early):
+                    raise
+        return ""
 
-    def run(self, bots: Sequence[str]) -> None:
+    def _run(self, bots: Sequence[str]) -> None:
         prober = self.prober
-        if bots:
-            self.judge = bots[0]
-            prober.lab.warn_of_stale_bots(prober.job)
-        else:
-            self._doing("Training a bot")
-            self.judge, self.origin = trained_judge(prober)
-        own = (
-            [prober.game.default_bot]
-            if prober.game.default_bot not in ("random", self.judge)
+        self._doing("Trying the game")
+        own = prober.game.default_bot
+        first = Trial(prober.seated(bots[0] if bots and "search" not in bots[0] else own))
+        tried = prober.games(first, 0.005 * prober.seconds).played
+        if not tried:
+            return
+        if not any(game.ending for game in tried):
+            nominee = arc.stall_nominee(prober, first, tried)
+            self.early = [Finding(nominee, Evidence(nominee.measure, tried), prober.spent)]
+        self._choose_judge(bots)
+
+        self._doing("Screening")
+        seconds, judge = prober.left, prober.judge
+        random = (
+            prober.games(Trial(prober.seated("random")), 0.01 * seconds, 3000).played
+            if prober.sides
             else []
         )
-        rungs, seconds = ladder_to(self.judge, [*bots[1:]] or own), prober.left
+        inquiry = self.inquiry = _Inquiry(prober, random, self._only)
+        inquiry.screen((PLAIN + RESTRICTED) * seconds)
+        if not inquiry.sections:
+            return
+        rungs = dict.fromkeys(["random", with_carelessness(judge, 50), *(bots[1:] or [own])])
+        self.skill = skill.judge_skill(prober, [r for r in rungs if r != judge], SKILL * seconds)
+        inquiry.verdicts.nominate(self.skill.nominees)
 
-        self._doing("Playing whole games")
-        ladder = {
-            bot: self._games(bot, seconds * (0.08 if bot == self.judge else 0.04 / len(rungs)))
-            for bot in rungs
-        }
-        games = ladder[self.judge]
-        if not games.played:
-            raise Refused(f"No game could be played to its end. {' '.join(prober.errors[:1])}")
-        is_contest = not prober.aim.is_together
-        self._whole_games(ladder, is_contest)
-        self.sections["skill"] = (
-            skill.judge_contest(prober, rungs, 0.1 * seconds)
-            if is_contest
-            else skill.judge_together(prober, ladder)
-        )
-
-        self._doing("Weighing every move")
-        moves = Moves(prober, self.judge, games)
-        moves.measure(0.28 * seconds)
-        self.sections["moves"] = moves.section(ladder)
-
-        self._doing("Looking for a dominant strategy")
-        strategy = Strategy(prober, moves, is_contest)
-        self.sections["strategy"] = strategy.section
-        strategy.deny_each_kind(0.06 * seconds)
-        if is_contest and not bots and 0.1 * seconds >= SHORTEST_RIVAL:
-            strategy.train_rival(0.1 * seconds)
-        elif is_contest:
-            strategy.section.unjudged.append(
-                "No rival was trained to look for a better strategy: "
-                f"{'--bots skips training' if bots else 'that needs more --minutes'}."
-            )
-
-        self._doing("Going back to what is still open")
-        for _ in range(4):
-            reserve = 0.04 * seconds + 0.2 * seconds * any(
-                f.remedy for s in self.sections.values() for f in s.findings
-            )
-            spare, seats_open = (
-                (prober.left - reserve) / 2,
-                is_contest and seats.is_open(prober, games),
-            )
-            if spare < 0.01 * seconds or not (seats_open or moves.is_open):
+        has_rival = prober.aim.has_rivalry and judge != "random" and not self._only
+        for_rival = RIVAL * seconds * (has_rival and RIVAL * seconds >= skill.SHORTEST_RIVAL)
+        while (
+            spare := prober.left - for_rival - (0.02 + CURES * bool(self.findings)) * seconds
+        ) > 0.02 * seconds:
+            if inquiry.verdicts.open or inquiry.verdicts.rough:
+                self._doing("Confirming on fresh seeds")
+                inquiry.confirm_some(min(spare, 0.03 * seconds))
+            elif (
+                spare > 0.1 * seconds
+                and len(inquiry.restricted or inquiry.plain.played) < ENOUGH
+                and not self._only
+            ):
+                self._doing("Screening again")
+                inquiry.screen(0.45 * spare)
+            else:
                 break
-            if seats_open:
-                games.extend(self._games(self.judge, spare / (1 + 2 * moves.is_open)))
-                self._whole_games(ladder, is_contest)
-            if moves.is_open:
-                moves.measure(spare)
-                self.sections["moves"] = moves.section(ladder)
-        too_strong = [f.subject for f in self.sections["moves"].findings if f.kind == "overpowered"]
-        strategy.try_fixations(too_strong, 0.04 * seconds)
 
         self._doing("Keeping a game for each finding")
-        for finding in self.findings:
-            if finding.moment:
-                with suppress(Refused):
-                    finding.example = prober.keep(*finding.moment[:2])
-
+        self._keep_examples()
+        if has_rival:
+            self._doing("Training a rival")
+            with suppress(Refused):
+                skill.train_rival(prober, self.skill, for_rival)
         self._doing("Looking for cures")
-        curable = [finding for finding in self.findings if finding.remedy][:MOST_CURES]
+        curable = [f for f in self.findings if f.nominee.kind not in ("crash", "luck")][:MOST_CURES]
         for done, finding in enumerate(curable):
-            assert finding.remedy is not None
-            share = finding.severity / (sum(f.severity for f in curable[done:]) or 1)
-            finding.cure = find_cure(prober, finding.remedy, self.judge, games, prober.left * share)
+            share = (
+                0.9
+                * min(prober.left, 3 * CURES * seconds)
+                * (0.6 if done + 1 < len(curable) else 1)
+            )
+            finding.cure = find_cure(prober, finding, inquiry.trial, inquiry.plain.played, share)
 
-    def _games(self, bot: str, seconds: float) -> Games:
-        return self.prober.games(self.prober.seated(bot), seconds, replay=bot == self.judge)
+    def _choose_judge(self, bots: Sequence[str]) -> None:
+        prober = self.prober
+        if bots:
+            prober.judge = bots[0]
+            prober.lab.warn_of_stale_bots(prober.job)
+            return
+        self._doing("Training a bot")
+        try:
+            self.origin = train_judge(prober, self._first_look)
+        except Stopped:
+            raise
+        except Refused as error:
+            prober.judge, self.origin = prober.game.default_bot, f"No bot could be trained: {error}"
 
-    def _whole_games(self, ladder: dict[str, Games], is_contest: bool) -> None:
-        if is_contest:
-            self.sections["seats"] = seats.judge_seats(self.prober, ladder)
-        self.sections["arc"] = Arc(self.prober, self.judge, ladder[self.judge], is_contest).section
+    def _first_look(self) -> None:
+        inquiry = _Inquiry(self.prober, (), least=GROSS)
+        inquiry.screen(4)
+        for _ in range(5):
+            if inquiry.verdicts.open:
+                inquiry.confirm_some(1)
+        self.early = [f for f in inquiry.verdicts.findings if f.nominee.kind != "underpowered"]
+        self._doing("Training a bot")
+
+    def _keep_examples(self) -> None:
+        for finding in self.findings:
+            if finding.nominee.kind != "crash":
+                with suppress(Refused):
+                    job, (_, index, events) = finding.nominee.trial.job, finding.evidence.best
+                    finding.example, at = self.prober.keep(job, index, finding.nominee.subject)
+                    finding.at = events // 3 if at is None else at
 
     def _doing(self, what: str) -> None:
         if self.prober.lab.stop.is_set():
             raise Stopped("Stopped.")
-        self.step = what
-        so_far = [Paragraph(f.text) for section in self.sections.values() for f in section.findings]
-        self.prober.lab.show(
-            Document(f"{self.prober.game.title}: balance", [Paragraph(f"{what}…", "lead"), *so_far])
-        )
-
-
-def _elapsed(lab: Lab) -> float:
-    return (now() - lab.started_at).total_seconds()
+        self.step, so_far = what, {f.nominee.subject: f for f in (*self.early, *self.findings)}
+        blocks = [
+            Paragraph(f"{what}…", "lead"),
+            *(Paragraph(f.nominee.words(f.evidence.at_any_time())) for f in so_far.values()),
+        ]
+        self.prober.lab.show(Document(f"{self.prober.game.title}: balance", blocks))
 
 
 def audit(
@@ -152,37 +232,36 @@ def audit(
     minutes: float,
     bots: Sequence[str],
     flags: Sequence[str],
-    again: Sequence[str],
+    only: str = "",
+    everything: bool = False,
 ) -> Audit:
-    """`flags` name the game and its rules in the commands that it suggests. With `again` they
-    repeat the audit."""
+    """`flags` name the game and its rules in the commands that it suggests."""
+    began = now() if lab.played else lab.started_at
     for future in [lab.submit(get_ready, job) for _ in range(lab.size)]:
         lab.outcome(future)
     # Getting ready counts too, unless it would leave a very short audit no time for its games.
-    seconds = max(minutes * 60 - _elapsed(lab), minutes * 60 / 2)
-    auditor, out_of_time = _Auditor(lab, job, seconds), ""
-    with time_limit(lab, seconds + OVERTIME) as expired:
-        try:
-            auditor.run(bots)
-        except Stopped:
-            if expired.is_set():
-                out_of_time = auditor.step
-            elif not auditor.sections:
-                raise
-    prober = auditor.prober
-    if prober.errors:
-        lab.warnings.append(
-            f"{len(prober.errors):,} games crashed, and are left out. The first: {prober.errors[0]}"
-        )
+    seconds = max(minutes * 60 - (now() - began).total_seconds(), minutes * 60 / 2)
+    job, played = replace(job, lineups=lineups_of(job, keep_set=True)), lab.played
+    auditor = Auditor(lab, job, seconds, only)
+    out_of_time = auditor.run_in_time(bots)
+    prober, inquiry = auditor.prober, auditor.inquiry
+    sections = [*inquiry.sections, auditor.skill] if inquiry and inquiry.sections else []
+    still_open = [*inquiry.verdicts.open, *inquiry.verdicts.cleared * bool(only)] if inquiry else []
+    undecided = [
+        f"{f.nominee.subject} ({words(f.nominee.kind)}), at {prober.in_words(f.evidence.estimate())}"
+        for f in still_open
+        if f.evidence.count
+    ]
+    findings: list[Reported] = [reported(prober, finding, flags) for finding in auditor.findings]
     return Audit(
         job,
-        auditor.judge,
+        prober.judge,
         auditor.origin,
-        lab.played,
-        _elapsed(lab),
-        auditor.findings,
-        auditor.in_order,
-        tuple(flags),
-        tuple(again),
+        lab.played - played,
+        (now() - began).total_seconds(),
+        findings,
+        sections,
+        undecided,
         out_of_time,
+        everything,
     )

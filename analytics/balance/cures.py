@@ -1,184 +1,174 @@
-"""The smallest change of one option or cell that cures a finding, confirmed on fresh seeds."""
+"""A change of one option or cell that makes a finding smaller, with what is left on fresh seeds."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from takeback.analytics.balance.findings import Cure, Remedy
-from takeback.analytics.balance.games import Games, Played
+from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.statistics import stats
+from takeback.analytics.balance.verdicts import EDGE, Cure, Evidence, Finding, shifted
 from takeback.analytics.statistics.stats import Estimate
 from takeback.core.contract.options import changed, setting, values_of
+from takeback.core.engine.bringing import seat_options
 from takeback.events.errors import Refused
 
-MOST_OPTIONS = 16
-STEPS = 4
-"""Of the search along one option."""
-OTHER_LENGTH = 1.25
-"""A usual game that is this many times as long, or as short, is worth a warning."""
+MOST_LEVERS = 6
+STEPS = 3
+"""Of the search along the best lever."""
+OTHER_LENGTH = 0.15
+"""A change of the games' length by this share is worth telling."""
+
+
+def cells_of(prober: Prober, card: str) -> list[str]:
+    """A card's cells that hold a number, its price first."""
+    cells = prober.cells.get(card, ())
+    return sorted(cells, key=lambda cell: cell.rpartition(".")[2] not in ("cost", "price"))
+
+
+class _Lever:
+    """An option as a number that can be turned. In a text such as `draw 2`, it is the first number."""
+
+    def __init__(self, prober: Prober, option: str) -> None:
+        self.option, self.now, self._rules = (
+            option,
+            prober.job.rules[option],
+            prober.job.typed_rules,
+        )
+        self.start = self.number_in(self.now)
+
+    def number_in(self, value: Any) -> float:
+        found = re.search(r"\d+", value) if isinstance(value, str) else None
+        return int(found[0]) if found else 0 if isinstance(value, str) else float(value)
+
+    def at(self, number: float) -> Any:
+        """The value that is nearest to it, or None if that is no change or is not allowed."""
+        option = setting(self._rules, self.option).option
+        number = max(
+            option.low if self.start < 0 or option.low > -1000 else 0, min(number, option.high)
+        )
+        value = (
+            re.sub(r"\d+", str(round(number)), self.now, count=1)
+            if isinstance(self.now, str)
+            else round(number, 3)
+            if type(self.now) is float
+            else type(self.now)(round(number))
+        )
+        try:
+            changed(self._rules, {self.option: value})
+        except Refused:
+            return None
+        return None if value == self.now else value
 
 
 def find_cure(
-    prober: Prober, remedy: Remedy, judge: str, before: Games, seconds: float
+    prober: Prober, finding: Finding, plain: Trial, before: Sequence[Played], seconds: float
 ) -> Cure | None:
-    """A flaw may fade only because the game is cut short, so the cure says what it does to that."""
-    cure = _best_change(prober, remedy, 0.95 * seconds)
-    if cure is None:
+    nominee, flaw = finding.nominee, finding.flaw
+    tried: dict[tuple[_Lever, Any], float] = {}
+
+    def under(trial: Trial, lever: _Lever, value: Any, time: float) -> list[Played]:
+        job = replace(trial.job, rules=prober.job.rules | {lever.option: value})
+        return prober.games(replace(trial, job=job), time, enough=4000).played
+
+    def attempt(lever: _Lever, value: Any, time: float) -> None:
+        evidence = Evidence(nominee.measure, under(nominee.trial, lever, value, time))
+        tried[lever, value] = evidence.value - nominee.usual if evidence.count else flaw
+
+    bold = list(_bold_steps(prober, nominee.levers))
+    if not bold:
         return None
-    job = prober.seated(judge, rules={**prober.job.rules, cure.option: cure.after})
-    after = prober.games(job, 0.05 * seconds, enough=400)
-    return replace(cure, lengths=changed_lengths(before.played, after.played))
-
-
-def changed_lengths(before: Sequence[Played], after: Sequence[Played]) -> tuple[int, int] | None:
-    """The two medians, if they are far apart and it is not by chance."""
-    if not before or not after:
+    for lever, value in bold:
+        attempt(lever, value, 0.35 * seconds / len(bold))
+    # A lever's usual value or a price is preferred, unless another does much more.
+    lever, value = min(bold, key=lambda step: tried[step] - flaw / 4 * (step[0] is bold[0][0]))
+    if tried[lever, value] > 0.8 * flaw:
         return None
-    old, new = (stats.median([game.rounds for game in games]) for games in (before, after))
-    if new.low is None or new.holds(old.value) or old.holds(new.value):
-        return None
-    is_far = max(old.value, new.value) >= OTHER_LENGTH * min(old.value, new.value)
-    return (round(old.value), round(new.value)) if is_far else None
-
-
-def _best_change(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
-    """The option for which there is a guess is tried first; and if that fails, the others."""
-    usual, now = values_of(prober.game.preset()), prober.job.rules
-    set_aside = [
-        name
-        for name in remedy.options
-        if usual.get(name, now[name]) != now[name] and now[name] != ""
-    ]
-    if remedy.guess is None and len(set_aside) == 1 < len(remedy.options):
-        # The one option that is not at its default is the first suspect.
-        others = [name for name in remedy.options if name not in set_aside]
-        remedy = replace(remedy, options=[*set_aside, *others], guess=usual[set_aside[0]])
-    if remedy.guess is None:
-        return _search(prober, remedy, seconds)
-    first = _search(prober, replace(remedy, options=remedy.options[:1]), 0.8 * seconds)
-    if (first and first.confirmed) or len(remedy.options) == 1:
-        return first
-    second = _search(prober, replace(remedy, options=remedy.options[1:], guess=None), 0.2 * seconds)
-    return second if second and (second.confirmed or not first) else first
-
-
-def _search(prober: Prober, remedy: Remedy, seconds: float) -> Cure | None:
-    dials = [
-        (option, values)
-        for option in remedy.options[:MOST_OPTIONS]
-        for values in _ways(prober, option)
-    ]
-    if not dials:
-        return None
-    rules, tried = prober.job.rules, dict[tuple[str, Any], Estimate]()
-
-    def excess(option: str, value: Any, time: float) -> float | None:
-        if (found := remedy.excess({**rules, option: value}, time)) is not None:
-            tried[option, value] = found
-        return found.value if found else None
-
-    guessed = [dial for dial in dials if remedy.guess in dial[1] and dial[0] == remedy.options[0]]
-    if guessed:
-        (option, values), at, share = guessed[0], guessed[0][1].index(remedy.guess), 0.6
-    else:
-        # One bold step with each option shows which of them matters, and in which direction.
-        steps = [_bold(values, rules[option]) for option, values in dials]
-        seen = [
-            excess(option, values[at], 0.35 * seconds / len(dials))
-            for (option, values), at in zip(dials, steps, strict=True)
-        ]
-        best = min(
-            range(len(dials)), key=lambda n: remedy.size if (found := seen[n]) is None else found
-        )
-        (option, values), at, share = dials[best], steps[best], 0.35
-        if (found := seen[best]) is None or found > 0.85 * remedy.size:
-            return None
-
-    # Then a bisection, for the nearest value that is enough.
-    low, high = -1, len(values)
     for _ in range(STEPS):
-        found = excess(option, values[at], share * seconds / STEPS)
-        is_short = found is not None and found > _allowance(remedy, tried[option, values[at]], 0.5)
-        low, high = (at, high) if is_short else (low, at)
-        if high - low <= 1:
+        if abs(left := tried[lever, value]) < nominee.size.sure or left >= flaw:
             break
-        at = (
-            (low + high) // 2
-            if high < len(values)
-            else min(high - 1, at + 1 if guessed else 2 * at + 1)
+        further = min(2.5, flaw / (flaw - left))
+        nearer = lever.at(lever.start + further * (lever.number_in(value) - lever.start))
+        if nearer is None or (lever, nearer) in tried:
+            break
+        attempt(lever, nearer, 0.25 * seconds / STEPS)
+        value = min(value, nearer, key=lambda each: abs(tried[lever, each]))
+    games = under(nominee.trial, lever, value, 0.25 * seconds)
+    remaining = shifted(Evidence(nominee.measure, games).estimate(), -nominee.usual)
+    if not remaining.count or (remaining.high or 0) >= flaw or abs(remaining.value) > 0.8 * flaw:
+        return None
+    after = games if nominee.trial is plain else under(plain, lever, value, 0.15 * seconds)
+    is_gone = (remaining.high or 0) < nominee.size.matters and remaining.value > -max(
+        EDGE.matters, nominee.size.matters
+    )
+    moves = [
+        said for about, said in other_changes(prober, before, after) if about != nominee.subject
+    ]
+    return Cure(lever.option, lever.now, value, is_gone, remaining, moves)
+
+
+def _bold_steps(prober: Prober, named: Sequence[str]) -> Iterator[tuple[_Lever, Any]]:
+    """What is not at its default is the first suspect. Any other lever is turned both ways by half."""
+    rules, usual = prober.job.rules, values_of(prober.game.preset())
+    brought = {
+        name for names in seat_options(prober.game, prober.players).values() for name in names
+    }
+    own = [
+        n for n, found in prober.game.options.items() if found.type is not str and n not in brought
+    ]
+    cells = [cell for each in prober.cells.values() for cell in each]
+    set_aside = [
+        name for name in named or (*own, *cells) if usual.get(name, rules[name]) != rules[name]
+    ]
+    for name in set_aside[:MOST_LEVERS]:
+        yield _Lever(prober, name), usual[name]
+    for name in [] if set_aside else (named or own)[:MOST_LEVERS]:
+        lever = _Lever(prober, name)
+        step = max(2 if type(lever.now) is not float else 0.1, abs(lever.start) / 2)
+        if lever.start or not named:  # A blank cell is one that this card does not use.
+            values = (lever.at(lever.start + sign * step) for sign in (1, -1))
+            yield from ((lever, value) for value in values if value is not None)
+
+
+def other_changes(
+    prober: Prober, before: Sequence[Played], after: Sequence[Played]
+) -> Iterator[tuple[str, str]]:
+    """The figures that have surely moved by enough to matter: what each is about, and a sentence."""
+
+    def both(measure: Any) -> tuple[Estimate, Estimate] | None:
+        old, new = (Evidence(measure, games) for games in (before, after))
+        is_sure = abs(old.value - new.value) > 2.5 * (old.error**2 + new.error**2) ** 0.5
+        return (old.estimate(), new.estimate()) if is_sure else None
+
+    unit = prober.game.round_name.lower()
+    if (pair := both(lambda g: (g.rounds, 1))) and abs(
+        pair[1].value / (pair[0].value or 1) - 1
+    ) >= OTHER_LENGTH:
+        yield "", f"a game then lasts {pair[1].value:.0f} {unit}s, and not {pair[0].value:.0f}"
+    shares: dict[str, tuple[str, Any]] = {
+        f"seat-{side[0]}": (
+            f"seat {side[0]} takes {{}} of the wins",
+            lambda g, n=n: (g.edges[n] + prober.fair, 1),
         )
-        at = high - 1 if guessed and low < 0 else at
-    near = [(value, e) for (name, value), e in tried.items() if name == option and value in values]
-    if not near:
-        return None
-    cured = [value for value, e in near if _is_cured(remedy, e, 0.5)]
-    value = (
-        min(cured, key=values.index) if cured else min(near, key=lambda each: abs(each[1].value))[0]
-    )
-    check = remedy.excess({**rules, option: value}, (0.4 if guessed else 0.3) * seconds)
-    if (
-        check is None
-        or check.high is None
-        or check.high >= remedy.size
-        or abs(check.value) > 0.7 * remedy.size
+        for n, side in enumerate(prober.sides[: 1 if len(prober.sides) == 2 else None])
+    }
+    for name in (
+        sorted({name for game in before for name in game.brought})[:16] if prober.sides else ()
     ):
-        return None
-    return Cure(option, rules[option], value, _is_cured(remedy, check, 1), check)
-
-
-def _is_cured(remedy: Remedy, excess: Estimate, strictness: float) -> bool:
-    left = abs(excess.value) if remedy.two_sided else excess.value
-    return left <= _allowance(remedy, excess, strictness)
-
-
-def _allowance(remedy: Remedy, excess: Estimate, strictness: float) -> float:
-    """What is left of a large flaw also counts as nothing if it cannot be told from nothing, and
-    is surely under half of the flaw."""
-    reach = 0.0 if excess.high is None else excess.high - excess.value
-    return strictness * max(remedy.tolerance, min(reach, remedy.size / 2 - reach))
-
-
-def _bold(values: Sequence[Any], now: Any) -> int:
-    """The place of a value that differs by about a half."""
-    if type(now) not in (int, float):
-        return 0
-    return min(
-        range(len(values)),
-        key=lambda at: abs(
-            abs(values[at] - now)
-            - max(2, abs(now) / 2) * (1 if type(now) is int or abs(now) > 2 else 0.2)
-        ),
+        shares[name] = (
+            f"{name} takes {{}} of the wins",
+            lambda g, name=name: (
+                (g.edges[g.brought.index(name)] + prober.fair, 1) if name in g.brought else None
+            ),
+        )
+    shares["game"] = (
+        "{} of the games have no sole winner",
+        lambda g: (g.winners != 1, bool(prober.sides)),
     )
-
-
-def _ways(prober: Prober, option: str) -> Iterator[list[Any]]:
-    """The option's other values, in each direction, the nearest first."""
-    rules = prober.job.typed_rules
-    found, now = setting(rules, option), prober.job.rules[option]
-    ways: list[list[Any]] = [[choice] for choice in found.choices if choice != now]
-    if found.type is bool:
-        ways = [[not now]]
-    elif type(now) in (int, float):
-        step = max(1, round(abs(now) / 20)) if found.type is int else abs(now) / 10 or 0.1
-        least = found.option.low if now < 0 or found.option.low > -1000 else 0
-        ways = [
-            [
-                v
-                for n in range(1, 21)
-                if least <= (v := round(now + sign * n * step, 6)) <= found.option.high
-            ]
-            for sign in (-1, 1)
-        ]
-    for way in ways:
-        if allowed := [value for value in way if _is_allowed(rules, option, value)]:
-            yield allowed
-
-
-def _is_allowed(rules: Any, option: str, value: object) -> bool:
-    try:
-        changed(rules, {option: value})
-    except Refused:
-        return False
-    return True
+    for about, (said, measure) in shares.items():
+        if (pair := both(measure)) and abs(pair[0].value - pair[1].value) >= EDGE.matters:
+            yield (
+                about,
+                f"{said.replace('{}', f'{pair[1].value:.0%}')}, and not {pair[0].value:.0%}",
+            )

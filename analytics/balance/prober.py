@@ -1,24 +1,28 @@
-"""The audit's hands: games and forks by the second, always on seeds that are fresh."""
+"""The audit's hands: games by the second, always on seeds that are fresh."""
 
+import re
+import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from statistics import stdev
 
 from msgspec.structs import replace
 
-from takeback.analytics.balance.branching import Forks, Plan, play_forks
-from takeback.analytics.balance.games import Games, play_games
+from takeback.analytics.balance.games import Arena, Games, Prices, Trial, play_games, thing_of
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.seatings import first_seating
+from takeback.analytics.statistics.stats import Estimate
 from takeback.core.bots.names import read_bot
+from takeback.core.contract.prompts import Chance, Choose
 from takeback.core.engine.aims import aim_of
 
-T = TypeVar("T")
-
-LONGEST_TASK = 3.0
+LONGEST_TASK = 2.0
 _STRIDE = 5040 * 8
 """Between the first games of two tasks. Every usual number of seatings divides it."""
+SPREADS_TO_A_WIN = 2.5
+"""In a game for a shared score. A normal curve is as steep as that."""
 
 
 class Prober:
@@ -26,63 +30,140 @@ class Prober:
         self.lab, self.job, self.seconds = lab, job, seconds
         self.game, self.players = job.load(), len(job.bots)
         self.aim = aim_of(self.game, job.typed_rules, self.players)
-        self.sides = self.aim.sides
-        self.errors: list[str] = []
+        self.sides = () if self.aim.is_together else self.aim.sides
+        """None where all play together."""
+        self.fair = 1 / (len(self.sides) or 1)
+        self.judge = "random"
+        self.unit = 1.0
+        """The change in a payoff that counts as a whole win."""
+        self.crashes: list[tuple[Job, int, str]] = []
+        self.cells: dict[str, list[str]] = {}
+        """By a card's name, those of its cells that hold a number."""
+        for key, value in job.rules.items():
+            card, _, column = key.partition(".")[2].rpartition(".")
+            if card and column not in ("copies", "name") and re.search(r"\d", str(value)):
+                self.cells.setdefault(card, []).append(key)
+        self.price_options = self.game.prices(job.typed_rules)
+        self.prices = Prices(
+            {name: job.rules[option] for name, option in self.price_options.items()},
+            {
+                card: price
+                if type(price := job.rules[cell]) is not str
+                else sum(map(int, re.findall(r"\d+", price)))
+                for card, cells in self.cells.items()
+                for cell in cells
+                if cell.endswith((".cost", ".price"))
+            },
+        )
         self._began, self._next, self._examples = time.monotonic(), 0, 0
 
     @property
+    def spent(self) -> float:
+        return time.monotonic() - self._began
+
+    @property
     def left(self) -> float:
-        return max(0.0, self.seconds - (time.monotonic() - self._began))
+        return max(0.0, self.seconds - self.spent)
 
     def report(self) -> None:
         self.lab.report(int(self.seconds - self.left), int(self.seconds))
 
-    def seated(
-        self, bot: str, field: str | None = None, rules: Mapping[str, Any] | None = None
-    ) -> Job:
+    def seated(self, bot: str, field: str | None = None) -> Job:
         """A job in which `bot` plays one side against the `field`, or every side."""
-        names = [str(read_bot(self.game, name)) for name in (bot, field or bot)]
-        bots = first_seating(
-            [names[0], *[names[1]] * (len(self.sides) - 1)], self.players, self.job.teams
+        ours, theirs = (str(read_bot(self.game, name)) for name in (bot, field or bot))
+        named = [ours, *[theirs] * (len(self.sides) - 1)]
+        return replace(
+            self.job, bots=first_seating(named, self.players, self.job.teams), rotate=True
         )
-        return replace(self.job, bots=bots, rotate=True, rules=dict(rules or self.job.rules))
 
-    def games(self, job: Job, seconds: float, replay: bool = False, enough: int = 20_000) -> Games:
-        found = Games()
-        while seconds > 0 and len(found.played) < enough:
+    def match(self, bot: str, field: str) -> Trial:
+        """Where all play together, each takes every seat in turn."""
+        return Trial(self.seated(bot, field), () if self.sides else self.seated(field).bots)
+
+    def command_for(self, trial: Trial) -> list[str]:
+        bots = ",".join(trial.job.bots if len({*trial.job.bots}) > 1 else trial.job.bots[:1])
+        if trial.control and not self.sides:
+            return ["compare", "--bots", trial.control[0], "--bots-b", bots]
+        return ["simulate", "--bots", bots]
+
+    def games(self, trial: Trial, seconds: float, enough: int = 20_000) -> Games:
+        found, lab, until = Games(), self.lab, self.spent + seconds
+        while not (found.played or found.crashes) or (
+            self.spent < until - 0.05 and len(found.played) < enough
+        ):
             step = min(
-                seconds, LONGEST_TASK, max(0.3, seconds / 4) if not found.played else seconds
+                until - self.spent, LONGEST_TASK, seconds if found.played else max(0.5, seconds / 4)
             )
-            began = time.monotonic()
-            for part in self._spread(play_games, job, step, replay):
-                found.extend(part)
-                self.lab.played += len(part.played)
-            seconds -= max(time.monotonic() - began, seconds if step == seconds else 0)
-        self.errors += found.errors
+            firsts = [self._next + n * _STRIDE for n in range(lab.size)]
+            self._next += lab.size * _STRIDE
+            for future in [lab.submit(play_games, trial, first, step) for first in firsts]:
+                found.extend(part := lab.outcome(future))
+                lab.played += len(part.played) * (1 + bool(trial.control))
+            self.report()
+            if self.spent >= until:
+                break
+        if trial.job.rules == self.job.rules:
+            self.crashes += [(trial.job, *crash) for crash in found.crashes]
         return found
 
-    def forks(self, job: Job, plan: Plan, seconds: float) -> Forks:
-        found = Forks()
-        for part in self._spread(play_forks, job, min(seconds, LONGEST_TASK), plan):
-            found.extend(part)
-            self.lab.played += sum(len(fork.payoffs) for fork in part.forks)
-        return found
+    def set_unit(self, payoffs: Sequence[float]) -> None:
+        if self.aim.unit and not self.sides and payoffs[1:]:
+            self.unit = SPREADS_TO_A_WIN * stdev(payoffs) or 1.0
 
-    def _spread(
-        self, task: Callable[..., T], job: Job, seconds: float, more: object
-    ) -> Sequence[T]:
-        lab, first = self.lab, self._next
-        self._next += lab.size * _STRIDE
-        futures = [
-            lab.submit(task, job, first + n * _STRIDE, seconds, more) for n in range(lab.size)
-        ]
-        found = [lab.outcome(future) for future in futures]
-        self.report()
-        return found
+    def in_words(self, size: Estimate, signed: bool = False) -> str:
+        """'7.2 points (4.1 to 10.3)', of the chance to win; or in the unit of a shared score."""
+        is_score = self.aim.unit and not self.sides
+        scale, unit = (self.unit, self.aim.unit) if is_score else (100, "points")
+        value, low, high = (
+            f"{scale * (end or 0) + 0:{'+' * signed}.1f}".replace("-", "−")
+            for end in (size.value, size.low, size.high)
+        )
+        return f"{value} {unit} ({low} to {high})"
 
-    def keep(self, job: Job, index: int) -> str:
-        """Store one of the games, and give its id. It is empty if the run was stopped first."""
+    def keep(self, job: Job, index: int, subject: str) -> tuple[str, int | None]:
+        """Store one of the games. Gives its id, and the event at which its subject first comes up."""
+        changes = job.lineups[job.seed_of(index) % len(job.lineups)] if job.lineups else {}
+        job, step = replace(job, rules=job.rules | changes, lineups=()), None
         self._examples += 1
         destination = self.lab.destination(f"f{self._examples}")
-        batches = list(self.lab.play(job, range(index, index + 1), destination))
-        return destination.session_id(index) if any(batch.games for batch in batches) else ""
+        games = [
+            game
+            for batch in self.lab.play(job, range(index, index + 1), destination)
+            for game in batch.games
+        ]
+        if games and not games[0].error and not games[0].too_many_events:
+            arena = Arena(Trial(job))
+            seating = arena.seatings[index % len(arena.seatings)]
+            _, playout = arena.play(index, [arena.bots[name] for name in seating])
+            for at, (prompt, event) in reversed(
+                [*enumerate(zip(playout.prompts, playout.events, strict=True))]
+            ):
+                if type(prompt) is Choose and subject in (
+                    str(thing_of(move)) for move in prompt.moves
+                ):
+                    step = at
+                elif type(prompt) is Chance and prompt.seat and thing_of(event).subject == subject:
+                    step = at + 1
+        return destination.session_id(index) if games else "", step
+
+
+@contextmanager
+def time_limit(lab: Lab, seconds: float) -> Iterator[threading.Event]:
+    """Stops the lab after so long, as Ctrl-C does, even in the middle of a game, and sets the event.
+    Afterwards the run does not count as stopped."""
+    expired = threading.Event()
+
+    def expire() -> None:
+        if not lab.stop.is_set():
+            expired.set()
+            lab.stop.set()
+
+    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), expire)
+    timer.start()
+    try:
+        yield expired
+    finally:
+        timer.cancel()
+        timer.join()
+        if expired.is_set() and not lab.failure:
+            lab.stop.clear()

@@ -9,7 +9,8 @@ from takeback.core.loading import library
 from takeback.core.versions.identity import identity_at
 from takeback.core.versions.keeping import digests_of
 from takeback.core.versions.records import Versions
-from takeback.events.folder import Folder
+from takeback.events.folder import Folder, files_of
+from takeback.events.journal import SUFFIX
 from takeback.events.tree import Tree
 
 if TYPE_CHECKING:
@@ -92,6 +93,27 @@ def session_counts(folder: Folder, whose: Whose) -> tuple[dict[str, tuple[int, i
         return {row[0]: row[1:] for row in db.execute(query, arguments).fetchall()}
 
     return store.ask(folder, fetch)
+
+
+def thinking_times(folder: Folder, whose: Whose) -> tuple[dict[str, tuple[int, int]], int]:
+    """By kind of move: how many people have made, and in how many milliseconds; and in how many
+    playtests. The database is not opened for a folder in which nobody has played."""
+    if not files_of(folder.journals, SUFFIX):
+        return {}, 0
+    from takeback.analytics.db import store
+
+    def fetch(db: "DuckDBPyConnection") -> tuple[dict[str, tuple[int, int]], int]:
+        where, arguments = condition(db, folder, whose)
+        query = f"""SELECT kind, count(*), sum(think_ms), count(DISTINCT session_id)
+                    FROM events SEMI JOIN (
+                        SELECT session_id FROM sessions JOIN internal.families USING (session_id)
+                        WHERE counts_as = session_id AND run_id IS NULL AND {where}) USING (session_id)
+                    WHERE think_ms IS NOT NULL AND controller = 'human' GROUP BY ROLLUP (kind)"""
+        found = {kind: rest for kind, *rest in db.execute(query, arguments).fetchall()}
+        sessions = found.pop(None)[2]
+        return {kind: (count, int(total)) for kind, (count, total, _) in found.items()}, sessions
+
+    return store.ask(folder, fetch)[0]
 
 
 def has_code(folder: Folder, game: Game) -> bool:

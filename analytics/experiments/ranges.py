@@ -7,18 +7,21 @@ from pathlib import Path
 
 from takeback.analytics.simulation.jobs import Job
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import Rules, Value, read_number, setting
+from takeback.core.contract.options import Option, Rules, Setting, Value, read_number, setting
 from takeback.core.loading.rule_sets import split_name, with_values
 from takeback.events.errors import Refused
 
+PLAYERS = "players"
 MAX_POINTS = 400
 """For a sweep in all, and for one option of a tuning."""
 
 
-def read_ranges(job: Job, typed: Sequence[str]) -> dict[str, list[Value]]:
+def read_ranges(
+    job: Job, typed: Sequence[str], with_players: bool = False
+) -> dict[str, list[Value]]:
     found: dict[str, list[Value]] = {}
     for text in typed:
-        name, values = _read_range(job.load(), job.typed_rules, text)
+        name, values = _read_range(job.load(), job.typed_rules, text, with_players)
         if name in found:
             raise Refused(f"{name} is varied twice.")
         found[name] = values
@@ -27,9 +30,14 @@ def read_ranges(job: Job, typed: Sequence[str]) -> dict[str, list[Value]]:
     return found
 
 
-def _read_range(game: Game, rules: Rules, text: str) -> tuple[str, list[Value]]:
+def _read_range(game: Game, rules: Rules, text: str, with_players: bool) -> tuple[str, list[Value]]:
     key, rest = split_name(rules, text)
-    found, values = setting(rules, key), rest or ""
+    if with_players and key.strip().casefold() == PLAYERS and PLAYERS not in game.options:
+        found = Setting(PLAYERS, int, 2, (), Option("", min(game.players), max(game.players)))
+        rest = rest or ",".join(map(str, game.players))
+    else:
+        found = setting(rules, key)
+    values = rest or ""
     if found.is_sheet:
         raise Refused(
             f"Vary one cell, as in {found.name}.CARD.COLUMN=1..5. To try another sheet, use compare."

@@ -57,13 +57,14 @@ class Experiment(Struct, frozen=True, kw_only=True, tag=str.lower):
         return parts
 
 
+EVERY_COUNT = "all"
 _FLAGS = {"rule_file": "rules", "sets": "set", "goals": "goal", "everything": "all"}
 
 
 class BotGames(Experiment, frozen=True, kw_only=True):
     games: int
     seed: int = msgspec.field(default_factory=luck.new_seed)
-    players: int | None = None
+    players: int | str | None = None
     bots: str | None = None
     max_rounds: int | None = None
     rotate: bool = True
@@ -79,6 +80,10 @@ class BotGames(Experiment, frozen=True, kw_only=True):
             game, self.preset, Path(self.rule_file) if self.rule_file else None, self.sets
         )
         bots = split_bots(game, self.bots) if self.bots else []
+        if isinstance(self.players, str):
+            raise Refused(
+                "Only balance takes --players all. To see a figure at each count, use sweep --vary players."
+            )
         return Job.of(game, rules, self.players, bots, self.seed, self.max_rounds, self.rotate)
 
     def game_flags(self) -> tuple[str, ...]:
@@ -161,7 +166,7 @@ class Sweep(BotGames, frozen=True, kw_only=True):
 
     def run(self, lab: Lab) -> Result:
         job = self.job()
-        return sweep(lab, job, read_ranges(job, self.vary), self.games, self.metric)
+        return sweep(lab, job, read_ranges(job, self.vary, True), self.games, self.metric)
 
 
 class Tune(BotGames, frozen=True, kw_only=True):
@@ -196,13 +201,34 @@ class Train(BotGames, frozen=True, kw_only=True):
 class Balance(BotGames, frozen=True, kw_only=True):
     games: int = 0
     minutes: float = 10.0
+    only: str = ""
+    everything: bool = False
 
     def run(self, lab: Lab) -> Result:
         from takeback.analytics.balance.audit import audit
+        from takeback.analytics.balance.result import Audits
 
-        job, bots = self.lineup()
-        again = [f"--minutes={self.minutes:g}", *[f"--bots={self.bots}"] * bool(bots)]
-        return audit(lab, job, self.minutes, bots, self.game_flags(), again)
+        counts = (
+            lookup.load_given(self.target).players
+            if self.players == EVERY_COUNT
+            else [self.players]
+        )
+        audits = []
+        for each in (replace(self, players=players) for players in counts):
+            if not lab.stop.is_set():
+                job, bots = each.lineup()
+                minutes = self.minutes / len(counts)
+                audits.append(
+                    audit(lab, job, minutes, bots, each.game_flags(), self.only, self.everything)
+                )
+        return Audits(audits[0].job, audits) if self.players == EVERY_COUNT else audits[0]
+
+
+class Matchups(BotGames, frozen=True, kw_only=True):
+    def run(self, lab: Lab) -> Result:
+        from takeback.analytics.experiments.matchups import matchups
+
+        return matchups(lab, self.job(), self.games)
 
 
 class Tournament(BotGames, frozen=True, kw_only=True):
@@ -230,4 +256,6 @@ class Expect(Experiment, frozen=True, kw_only=True):
         return expect(lab, listed, self.target, self.ladder)
 
 
-AnyExperiment: TypeAlias = Simulate | Compare | Sweep | Tune | Train | Balance | Tournament | Expect
+AnyExperiment: TypeAlias = (
+    Simulate | Compare | Sweep | Tune | Train | Balance | Matchups | Tournament | Expect
+)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, ClassVar
 
 import msgspec
@@ -17,6 +18,8 @@ from takeback.analytics.documents.document import (
     Paragraph,
     TableBlock,
 )
+from takeback.analytics.documents.fitting import fitted
+from takeback.analytics.experiments.course import Answers, answers
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.metrics import (
@@ -64,6 +67,7 @@ class Simulation(JobResult, frozen=True):
     """How many finished games nobody won."""
     flags: tuple[str, ...]
     """The game and its rules, as a command takes them."""
+    answers: Answers
 
     @property
     def games(self) -> int:
@@ -92,17 +96,27 @@ class Simulation(JobResult, frozen=True):
             ],
             "never_chosen": self.never_chosen,
             "never_happened": self.never_happened,
+            **self.answers.json(),
         }
 
     def document(self) -> Document:
-        blocks: list[Block] = [
+        head: list[Block] = [
             Paragraph(self._answer(), "lead"),
+            *self.answers.time(),
             *(Paragraph(warning, "warn") for warning in self.warnings),
-            *self._wins(),
-            *self._endings(),
-            *self._length(),
-            *self._measures(),
-            *self._moves(),
+        ]
+        sections = [
+            list(blocks)
+            for blocks in (
+                self._wins(),
+                self.answers.factions(suggested("matchups", *self.flags)),
+                self._endings(),
+                self.answers.sources(),
+                self._moves(),
+                self._length(),
+                self._measures(),
+                self.answers.timeline(self.game.round_name.lower()),
+            )
         ]
         about = (
             f"Rules: {name_rules(self.game, self.job.rules)}; {self.job.description}. Ranges in "
@@ -110,13 +124,14 @@ class Simulation(JobResult, frozen=True):
         )
         command = ""
         if self.examples:
-            ids = ", ".join(f"{name} ({ending})" for ending, name in self.examples.items())
+            ids = ", ".join(f"{name} ({ending})" for ending, name in [*self.examples.items()][:4])
             about += f" Any game opens by its id, such as {ids}:"
             command = suggested("open", next(iter(self.examples.values())))
-        return Document(
-            f"{self.game.title}: {plural(self.games, 'simulated game')}",
-            [*blocks, Paragraph(about, "aside", command)],
+        foot = Paragraph(about, "aside", command)
+        blocks = (
+            [*head, *chain(*sections), foot] if self.everything else fitted(head, sections, foot)
         )
+        return Document(f"{self.game.title}: {plural(self.games, 'simulated game')}", blocks)
 
     def _answer(self) -> str:
         game, estimates = self.game, self.estimates
@@ -130,7 +145,9 @@ class Simulation(JobResult, frozen=True):
         said += self._who_wins()
         unit, median = game.round_name.lower(), stats.median(self.lengths).value
         said.append(
-            f"A game ends in {unit} {stats.with_interval(estimates[ROUNDS])} on average; the median is {median:g}."
+            f"Every game ends in {unit} {median:g}."
+            if len(self.lengths) == 1 and estimates[ROUNDS].count > 1
+            else f"A game ends in {unit} {stats.with_interval(estimates[ROUNDS])} on average; the median is {median:g}."
         )
         return " ".join(said)
 
@@ -287,7 +304,10 @@ class Simulation(JobResult, frozen=True):
             "Offered but never chosen": self.never_chosen,
             "Never happened": self.never_happened,
         }
-        yield from (Paragraph(f"{what}: {', '.join(it)}.") for what, it in never.items() if it)
+        for what, names in never.items():
+            shown = names[: None if self.everything else MOST_ROWS]
+            more = [f"{len(names) - len(shown):,} more"] * (shown != names)
+            yield from [Paragraph(f"{what}: {', '.join([*shown, *more])}.")] * bool(names)
 
 
 def _as(kind: Kind, metric: Metric) -> Metric:
@@ -348,4 +368,5 @@ def simulate(
         everything,
         _without_a_winner(tally),
         (job.load().reference,),
+        answers(lab.folder, job.load(), tally.course, tally.sides),
     )

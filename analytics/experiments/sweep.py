@@ -16,7 +16,7 @@ from takeback.analytics.documents.document import (
     Series,
     TableBlock,
 )
-from takeback.analytics.experiments.ranges import MAX_POINTS
+from takeback.analytics.experiments.ranges import MAX_POINTS, PLAYERS
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.metrics import Kind, Metric, headline
@@ -80,6 +80,7 @@ class SweepResult(JobResult, frozen=True):
             ]
             for point, n in self.unended.items()
         ]
+        about = self.job.description.split("; ", PLAYERS in ranges)[-1]
         blocks: list[Block] = [
             Paragraph(
                 f"{metric} runs from {figure(least)} at {_named(ranges, least)} "
@@ -93,7 +94,7 @@ class SweepResult(JobResult, frozen=True):
             ),
             Paragraph(
                 f"{plural(self.games, 'game')} a point, on the same seeds; other rules: "
-                f"{name_rules(self.game, self.job.rules)}; {self.job.description}.",
+                f"{name_rules(self.game, self.job.rules)}; {about}.",
                 "aside",
             ),
         ]
@@ -110,10 +111,13 @@ def sweep(
             f"A sweep takes one or two options and {MAX_POINTS} points; this has "
             f"{plural(len(ranges), 'option')} and {size:,} points."
         )
-    jobs = {
-        point: base.under(base.rules | dict(zip(ranges, point, strict=True)))
-        for point in product(*ranges.values())
-    }
+
+    def job_at(point: Point) -> Job:
+        changes = dict(zip(ranges, point, strict=True))
+        players = None if PLAYERS in game.options else changes.pop(PLAYERS, None)
+        return (base.for_players(int(players)) if players else base).under(base.rules | changes)
+
+    jobs = {point: job_at(point) for point in product(*ranges.values())}
     for job in jobs.values():
         changed(game.rules(), job.rules)
     lab.plan(games * size)

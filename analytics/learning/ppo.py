@@ -68,11 +68,8 @@ class Learner:
         }
         return Network(view_keys=self._keys["view"], move_keys=self._keys["move"], **arrays)
 
-    def update(self, parts: Sequence[Experience], progress: float, wary: float = 0.0) -> None:
-        """Learn from these games. `progress` goes from 0 to 1 over the whole training.
-
-        `wary` is the training's `settings.wariness`.
-        """
+    def update(self, parts: Sequence[Experience], stage: settings.Stage) -> None:
+        wary = stage.wary
         views = self._features("view", [part.views for part in parts])
         moves = self._features("move", [part.moves for part in parts])
         choices, advised, taken, log_odds, advantages, returns = (
@@ -83,10 +80,11 @@ class Learner:
         advantages = (advantages - advantages.mean()) / scale
         trajectories = sum(part.trajectories for part in parts)
         self._outcomes += trajectories
-        pull_back = settings.ENTROPY * (6 - 5 * progress) * trajectories / count / scale
+        pull_back = stage.entropy * trajectories / count / scale
         pull_back += wary * settings.CAUTION / math.sqrt(self._outcomes)
-        rate = settings.LEARNING_RATE * (1 - (1 - settings.LAST_RATE) * progress)
-        rate *= min(1.0, math.sqrt(trajectories / settings.FULL_EVIDENCE))
+        rate = stage.rate * min(
+            1.0, stage.margin + math.sqrt(trajectories / settings.FULL_EVIDENCE)
+        )
         first_move = np.cumsum(choices) - choices
 
         # Inputs are centred, as learning needs. The bias takes that up, so play need not know.
@@ -123,7 +121,9 @@ class Learner:
                 1 - settings.WEIGHT_DECAY * rate * settings.EPOCHS * count / settings.MINIBATCH
             )
         self._updates += 1
-        window = settings.AVERAGING + settings.MORE_AVERAGING * self._mixes * (1 - wary)
+        window = settings.AVERAGING + settings.MORE_AVERAGING * self._mixes * (1 - wary) * (
+            1 - stage.margin
+        )
         for name, average in self._average.items():
             average += (weights[name] - average) / max(6, window * self._updates)
 

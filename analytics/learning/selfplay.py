@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
-from itertools import chain, count, takewhile
+from itertools import chain, takewhile
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ from takeback.core.bots.learned.policy import (
 )
 from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
 from takeback.core.bots.names import make_bot
+from takeback.core.contract.codec import about
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Choose, Event, Over
 from takeback.core.engine import luck
@@ -44,6 +45,8 @@ class Ending(NamedTuple):
     over: Over | None
     payoffs: list[float]
     events: int
+    rounds: int
+    leads: list[float]
 
 
 class Arena:
@@ -51,24 +54,19 @@ class Arena:
 
     def __init__(self, job: Job) -> None:
         self.job, self.game, self.players = job, job.load(), len(job.bots)
-        self.rules = job.typed_rules
+        self.rules, self._lineups = job.typed_rules, job.typed_lineups
         self.payoffs = Payoffs(self.game, self.rules, self.players)
 
-    def play(self, bots: Sequence[Bot], seed: int, margin: float = 0.0) -> Ending:
-        """`margin` is the share of each payoff that goes by the lead in the final standings."""
-        game, rules = self.game, self.rules
+    def play(self, bots: Sequence[Bot], seed: int, last_round: float = math.inf) -> Ending:
+        game, rules = self.game, self._lineups[seed % len(self._lineups)]
         with game.errors_located():
-            playout = Playout(
-                game, rules, self.players, game.setup(rules, self.players), by_round=False
+            playout = Playout(game, rules, self.players, game.setup(rules, self.players), False)
+            over = playout.run(bots, seed, Random(seed), int(min(self.job.max_rounds, last_round)))
+            payoffs, leads = (
+                self.payoffs.at_end(over, playout.state),
+                self.payoffs.margins(playout.state),
             )
-            over = playout.run(bots, seed, Random(seed), self.job.max_rounds)
-            payoffs = self.payoffs.at_end(over, playout.state)
-            is_for_a_sole_win = not game.score_unit and self.payoffs.aim.has_rivalry
-            if margin and over and over.winners and game.standings and is_for_a_sole_win:
-                leads = self.payoffs.leads(playout.state)
-                shares = [(1 + math.tanh(6 * lead)) / len(self.payoffs.sides) for lead in leads]
-                payoffs = [p + margin * (s - p) for p, s in zip(payoffs, shares, strict=True)]
-            return Ending(over, payoffs, len(playout.events))
+            return Ending(over, payoffs, len(playout.events), playout.round, leads)
 
     def seat(self, ours: Bot, theirs: Bot, sides: Collection[int]) -> list[Bot]:
         """Ours plays these sides, by their index, and theirs the others."""
@@ -81,10 +79,11 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
     arena, deadline = Arena(job), time.monotonic() + seconds
     game, shapes, rng = arena.game, Survey(arena.players), Random(job.seed)
     adviser = game.default_bot if game.default_bot in game.bots else next(iter(game.bots), "")
-    with_features, looks, noise = game.features is not None, 0, 0.0
+    with_features, looks, decisions, noise = game.features is not None, 0, 0, 0.0
 
     def look(rules: Any, view: Any, choice: Choose, dice: Random) -> Event:
-        nonlocal looks
+        nonlocal looks, decisions
+        decisions += 1
         advice = advice_of(game.bots.get(adviser), rules, view, choice, dice)
         moves, advised = candidates(rules, view, choice, dice, advice)
         if len(moves) > 1 and (looks < 100 or rng.random() < 0.2):
@@ -96,20 +95,21 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
             advised if advised >= 0 and rng.random() > noise else int(rng.random() * len(moves))
         ]
 
-    results: list[list[float]] = []
-    lengths: list[int] = []
+    results: list[Ending] = []
     while len(results) < 4 or (
-        time.monotonic() < deadline and len(results) < 2000 and not stopped()
+        decisions < settings.SURVEYED
+        and len(results) < 1000
+        and time.monotonic() < deadline
+        and not stopped()
     ):
         noise = (0.02, 0.1, 0.02, 0.4)[len(results) % 4]
         ending = arena.play([look] * arena.players, luck.derive(job.seed, "survey", len(results)))
-        results.append(ending.payoffs)
-        lengths.append(ending.events)
+        results.append(ending)
     if not looks:
         raise Refused(
             f"In {len(results):,} games of {game.title} nobody had a choice to make, so there is nothing to learn."
         )
-    payoffs = np.array(results)
+    payoffs = np.array([each.payoffs for each in results])
     mean, spread = (
         float(payoffs.mean()),
         max(float(payoffs.std()), 0.0 if game.score_unit else 0.3) or 1.0,
@@ -123,9 +123,29 @@ def survey(job: Job, seconds: float, stopped: Callable[[], bool] = lambda: False
         job.rules,
         *shape,
         version_id=job.version_id,
-        usual_length=fmean(lengths),
+        usual_length=fmean(each.events for each in results),
+        lead_spread=_lead_spread(arena, results),
+        usual_rounds=fmean(each.rounds for each in results),
         observes=game.observe is not None,
     )
+
+
+def _lead_spread(arena: Arena, games: Sequence[Ending]) -> float:
+    pairs = [
+        (lead, seat in game.over.winners)
+        for game in games
+        if game.over
+        for seat, lead in enumerate(game.leads, 1)
+        if lead
+    ]
+    aim = arena.payoffs.aim
+    if (
+        aim.unit
+        or not aim.has_rivalry
+        or sum((lead > 0) == won for lead, won in pairs) <= 0.9 * len(pairs)
+    ):
+        return 0.0
+    return math.sqrt(fmean(lead**2 for lead, _ in pairs))
 
 
 class Sparse(NamedTuple):
@@ -161,14 +181,14 @@ Chains = defaultdict[int, list[int]]
 class _Recorder:
     """The learner at play, keeping what it saw and did."""
 
-    def __init__(self, policy: Policy, wary: float) -> None:
-        self.policy = policy
-        self._trace = settings.TRACE + wary * (settings.WARY_TRACE - settings.TRACE)
+    def __init__(self, policy: Policy, stage: settings.Stage) -> None:
+        self.policy, self._margin, self._trace = policy, stage.margin, stage.trace
         self.steps: list[tuple[Situation, int, float]] = []
         self.advantages: list[float] = []
         self.returns: list[float] = []
         self.trajectories = 0
         self.departures = Departures()
+        self._tried: set[int] = set()
 
     def decide(self, chains: Chains, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
         seen = self.policy.consider(rules, view, choice, rng)
@@ -180,29 +200,53 @@ class _Recorder:
             self.departures.overruled[kind] += self.policy.overrules(seen)
         best = max(seen.scores)
         odds = [math.exp(score - best) for score in seen.scores]
-        taken = pick(odds, rng)
+        taken, total = pick(odds, rng), sum(odds)
+        if rng.random() < settings.TRYING:
+            pairs = enumerate(zip(seen.moves, odds, strict=True))
+            shunned = [
+                n
+                for n, (move, each) in pairs
+                if each < settings.SHUNNED * total and _names_a_thing(move)
+            ]
+            if shunned:
+                taken = shunned[int(rng.random() * len(shunned))]
+                self._tried.add(len(self.steps))
         chains[choice.seat or 1].append(len(self.steps))
-        self.steps.append((seen, taken, seen.scores[taken] - best - math.log(sum(odds))))
+        self.steps.append((seen, taken, seen.scores[taken] - best - math.log(total)))
         return seen.moves[taken]
 
-    def finish_game(self, chains: Chains, payoffs: Sequence[float]) -> None:
-        """Each seat's decisions are one chain, since a seat's values rest on its own view."""
+    def _worth(self, lead: float) -> float:
+        spreads = lead / self.policy.training.lead_spread if self._margin and lead == lead else 0
+        return self._margin * max(-4, min(spreads, 4))
+
+    def finish_game(self, chains: Chains, payoffs: Sequence[float], leads: Sequence[float]) -> None:
+        """Each seat's decisions are one chain, since a seat's values rest on its own view. The
+        network's value is only what is still to come beyond the present lead."""
         training = self.policy.training
         for numbers in (self.advantages, self.returns):
             numbers += [0.0] * (len(self.steps) - len(numbers))
         for seat, indices in chains.items():
-            later, advantage = (
-                (payoffs[seat - 1] - training.payoff_mean) / training.payoff_spread,
-                0.0,
+            later = (
+                (1 - self._margin)
+                * (payoffs[seat - 1] - training.payoff_mean)
+                / training.payoff_spread
             )
+            later, advantage = later + self._worth(leads[seat - 1] if leads else 0), 0.0
             for index in reversed(indices):
                 seen, taken, _ = self.steps[index]
-                advantage = self.advantages[index] = later - seen.value + self._trace * advantage
-                if not self.policy.mixes:
+                value = seen.value + self._worth(seen.lead)
+                advantage = self.advantages[index] = later - value + self._trace * advantage
+                if index in self._tried:
+                    # It counts as if the bot had chosen it, or its odds could never come back. But a
+                    # move that is as good as never made need not sink further.
+                    if self.steps[index][2] < math.log(settings.SHUNNED / 10):
+                        self.advantages[index] = max(0.0, advantage)
+                    advantage = 0.0
+                elif not self.policy.mixes:
                     # It will not play as loosely as it trains, so what came of a move that it only
                     # tried is kept out of the values, and out of the moves before.
                     advantage *= math.exp(seen.scores[taken] - max(seen.scores))
-                later, self.returns[index] = seen.value, seen.value + advantage
+                later, self.returns[index] = value, seen.value + advantage
         self.trajectories += len(chains)
 
     def experience(self, games: int) -> Experience:
@@ -232,6 +276,11 @@ class _Recorder:
         )
 
 
+def _names_a_thing(move: Event) -> bool:
+    said = about(move)
+    return bool(said.things) and not said.declines
+
+
 def _sparse(vocabulary: Vocabulary, rows: Iterable[list[int]], starts: Integers) -> Sparse:
     tokens = np.fromiter(chain.from_iterable(rows), np.int32, starts[-1])
     keys, values = np.array(vocabulary.keys, np.int64), np.array(vocabulary.values, np.float32)
@@ -242,59 +291,55 @@ def _sparse(vocabulary: Vocabulary, rows: Iterable[list[int]], starts: Integers)
 def gather(
     job: Job,
     trained: TrainedBot,
-    earlier: TrainedBot | str | None,
+    field: str,
     seed: int,
-    decisions: int,
+    games: int,
+    stage: settings.Stage,
     seconds: float,
-    progress: float,
-    wary: float = 0.0,
     stopped: Callable[[], bool] = lambda: False,
 ) -> Experience:
-    """Play until there are so many decisions to learn from. If `earlier` names a bot, that is
+    """Play so many games, unless the training's time is up first. If `field` names a bot, that is
     its only opponent."""
     arena, rng, deadline = Arena(job), Random(seed), time.monotonic() + seconds
     game, sides = arena.game, range(len(arena.payoffs.sides))
-    learner, old = (
-        _Recorder(Policy(game, trained), wary),
-        Policy(game, earlier) if isinstance(earlier, TrainedBot) else None,
-    )
+    learner = _Recorder(Policy(game, trained), stage)
     # Against itself alone it would meet few kinds of position. But with secrets, learning to
     # exploit random play would make it easier to exploit.
     own = list(game.bots.values()) or [uniform] * (not game.has_secrets)
     rivals: list[tuple[Bot | None, float]] = [
         (bot, settings.AGAINST_GAMES_BOTS / len(own)) for bot in own
     ]
-    rivals += [(old, settings.AGAINST_EARLIER)] * bool(old)
     rivals = [] if trained.training.cooperative else rivals
     rivals.append((None, 1 - sum(share for _, share in rivals)))
-    if isinstance(earlier, str):
-        rivals = [(make_bot(game, arena.players, earlier, stopped, job.trained), 1)]
+    if field:
+        rivals = [(make_bot(game, arena.players, field, stopped, job.trained), 1)]
     # Short games against one bot must not be drowned by long ones against another.
-    made, games = [rng.random() for _ in rivals], 0
+    made = [rng.random() for _ in rivals]
     too_long = settings.PATIENCE * trained.training.usual_length or math.inf
 
+    last_round = (
+        math.inf
+        if game.score_unit
+        else settings.CUT_OFF * trained.training.usual_rounds or math.inf
+    )
+
     def is_wanted(number: int) -> bool:
-        """The games that are under way are about half played."""
-        expected = len(learner.steps) * (number + 1) / ((games + number) / 2 + 1)
-        return not number or (
-            expected < decisions and time.monotonic() < deadline and not stopped()
-        )
+        return not number or (time.monotonic() < deadline and not stopped())
 
     def play(number: int) -> None:
         turn = min(range(len(rivals)), key=lambda n: made[n] / rivals[n][1])
-        made[turn] += (guess := 1 + len(learner.steps) / (number + 1))
+        made[turn] += (guess := stage.decisions / games)
         chains: Chains = defaultdict(list)
         ours = partial(learner.decide, chains)
         bots: list[Bot] = [ours] * arena.players
         if rival := rivals[turn][0]:
             bots = arena.seat(ours, rival, rng.sample(sides, rng.randrange(1, len(sides))))
-        margin = settings.MARGIN * max(0, 1 - progress / settings.MARGIN_ENDS)
-        _, payoffs, events = arena.play(bots, luck.derive(seed, "game", number), margin)
+        _, payoffs, events, _, leads = arena.play(
+            bots, luck.derive(seed, "game", number), last_round
+        )
         if events > too_long and not game.score_unit:
             payoffs = [payoff * too_long / events for payoff in payoffs]
-        learner.finish_game(chains, payoffs)
+        learner.finish_game(chains, payoffs, leads)
         made[turn] += 1 + sum(map(len, chains.values())) - guess
 
-    for _ in in_step(play, takewhile(is_wanted, count()), open_ended=True):
-        games += 1
-    return learner.experience(games)
+    return learner.experience(len([*in_step(play, takewhile(is_wanted, range(games)))]))

@@ -54,6 +54,7 @@ def play_match(
     rival: TrainedBot | str,
     seed: int,
     seconds: float,
+    games: int = MOST_GAMES,
     stopped: Callable[[], bool] = lambda: False,
 ) -> Match:
     arena, deadline, match = Arena(job), time.monotonic() + seconds, Match()
@@ -75,7 +76,9 @@ def play_match(
         bots = arena.seat(ours, ours if alone else theirs, [side := index % len(sides)])
         return side, arena.play(bots, luck.derive(seed, "match", index))
 
-    for side, (over, payoffs, _) in in_step(play, takewhile(is_wanted, range(MOST_GAMES)), True):
+    for side, (over, payoffs, *_) in in_step(
+        play, takewhile(is_wanted, range(games + -games % len(sides))), True
+    ):
         seat = sides[side][0]
         others = [payoff for n, payoff in enumerate(payoffs, 1) if n not in sides[side]]
         match.margins.append(payoffs[seat - 1] - (0 if alone else fmean(others)))

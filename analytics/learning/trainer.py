@@ -1,7 +1,7 @@
 """The training loop: workers play while this process learns, and the best bot so far is kept."""
 
+import math
 import time
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from takeback.analytics.learning import selfplay, settings
 from takeback.analytics.learning.ppo import Learner, new_network
 from takeback.analytics.learning.selfplay import Experience
-from takeback.analytics.learning.strength import Match, play_match
+from takeback.analytics.learning.strength import MOST_GAMES, Match, play_match
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.statistics.stats import Estimate
@@ -47,8 +47,9 @@ class Trainer:
         self._seed = luck.derive(job.seed, "train", self._before[0])
         self._rng = np.random.default_rng(self._seed)
         self._tasks = 0
-        self._wary = 1.0
-        self._earlier: deque[TrainedBot] = deque(maxlen=settings.EARLIER_KEPT)
+        self._length = 0.0
+        """Its decisions in a game, of late."""
+        self._updates = (start.training.updates or settings.SETTLING) if start else 0
         self._matches: list[Match] = []
 
     @property
@@ -73,11 +74,21 @@ class Trainer:
         with suppress(Stopped), threadpool_limits(1):
             yield from self._train()
 
-    def measure(self, bot: TrainedBot, rival: TrainedBot | str, seconds: float) -> Match:
+    def measure(
+        self, bot: TrainedBot, rival: TrainedBot | str, seconds: float, games: int = MOST_GAMES
+    ) -> Match:
         """On seeds that nothing has used before."""
         match = Match()
         for future in [
-            self.lab.submit(play_match, self.job, bot, rival, self._new_seed(), seconds)
+            self.lab.submit(
+                play_match,
+                self.job,
+                bot,
+                rival,
+                self._new_seed(),
+                seconds,
+                -(-games // self.lab.size),
+            )
             for _ in range(self.lab.size)
         ]:
             match.extend(self.lab.outcome(future))
@@ -95,83 +106,87 @@ class Trainer:
             )
             self.best = TrainedBot(training, self.best.network)
         else:
-            training = lab.outcome(
-                lab.submit(selfplay.survey, job, min(settings.SURVEY_SECONDS, self.seconds / 10))
-            )
+            training = lab.outcome(lab.submit(selfplay.survey, job, self.seconds / 3))
             self.best = TrainedBot(training, new_network(self._rng))
         mixes = Policy(self.game, self.best).mixes
         learner = Learner(self.best.network, self._rng, training.games, mixes)
-        span = self.seconds * (1 - settings.FINAL_SHARE)
-        self._check(self.best, first=True)
+        self._check(self.best, 2 * settings.FEWEST_TO_JUDGE, first=True)
         playing = self._play(TrainedBot(training, learner.network()))
-        departures, began = Departures(), self.elapsed
+        departures, first, checked, games_then = Departures(), self._updates, 0, 0
         while playing:
             parts = [part for part in map(lab.outcome, playing) if len(part.choices)]
-            progress = min(1.0, self.elapsed / span)
             for part in parts:
                 self.games += part.games
                 departures.extend(part.departures)
-            in_all = self._before[0] + self.games * max(1, (span - began) / (self.elapsed - began))
-            self._wary = settings.wariness(in_all)
-            # The next games are played while these are learned from.
-            playing = self._play(TrainedBot(training, learner.network())) if progress < 1 else []
+            self._updates += 1
             if parts:
-                learner.update(parts, progress, self._wary)
-            if progress * settings.CHECKS >= len(self.curve) or not playing:
+                self._length = sum(len(p.choices) for p in parts) / sum(p.games for p in parts)
+            # The next games are played while these are learned from.
+            playing = self._play(TrainedBot(training, learner.network())) if self._left > 0 else []
+            if parts:
+                learner.update(parts, self._stage)
+            if self._updates - first >= max(2, checked * settings.CHECK_EVERY) or not playing:
                 done = replace(
                     training,
                     games=self._before[0] + self.games,
                     seconds=self._before[1] + self.elapsed,
+                    updates=self._updates,
                     settled=departures.settled(),
                 )
-                departures = Departures()
-                self._check(TrainedBot(done, learner.network(averaged=True)))
+                games = int(settings.CHECK_SHARE * (self.games - games_then))
+                self._check(TrainedBot(done, learner.network(averaged=True)), games)
+                departures, checked, games_then = Departures(), self._updates - first, self.games
             yield
 
+    @property
+    def _left(self) -> float:
+        return self.seconds * (1 - 2 * settings.FINAL_SHARE) - self.elapsed
+
+    @property
+    def _stage(self) -> settings.Stage:
+        assert self.best is not None
+        return settings.stage(self.best.training, self._updates, self._before[0] + self.games)
+
     def _play(self, bot: TrainedBot) -> list[Future[Experience]]:
-        size, seconds = self.lab.size, min(settings.LONGEST_TASK, self.seconds / 40)
-        rivals = [
-            self.field
-            or (self._earlier[self._rng.integers(len(self._earlier))] if self._earlier else None)
-            for _ in range(size)
-        ]
-        decisions = max(settings.DECISIONS // size, settings.MINIBATCH)
-        progress = min(1.0, self.elapsed / self.seconds)
+        size, stage = self.lab.size, self._stage
+        stage = stage._replace(decisions=max(stage.decisions // size, settings.MINIBATCH))
+        games = math.ceil(stage.decisions / (self._length or bot.training.usual_length or 100))
         return [
             self.lab.submit(
                 selfplay.gather,
                 self.job,
                 bot,
-                rival,
+                self.field,
                 self._new_seed(),
-                decisions,
-                seconds,
-                progress,
-                self._wary,
+                games,
+                stage,
+                self._left,
             )
-            for rival in rivals
+            for _ in range(size)
         ]
 
-    def _check(self, bot: TrainedBot, first: bool = False) -> None:
+    def _check(self, bot: TrainedBot, games: int, first: bool = False) -> None:
         """Later bots are usually better, so one is kept unless it is clearly worse."""
         assert self.best is not None
-        seconds = self.seconds * settings.CHECK_SHARE / settings.CHECKS
+        seconds, games = (
+            max(self._left / 10, self.seconds * settings.FINAL_SHARE / 2),
+            max(games, 2),
+        )
         # Beating `random` more says little. And with secrets, the bot that does best against one
         # opponent is not the soundest. In both cases it must hold its own against the best so far.
         duel = not (bot.training.cooperative or self.field) and (
             self.game.has_secrets or self.yardstick == "random"
         )
-        match = self.measure(bot, self.yardstick, seconds / (1 + duel))
+        match = self.measure(bot, self.yardstick, seconds, max(1, games // (1 + duel)))
         if first:
             kept = True
         elif duel:
-            kept = not self.measure(bot, self.best, seconds / 2).is_clearly_below(None)
+            kept = not self.measure(bot, self.best, seconds, games // 2).is_clearly_below(None)
         else:
             kept = not any(map(match.is_clearly_below, self._standards()))
         if kept:
             self.best = bot
         self._matches.append(match)
-        self._earlier.extend([bot] * (not first))
         self.curve.append(Checkpoint(self.elapsed, self.games, match.figure(self.game), kept))
 
     def _standards(self) -> Iterator[Match]:

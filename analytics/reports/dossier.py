@@ -42,7 +42,12 @@ def game_report(
     ]
     for sheet, cells in sheets_of(game.preset()).items():
         blocks += [Heading(f"The {words(sheet)}"), TableBlock(*sheet_table(cells.values, sheet))]
-    blocks += [*_audit(game, past), *_comparisons(past)]
+    blocks += [
+        *_audit(game, past),
+        *_latest_of(game, past, "matchups", "Match-ups"),
+        *_comparisons(past),
+    ]
+    blocks += _latest_of(game, past, "simulate", "How a game goes")
     return Document(game.title, blocks)
 
 
@@ -91,6 +96,23 @@ def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
         yield from (
             Heading("From audit to audit"),
             TableBlock(["date", "what was changed", "what was found"], rows[-20:]),
+        )
+
+
+def _latest_of(game: Game, past: Sequence[runs.Run], kind: str, title: str) -> Iterator[Block]:
+    if run := next((run for run in past if run.kind == kind), None):
+        yield Heading(title)
+        yield Paragraph(
+            f"Bots played these games on {run.started_at.astimezone():%Y-%m-%d}.", "aside"
+        )
+        if run.data.get("rules") != values_of(game.preset()) or run.version_ids[:1] not in (
+            [],
+            [game.version_id],
+        ):
+            yield Paragraph("They were of other rules than those above.", "warn")
+        blocks = run.document.blocks
+        yield from (
+            b for b in blocks if not (isinstance(b, Paragraph) and (b.command or b.tone == "aside"))
         )
 
 

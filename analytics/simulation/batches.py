@@ -25,6 +25,8 @@ from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
 from takeback.events.records import CRASHED, Outcome
 
+COURSE_GAMES = 1000
+"""The first so many of a run are enough to tell the course of a game."""
 _encoder = msgspec.msgpack.Encoder(enc_hook=repr)
 
 
@@ -68,6 +70,8 @@ def play_batch(
             if rows:
                 rows.add(summary, seed, turn, playout, _closings(playout))
             uptake.add(seatings[turn], playout)
+            if index < COURSE_GAMES:
+                batch.course.add(playout, over)
         except GAME_FAILURES as error:
             fault = error if isinstance(error, Refused) else located(error, game.home)
             if isinstance(fault, EndlessLoopError):

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from takeback.analytics.db.schema import RowBlock
+from takeback.analytics.simulation.course import Course
 from takeback.analytics.simulation.seatings import Teams, all_seatings, first_seating
 from takeback.core.bots.names import read_bot, trained_files
 from takeback.core.contract.game import Game, rules_hash
@@ -46,6 +47,9 @@ class Job(Struct, frozen=True):
     """A hash of an installed game's files, which a worker's copy must match."""
     trained: dict[str, bytes] = {}
     """By label, the files of the trained bots that play."""
+    lineups: tuple[dict[str, Any], ...] = ()
+    """In training and in the audit, each game's seed picks one of these changes to the rules, such
+    as which seat has which deck."""
 
     @classmethod
     def of(
@@ -87,9 +91,21 @@ class Job(Struct, frozen=True):
         trained = trained_files(self.load(), len(self.bots), self.bots, rules)
         return replace(self, rules=dict(rules), trained=trained)
 
+    def for_players(self, players: int) -> "Job":
+        """The same bots go round that many seats."""
+        named = list(dict.fromkeys(self.bots))[:players]
+        return Job.of(
+            self.load(), self.typed_rules, players, named, self.seed, self.max_rounds, self.rotate
+        )
+
     @property
     def typed_rules(self) -> Rules:
         return changed(self.load().rules(), self.rules)
+
+    @property
+    def typed_lineups(self) -> list[Rules]:
+        rules = self.typed_rules
+        return [changed(rules, each) for each in self.lineups] or [rules]
 
     @property
     def rules_hash(self) -> str:
@@ -170,6 +186,7 @@ class Batch(Struct):
     events: int = 0
     uptake: Counter[tuple[str, str, int, int]] = field(default_factory=Counter)
     """In how many games a bot took a move so often, of so many times that it was offered."""
+    course: Course = field(default_factory=Course)
     certain: bool = True
     """Neither luck nor a bot's chance had a part in any of its games."""
     stuck: str = ""

@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from takeback.analytics.simulation.census import Census
+from takeback.analytics.simulation.course import Course
 from takeback.analytics.simulation.jobs import Batch, Job
 from takeback.analytics.simulation.metrics import TIE, Kind, Metric, metrics_of, worth_showing
+from takeback.analytics.simulation.sides import Sides
 from takeback.analytics.statistics import stats
 from takeback.analytics.statistics.observations import estimate
 from takeback.analytics.statistics.stats import Estimate
@@ -25,6 +27,7 @@ class Tally:
         """By bot and move: in how many games it was taken so often, and offered so often."""
         self.kinds: set[str] = set()
         self.events = 0
+        self.course, self.sides = Course(), Sides(job)
 
     def add(self, batch: Batch) -> None:
         self.census.add(batch)
@@ -42,6 +45,8 @@ class Tally:
         for (bot, move, taken, offered), games in batch.uptake.items():
             self.uptake[bot, move][taken, offered] += games
         self.kinds |= batch.kinds
+        self.course.extend(batch.course)
+        self.sides.add(game.outcome for game in batch.games)
         self.events += batch.events
 
     def estimates(self) -> dict[Metric, Estimate]:

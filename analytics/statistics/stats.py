@@ -7,6 +7,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -122,6 +123,13 @@ def median(values: Counts, alpha: float = ALPHA) -> Estimate:
     if rank < 0:
         return Estimate(centre, None, None, count)
     return Estimate(centre, float(ordered[rank]), float(ordered[-1 - rank]), count)
+
+
+def quantile(values: Mapping[float, int], share: float) -> float:
+    """The lowest value that so large a share of them does not exceed."""
+    ordered = sorted(values)
+    totals = list(accumulate(values[each] for each in ordered))
+    return ordered[bisect_left(totals, share * totals[-1])]
 
 
 def paired(

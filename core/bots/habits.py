@@ -13,11 +13,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from takeback.core.contract.codec import about, kind_of, move_name
+from takeback.core.contract.codec import about, kind_of
 from takeback.core.contract.game import Game
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.options import values_of
-from takeback.core.contract.prompts import Choose, Event
+from takeback.core.contract.prompts import Choose, Event, Form
 from takeback.core.contract.rule_changes import sheet_rows
 from takeback.core.engine.playout import Playout
 from takeback.core.engine.uniform import uniform
@@ -75,7 +75,11 @@ def _moves_met(game: Game) -> dict[str, str]:
             playout.state = game.setup(rules, players)
             playout.run([uniform] * players, seed, Random(seed), min(game.max_rounds, 50))
         found.update(
-            move_name(m) for p in playout.prompts if isinstance(p, Choose) for m in p.moves
+            name
+            for p in playout.prompts
+            if isinstance(p, Choose)
+            for m in p.moves
+            for name in _names_of(m)
         )
     return {normalised(name): name for name in sorted(found)}
 
@@ -104,27 +108,36 @@ def narrowed(game: Game, bot: Bot, names: Collection[str], always: bool = False)
     """`bot`, never making such a move, or with `always` no other; unless it has nothing else."""
     if not names:
         return bot
-    matches = _matching(names, _cards(game))
+    wanted = {*map(normalised, names)}
+    cards, sign = {card for card in _cards(game) if normalised(card) in wanted}, 1 if always else -1
+
+    @lru_cache(maxsize=1 << 14)
+    def liking(move: Event) -> int:
+        is_named = not wanted.isdisjoint(map(normalised, _names_of(move)))
+        return sign * (is_named or not cards.isdisjoint(about(move).things))
+
+    return restricted(bot, liking, lambda form: sign * (kind_of(form.event) in names))
+
+
+def restricted(
+    bot: Bot, liking: Callable[[Event], int], of_form: Callable[[Form], int] = lambda form: 0
+) -> Bot:
+    """`bot`, choosing only among the moves that are liked most."""
 
     def play(rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
-        moves = [move for move in choice.moves if matches(move) == always]
-        if not moves:
+        liked, typed = [*map(liking, choice.moves)], [*map(of_form, choice.forms)]
+        most = max(liked, default=0)
+        if most < 0 or not (any(liked) or any(typed)):
             return bot(rules, view, choice, rng)
-        forms = [form for form in choice.forms if (kind_of(form.event) in names) == always]
+        moves = [move for move, each in zip(choice.moves, liked, strict=True) if each == most]
+        forms = [form for form, each in zip(choice.forms, typed, strict=True) if each >= most]
         rest = replace(choice, moves=moves, forms=forms)
         move = bot(rules, view, rest, rng)
-        return move if matches(move) == always else uniform(rules, view, rest, rng)
+        return move if liking(move) >= most else uniform(rules, view, rest, rng)
 
     return play
 
 
-def _matching(names: Collection[str], cards: Collection[str]) -> Callable[[Event], bool]:
-    wanted = {*map(normalised, names)}
-    barred = {card for card in cards if normalised(card) in wanted}
-
-    @lru_cache(maxsize=1 << 14)
-    def matches(move: Event) -> bool:
-        named = normalised(kind_of(move)) in wanted or normalised(move_name(move)) in wanted
-        return named or not barred.isdisjoint(about(move).things)
-
-    return matches
+def _names_of(move: Event) -> tuple[str, ...]:
+    said = about(move)
+    return kind_of(move), said.verb, f"{said.verb} {said.subject}".strip(), str(said)

@@ -8,6 +8,9 @@ from takeback.core.contract.errors import GameError
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
 
+DEALT, CHOSEN = LEFT_OPEN = "dealt", "chosen"
+"""Values of such an option that leave it to luck, or to the player."""
+
 
 @cache
 def seat_options(game: Game, players: int) -> dict[str, tuple[str, ...]]:

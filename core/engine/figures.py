@@ -30,6 +30,12 @@ def round_figures(game: Game, rules: Rules, players: int, state: Any) -> tuple[F
 def outcome_of(game: Game, rules: Rules, players: int, state: Any, over: Over | None) -> Outcome:
     """How a game ended. With no `over` it was cut off, and has only its measures so far."""
     measures = _flat(game, players, game.measures(rules, state)) if game.measures else ()
+    if game.score_parts:
+        named = enumerate(game.score_parts(rules, state), 1)
+        parts: Figures = {
+            (f"{name}_points", seat): n for seat, own in named for name, n in own.items()
+        }
+        measures += _flat(game, players, parts)
     if over is None:
         return Outcome(CAPPED, (), (), measures)
     check_prompt(game, over, players)

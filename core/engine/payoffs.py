@@ -60,6 +60,17 @@ class Payoffs:
         mean, scale = fmean(standings), 1 + fmean(map(abs, standings))
         return [(standing - mean) / scale for standing in standings]
 
+    def margins(self, state: Any) -> list[float]:
+        """How far each seat is ahead of the best of its rivals. Without standings or rivals, nothing."""
+        if not self.game.standings or len(self.sides) < 2:
+            return []
+        standings, found = self.standings(state), [0.0] * self.players
+        best = [max(standings[seat - 1] for seat in side) for side in self.sides]
+        for n, side in enumerate(self.sides):
+            for seat in side:
+                found[seat - 1] = best[n] - max(best[:n] + best[n + 1 :])
+        return found
+
     def standings(self, state: Any) -> list[float]:
         """The game's own, with an infinite one just beyond the others."""
         assert self.game.standings is not None

@@ -12,11 +12,12 @@ import msgspec
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import Option, Rules
+from takeback.core.engine.bringing import CHOSEN, DEALT
 from takeback.core.kit import bringing, scoring
 from takeback.core.kit.components import Spaces
 from takeback.core.kit.decks import Deck
 from takeback.core.kit.draws import draw_facts
-from takeback.core.kit.fields import CHOSEN, DEALT, Brings, DeclaredOption, Sheet, Tokens
+from takeback.core.kit.fields import Brings, DeclaredOption, Sheet, Tokens
 from takeback.core.kit.maps import Map
 from takeback.core.kit.moves import ROLE, Move
 from takeback.core.kit.parts import Owned, Part, PartAt, SeatNumber

@@ -5,8 +5,8 @@ from typing import Any
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.prompts import Chance
+from takeback.core.engine.bringing import CHOSEN, DEALT
 from takeback.core.kit.events import Drew
-from takeback.core.kit.fields import CHOSEN, DEALT
 from takeback.core.kit.player import Player
 from takeback.core.kit.world import World
 from takeback.core.kit.zones import Hand, Row

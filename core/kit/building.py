@@ -10,7 +10,7 @@ from msgspec.structs import astuple, replace
 from takeback.core.contract.codec import kind_of
 from takeback.core.contract.defaults import fields_of, with_names
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.hooks import Figures, Generated, Hooks
+from takeback.core.contract.hooks import Generated, Hooks
 from takeback.core.contract.options import values_of
 from takeback.core.contract.prompts import ALL_SEEING, Choose, Event, Label, Names
 from takeback.core.kit import events, news, words
@@ -41,7 +41,7 @@ def build(game: type[Tabletop[Any]]) -> Hooks:
         panels=lambda rules, view, seat, names: panels(
             world_of(rules, view), _seat_of(view), seat, names
         ),
-        measures=kit.measures,
+        measures=lambda rules, state: kit.noted(rules, state).counts,
         figures=lambda rules, state: kit.noted(rules, state).counts,
         standings=kit.standings if blueprint.is_scored else None,
         view=(lambda rules, state, seat: View(state_of(rules, state), seat)) if hides else None,
@@ -92,14 +92,6 @@ class Kit:
         state = state_of(rules, thing)
         state.noted = state.noted or Noted(state.world())
         return state.noted  # type: ignore[no-any-return]
-
-    def measures(self, rules: Any, state: State) -> Figures:
-        noted = self.noted(rules, state)
-        named = enumerate(noted.parts, 1)
-        parts: Figures = {
-            (f"{name}_points", seat): n for seat, parts in named for name, n in parts.items()
-        }
-        return {**noted.counts, **parts}
 
     def standings(self, rules: Any, thing: State | View) -> Sequence[float]:
         """Of a view, by what its seat knows."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 from takeback.core.contract.defaults import seat_mark, value_text
 from takeback.core.contract.options import MAX_NUMBER, Option
 from takeback.core.contract.options import Value as OptionValue
+from takeback.core.engine.bringing import DEALT
 from takeback.core.kit import news
 from takeback.core.kit.maps import Map, P
 from takeback.core.kit.parts import Secret
@@ -16,8 +17,6 @@ from takeback.core.text.grammar import words
 
 T = TypeVar("T")
 V = TypeVar("V", bool, int, float, str)
-
-DEALT, CHOSEN = "dealt", "chosen"
 
 
 class Sheet(Generic[C]):

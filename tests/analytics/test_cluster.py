@@ -83,10 +83,10 @@ def test_a_cluster_plays_two_versions_of_a_game_that_is_gone(local):
     assert next((m["a"], m["b"]) for m in run["metrics"] if m["name"] == "rounds") == (5, 2)
 
 
-def test_an_audit_trains_its_bot_and_branches_on_a_cluster(local):
+def test_an_audit_trains_its_bot_and_plays_on_a_cluster(local):
     flags = ["--set", "head_start=20", "--set", "target=21", "--minutes", 0.08]
     found = takeback("balance", "pig", *flags, "--cluster", local.scheduler_address, "--json").json
-    assert found["moves"]
+    assert found["bot"] in ("learned", "hold-at-20")
     assert ("seat-advantage", "seat-2") in [(f["kind"], f["subject"]) for f in found["findings"]]
 
 

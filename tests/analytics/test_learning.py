@@ -139,7 +139,10 @@ def test_a_settled_decision_follows_the_adviser_and_any_other_is_thought_about()
 
 def test_it_is_wary_only_while_games_are_few():
     midway = math.sqrt(settings.FEW_GAMES * settings.MANY_GAMES)
-    assert [*map(settings.wariness, (0, midway, 1e9))] == pytest.approx([1, 0.5, 0])
+    training = learn("pig", target=15)[1].training
+    assert [settings.stage(training, 0, games).wary for games in (0, midway, 1e9)] == pytest.approx(
+        [1, 0.5, 0]
+    )
 
 
 def test_a_game_that_drags_on_pays_less():
@@ -148,7 +151,9 @@ def test_a_game_that_drags_on_pays_less():
 
     def mean_return(usual_length):
         trained = replace(bot, training=replace(training, usual_length=usual_length))
-        return selfplay.gather(job, trained, None, 0, 2000, math.inf, 1).returns.mean()
+        return selfplay.gather(
+            job, trained, "", 0, 200, settings.stage(training, 0, 0), math.inf
+        ).returns.mean()
 
     assert mean_return(0.01) < mean_return(1000) - 0.5  # A loss is one spread below the mean.
 
@@ -164,7 +169,7 @@ def test_a_bot_that_declines_slowly_is_not_kept(folder, monkeypatch):
     for wins in (500, 550, 550, 550, 520, 490, 460):  # No step alone is two standard errors.
         results = [1.0] * wins + [0.0] * (1000 - wins)
         monkeypatch.setattr(trainer, "measure", lambda *_, r=results: Match(r, r))
-        trainer._check(bot)
+        trainer._check(bot, 1000)
     assert [check.kept for check in trainer.curve] == [True] * 5 + [False] * 2
 
 

@@ -1,50 +1,159 @@
-"""`balance` on fair games, and on the same games with one flaw planted.
+"""The audit's blind trial: each stranger's game as it was written, and then with flaws planted in it.
 
-Each audit trains its own bot, and has $AUDIT_MINUTES in all (half a minute unless you set it).
-$ONLY picks games or changes, as in ONLY="climb axe=4", and $FAIR_RUNS is for each fair game.
+Each audit trains its own bot, and has $AUDIT_MINUTES in all (three unless you set it). It meets two
+plants, one mild and one gross. $ROUNDS says how many such audits each game gets, and $ONLY picks games.
+The trial takes hours, so with $RECORD it keeps its results in that folder, and goes on from there.
 """
 
+import json
 import os
 import tempfile
+from pathlib import Path
 
-from learning import command
+from msgspec.structs import replace
+from planting import GROSS, MILD, Plant, Planter
 
-from flawed import FAIR, FLAWS, path_of
+from strangers import GAMES
+from takeback.analytics.balance.audit import Auditor
+from takeback.analytics.balance.prober import Prober
+from takeback.analytics.balance.verdicts import Evidence
+from takeback.analytics.simulation.jobs import Job
+from takeback.analytics.simulation.lab import Lab
+from takeback.analytics.simulation.sides import lineups_of
+from takeback.core.contract.options import changed
+from takeback.core.loading import library
+from takeback.events.folder import Folder
+
+MINUTES = float(os.environ.get("AUDIT_MINUTES", "3"))
+SORTS = [
+    ("card", "faction"),
+    ("faction", "card"),
+    ("seat", "card"),
+    ("card", "card"),
+    ("card", "seat"),
+]
+"""Of the mild plant and of the gross one."""
+LONG_RUN = 4000
 
 
-def findings(game, seed, *flags):
-    with tempfile.TemporaryDirectory() as data:
-        minutes = os.environ.get("AUDIT_MINUTES", "0.5")
-        return command(
-            "balance", path_of(game), "--minutes", minutes, "--seed", seed, "--data", data, *flags
-        )["findings"]
-
-
-def listed(found):
-    return "; ".join(
-        f"{f['kind']} {f['subject']}"
-        + (
-            f" → {c['option']}={c['after']}{'' if c['confirmed'] else '?'}"
-            if (c := f["cure"])
-            else ""
-        )
-        for f in found
+def job_of(path, seed, plants=()):
+    game = library.load(str(path))
+    job = Job.of(
+        game, changed(game.preset(), {p.option: p.value for p in plants}), None, ["random"], seed
     )
+    return replace(job, lineups=lineups_of(job, keep_set=True))
+
+
+def audited(path, seed, plants, data):
+    """Each finding, and whether a long run of its experiment puts it under half of what matters."""
+    with Lab(Folder(Path(data)).use()) as lab:
+        auditor = Auditor(lab, job_of(path, seed, plants), 60 * MINUTES)
+        auditor.run_in_time(())
+        prober, found, runs = auditor.prober, [], {}
+        for each in auditor.findings:
+            nominee, truth = each.nominee, None
+            if (nominee.kind, nominee.subject) not in [(p.kind, p.subject) for p in plants]:
+                if id(nominee.trial) not in runs:
+                    runs[id(nominee.trial)] = prober.games(
+                        nominee.trial, 15, enough=LONG_RUN
+                    ).played
+                truth = Evidence(nominee.measure, runs[id(nominee.trial)]).value - nominee.usual
+            is_false = truth is not None and truth < nominee.size.matters / 2
+            found.append(
+                {
+                    "kind": nominee.kind,
+                    "subject": nominee.subject,
+                    "size": each.flaw,
+                    "truth": truth,
+                }
+                | {"false": is_false, "seconds": each.seconds}
+            )
+    return found
+
+
+def planted(path, number, data):
+    with Lab(Folder(Path(data)).use()) as lab:
+        job = job_of(path, 1000 + number)
+        trained = Job.of(job.load(), job.typed_rules, None, ["learned"]).trained
+        prober = Prober(lab, replace(job, trained=trained), 1e6)
+        prober.judge, plants = "learned", []
+        planter = Planter(prober, number)
+        for sort, band in zip(SORTS[number % len(SORTS)], (MILD, GROSS), strict=True):
+            avoid = [name for name in prober.cells if any(f".{name}." in p.option for p in plants)]
+            plant = planter.plant(sort, band, avoid) or (
+                sort != "card" and planter.plant("card", band, avoid)
+            )
+            plants += [plant] * bool(plant)
+    return plants
+
+
+def trial(record, path, round_number):
+    """Round 0 is the game as it was written. Its bot then measures the plants."""
+    file, number = record / f"{path.name}-{round_number}.json", GAMES.index(path) + 3 * round_number
+    if not file.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            own = record / path.name
+            plants = planted(path, number, own) if round_number else []
+            found = audited(path, number, plants, scratch if round_number else own)
+        file.write_text(json.dumps({"plants": plants, "findings": found}))
+    done = json.loads(file.read_text())
+    plants, found = [Plant(*each) for each in done["plants"]], done["findings"]
+    said = "; ".join(
+        f"{f['kind']} {f['subject']} {f['size']:.2f}{' FALSE' * f['false']}" for f in found
+    )
+    print(
+        f"  {path.name} {[f'{p.option}={p.value} {p.size:.2f}' for p in plants]}: {said}",
+        flush=True,
+    )
+    return plants, found
 
 
 def run(place, report):
-    only, named, false = os.environ.get("ONLY", "").split(), [], []
-    for seed, (game, change, kinds, subject) in enumerate(FLAWS):
-        if not only or game in only or change in only:
-            found = findings(game, seed, "--set", change)
-            named.append(any(f["kind"] in kinds and f["subject"] == subject for f in found))
-            print(
-                f"  {'named ' if named[-1] else 'MISSED'} {game} {change}: {listed(found)}",
-                flush=True,
+    (record := Path(os.environ.get("RECORD", place))).mkdir(exist_ok=True)
+    games = [path for path in GAMES if path.name in os.environ.get("ONLY", path.name).split()]
+    rounds = [
+        {path: trial(record, path, n) for path in games}
+        for n in range(int(os.environ.get("ROUNDS", "3")) + 1)
+    ]
+    own = {
+        path: {(f["kind"], f["subject"]) for f in found if not f["false"]}
+        for path, (_, found) in rounds[0].items()
+    }
+    ranks = []
+    for path, (plants, found) in (pair for each in rounds[1:] for pair in each.items()):
+        listed = [(f["kind"], f["subject"]) for f in found]
+        for plant in plants:
+            before = listed[: listed.index(plant[1:3])] if plant[1:3] in listed else None
+            new = before and [each for each in before if each not in own[path]]
+            ranks.append(
+                (
+                    plant.size <= MILD[1],
+                    *(each is not None and len(each) < 2 for each in (before, new)),
+                    before is not None,
+                )
             )
-    report(f"planted flaws that were named, of {len(named)}", sum(named), at_least=0.9 * len(named))
-    for game in FAIR:
-        for seed in range(100, 100 + int(os.environ.get("FAIR_RUNS", "5"))):
-            false.append(bool(found := findings(game, seed)))
-            print(f"  {'FALSE ' if found else 'sound '} {game}: {listed(found)}", flush=True)
-    report(f"fair games with a false finding, of {len(false)}", sum(false), at_most=len(false) / 10)
+    for name, part in (("plants", ranks), ("mild plants", [each for each in ranks if each[0]])):
+        for at, what in enumerate(
+            ("in the first two findings", "the same, less the game's own flaws", "found at all"), 1
+        ):
+            share = 100 * sum(each[at] for each in part) / max(1, len(part))
+            report(
+                f"{len(part)} {name}: {what}",
+                share,
+                "%",
+                at_least=90 if part is ranks and at == 1 else None,
+            )
+    findings = [f for each in rounds for _, found in each.values() for f in found]
+    report(
+        f"of {len(findings)} findings, contradicted",
+        sum(f["false"] for f in findings),
+        at_most=len(findings) / 20,
+    )
+    fair = [found for path, (_, found) in rounds[0].items() if not own[path]]
+    report(
+        f"of {len(games)} games as written, with a flaw that a long run bears out",
+        len(games) - len(fair),
+    )
+    report(
+        f"of the other {len(fair)}, with any finding", sum(map(bool, fair)), at_most=len(fair) / 10
+    )

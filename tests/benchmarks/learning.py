@@ -9,12 +9,10 @@ import subprocess
 import time
 from pathlib import Path
 
-import kuhn
-from exploiting import exploitability
+import known_answers
 from running import COMMAND
-from takeback.core.bots.names import make_bot
+from takeback.core.bots.learned.policy import policy_from
 from takeback.core.loading import library
-from takeback.events.folder import Folder
 
 MAD_BOTS = ["sensible", "dove", "hawk", "sleeper"]
 CASES = {  # The game, the bots that it meets, and the games against each.
@@ -55,6 +53,27 @@ def cost(flags, bot, seconds=5):
     return spent / games
 
 
+def known_answer(name, report):
+    """Three minutes on a game that the learner was not tuned on."""
+    trained = command("train", path := known_answers.path_of(name), "--minutes", 3, "--seed", 1)
+    report(f"{name}: games learned from in 3 minutes", trained["games"])
+    policy = policy_from(library.load(path), Path(trained["file"]).read_bytes())
+    share = known_answers.share_of_random(name, policy)
+    report("exploitable, against random play", 100 * share, "%", at_most=8)
+
+
+def without_a_bot(place, show, report):
+    """It learns a copy of the game that has no bots, and then meets one."""
+    source = Path(known_answers.path_of("provinces")).read_text("utf-8")
+    (path := place / "provinces.py").write_text(source.replace("@kit.bot", ""))
+    trained = command("train", path, "--minutes", 5, "--seed", 1)
+    report("provinces: games learned from in 5 minutes", trained["games"])
+    path.write_text(source)
+    found = simulate([path], "learned,smithy", 1000)
+    for bot in ("learned", "smithy"):
+        show(f"% won alone by {bot}", found.get(f"sole-win:{bot}") or found[f"win:{bot}"], 100)
+
+
 def run(place, report):
     def show(what, metric, scale=1):
         low, high = (
@@ -64,16 +83,20 @@ def run(place, report):
         report(f"{what} ({low} to {high})", metric["value"] * scale)
 
     minutes = os.environ.get("MINUTES", "10")
-    for name in os.environ.get("ONLY", "").split() or [*CASES, "kuhn"]:
-        flags, rivals, games = CASES.get(name, ([kuhn.__file__], [], 0))
+    for name in os.environ.get("ONLY", "").split() or [
+        *CASES,
+        "liars_dice",
+        "goofspiel",
+        "provinces",
+    ]:
+        if name not in CASES:
+            known_answer(name, report) if name in known_answers.GAMES else without_a_bot(
+                place, show, report
+            )
+            continue
+        flags, rivals, games = CASES[name]
         trained = command("train", *flags, "--minutes", minutes, "--seed", 1)
         report(f"{name}: games learned from in {minutes} minutes", trained["games"])
-        if name == "kuhn":
-            Folder(Path(os.environ["TAKEBACK_DATA"])).use()
-            game = library.load(kuhn.__file__)
-            share = exploitability(game, make_bot(game, 2, "learned")) / (11 / 24)
-            report("exploitable, against random play", 100 * share, "%", at_most=10)
-            continue
         for rival in rivals:
             if trained["against"] is None:
                 for bot in ("learned", rival):

@@ -37,9 +37,8 @@ PARTS = {
     "search": searching.run,
     "growth": growth.run,
     "questions": storage.questions,
-    "balance": balance.run,
 }
-ON_REQUEST = {"learning": learning.run}
+ON_REQUEST = {"learning": learning.run, "balance": balance.run}
 
 
 def report(what, value, unit="", at_most=None, at_least=None):

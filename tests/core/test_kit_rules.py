@@ -10,6 +10,7 @@ from running import takeback
 from sitting import rows, write_game
 from takeback.core import About, Chance, Choose, Over, Refused
 from takeback.core.contract.codec import about, move_name
+from takeback.core.engine.figures import outcome_of
 from takeback.core.kit import Hexes, Places, Terrain
 
 NAMES = ["The table", "Ann", "Bob", "Cy"]
@@ -330,7 +331,9 @@ def test_a_score_has_named_parts_and_tie_breaks():
     """)
     assert pick(position, "1", "2").prompt == Over("scored", (2,), (5, 5))
     assert (end := pick(position, "1", "1")).prompt.winners == (1, 2)
-    assert end.game.measures(end.rules, end.state)["trade_points", 2] == 3
+    assert ("trade_points", 2, 3) in outcome_of(
+        end.game, end.rules, 2, end.state, end.prompt
+    ).measures
 
 
 def test_who_is_out_is_not_ahead():

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from msgspec.structs import replace
 
-from takeback.analytics.learning import selfplay
+from takeback.analytics.learning import selfplay, settings
 from takeback.analytics.learning.ppo import Learner, new_network
 from takeback.analytics.simulation.jobs import Job
 from takeback.core.bots import saved
@@ -21,16 +21,12 @@ def learn(reference, updates=1, decisions=300, players=None, **options):
     job, rng = Job.of(game, changed(game.preset(), options), players), np.random.default_rng(0)
     training, learner = selfplay.survey(job, 0), Learner(new_network(rng), rng)
     for update in range(updates):
-        played = selfplay.gather(
-            job,
-            TrainedBot(training, learner.network()),
-            None,
-            update,
-            decisions,
-            math.inf,
-            update / updates,
+        stage, games = (
+            settings.stage(training, update, 0),
+            math.ceil(2 * decisions / training.usual_length),
         )
-        learner.update([played], update / updates)
+        bot = TrainedBot(training, learner.network())
+        learner.update([selfplay.gather(job, bot, "", update, games, stage, math.inf)], stage)
     return game, TrainedBot(replace(training, games=1), learner.network(averaged=updates > 30))
 
 

@@ -17,7 +17,15 @@ from takeback.core.versions import lookup
 ROOT = Path(__file__).parents[2]
 FIVE = ["dark-winter", "mad", "no-mask", "survivalist", "weather-or-not"]
 RELEASED = [*FIVE, "pig", "tic-tac-toe"]
-ALL = [*RELEASED, "weather-goals", "deck-builder", "draft", "hex-race"]
+ALL = [
+    *RELEASED,
+    "weather-goals",
+    "deck-builder",
+    "draft",
+    "hex-race",
+    "card-duel",
+    "worker-placement",
+]
 AWKWARD = ["[/]", "[red", "O'Brien", "=1+1", "<b>", "李雷", "\x1b[31mred", ":smile:", "x" * 10_000]
 
 COUNTER = """

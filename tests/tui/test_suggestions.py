@@ -11,10 +11,6 @@ import pytest
 
 from running import drive, refusal, takeback
 from sitting import write_game
-from takeback.analytics.balance.findings import Cure, Finding
-from takeback.analytics.balance.result import Audit
-from takeback.analytics.experiments.requests import Balance
-from takeback.analytics.statistics.stats import Estimate
 from takeback.tui.screens.lab import LabScreen
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="reads commands as a POSIX shell")
@@ -81,18 +77,6 @@ def test_past_runs_are_listed_and_written_up_with_whole_commands():
 class Tty(io.TextIOWrapper):
     def isatty(self):
         return True
-
-
-def test_a_cure_takes_the_place_of_its_option_however_that_was_spelled():
-    asked = Balance(target="pig", sets=("Head Start=15", "target=20"))
-    size = Estimate(0.2, 0.1, 0.3, 100)
-    finding = Finding(
-        "luck", "", "", size, 1, ["sweep"], cure=Cure("head_start", 15, 2, True, size)
-    )
-    audit = Audit(asked.job(), "random", "", 0, 0, [finding], [], asked.game_flags())
-    assert pasted(audit.document().commands[0]) == [
-        ["balance", "pig", "--set=target=20", "--set=head_start=2"]
-    ]
 
 
 def test_the_lab_screen_copies_a_command_whole(folder):

@@ -26,6 +26,7 @@ _MODULES = {
         "expect",
         "train",
         "balance",
+        "matchups",
         "tournament",
     ),
     "runs": ("runs", "prune"),

@@ -36,7 +36,6 @@ metric_option = click.option("--metric", metavar="NAME", help="The metric to rep
 
 
 timed_game_options = shared.together(
-    shared.players_option,
     click.option("--seed", type=shared.SEED, metavar="S", help="The seed of its games."),
     max_rounds_option,
     shared.rule_options,
@@ -46,6 +45,12 @@ timed_game_options = shared.together(
     data_option,
 )
 """For a command that plays for a time, and not a number of games."""
+
+
+def _count_or_all(context: click.Context, option: click.Parameter, typed: str | None) -> Any:
+    if typed is None or typed.casefold() == requests.EVERY_COUNT:
+        return typed and requests.EVERY_COUNT
+    return click.INT(typed, option, context)
 
 
 def bot_game_options(games: int, each: str) -> Callable[[Any], Any]:
@@ -226,6 +231,7 @@ def expect(file: str, **flags: Any) -> None:
 @click.option("--minutes", type=MINUTES, default=10.0, metavar="M", help="How long. [default: 10]")
 @click.option("--name", metavar="NAME", help="Save it as learned:NAME, beside any others.")
 @click.option("--fresh", is_flag=True, help="Start again, instead of going on with the saved bot.")
+@shared.players_option
 @timed_game_options
 def train(**flags: Any) -> None:
     """Have a bot learn a game by playing it, and save it as `learned`.
@@ -250,9 +256,13 @@ def train(**flags: Any) -> None:
 @click.option(
     "-o", "--output", "page", type=Path, metavar="FILE", help="Also write it as .html or .md."
 )
+@click.option("--only", metavar="NAME", help="Test just this card, faction or seat.")
+@all_option
+@click.option("--players", callback=_count_or_all, metavar="N", help="The number of seats, or all.")
 @timed_game_options
 def balance(**flags: Any) -> None:
     """Find what is wrong with a game: seats, cards, strategies, luck and its arc."""
+    flags["everything"] |= bool(flags["page"])
     run_experiment(requests.Balance, **flags)
 
 
@@ -261,3 +271,15 @@ def balance(**flags: Any) -> None:
 def tournament(**flags: Any) -> None:
     """Have any number of bots play each other in all seatings, and rate them."""
     run_experiment(requests.Tournament, **flags)
+
+
+@click.command(
+    epilog=examples("matchups card-duel", "matchups worker-placement --players 3 -n 5000")
+)
+@bot_game_options(2000, "in all")
+@click.option(
+    "-o", "--output", "page", type=Path, metavar="FILE", help="Also write it as .html or .md."
+)
+def matchups(**flags: Any) -> None:
+    """Play each faction, role or deck against each other, in all seatings."""
+    run_experiment(requests.Matchups, **flags)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from takeback.analytics.experiments import requests
 from takeback.analytics.experiments.requests import Experiment
 from takeback.core.bots.names import bot_names, plain_bots
@@ -19,6 +21,7 @@ KINDS: dict[type[Experiment], str] = {
     requests.Train: "Have a bot learn a game",
     requests.Expect: "Test what you expect of a game, or its designer's claims",
     requests.Balance: "Find what is wrong with a game",
+    requests.Matchups: "Play each faction or deck against each other",
     requests.Tournament: "Rate any number of bots",
 }
 
@@ -63,7 +66,13 @@ def fields_for(kind: type[Experiment], game: Game) -> list[Field]:
             Field(
                 "minutes", "minutes", 10, low=1, help="s stops it sooner, with what it has found."
             ),
-            players,
+            replace(
+                players,
+                choices=[
+                    *players.choices,
+                    *[("all", requests.EVERY_COUNT)] * bool(game.players[1:]),
+                ],
+            ),
             *[preset] * bool(game.presets),
             *own[requests.Simulate],
             Field("bots", "bot", help=f"Empty: it trains one. Or: {', '.join(bot_names(game))}"),
@@ -89,7 +98,10 @@ def fields_for(kind: type[Experiment], game: Game) -> list[Field]:
         *own.get(kind, ()),
         *[preset] * (kind is not requests.Compare and bool(game.presets)),
         Field(
-            "games", "games", 1000 if kind in (requests.Simulate, requests.Compare) else 300, low=1
+            "games",
+            "games",
+            1000 if kind in (requests.Simulate, requests.Compare, requests.Matchups) else 300,
+            low=1,
         ),
         players,
         Field(

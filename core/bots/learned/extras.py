@@ -9,6 +9,8 @@ from takeback.core.contract.errors import GameError
 from takeback.core.contract.game import Game
 from takeback.core.contract.source_files import files_in
 
+LEAD = "(lead)"
+
 
 def extra_facts(
     game: Game, uses_features: bool, rules: Any, view: Any, seat: int
@@ -19,7 +21,7 @@ def extra_facts(
         with suppress(Exception):  # They are written for whole states, and may need a secret.
             others = list(game.standings(rules, view))
             own = found["(standing)"] = others.pop(seat - 1)
-            found["(lead)"] = own - max(others) if others else 0
+            found[LEAD] = own - max(others) if others else 0
     return found
 
 

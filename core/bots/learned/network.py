@@ -16,7 +16,7 @@ from takeback.core.bots.learned.vocabulary import Floats, Integers
 from takeback.events.errors import Refused, shorten
 
 FORMAT = 2
-"""Format 1 is the same without `observes`."""
+"""Format 1 is the same without the fields of `Training` from `updates` on."""
 MOST_BYTES = 256 << 20
 
 
@@ -63,6 +63,10 @@ class Training(Struct, frozen=True):
     """The mean number of events in the games of its first look."""
     settled: tuple[str, ...] = ()
     """The kinds of decision in which it follows the adviser without thinking."""
+    updates: int = 0
+    lead_spread: float = 0.0
+    """Of the final leads in its first look, if the leader wins. Otherwise it is 0."""
+    usual_rounds: float = 0.0
     observes: bool = False
     """It reads the game's `Observation`, and not its view."""
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from takeback.core.bots.learned.advice import advice_bonus, decision_kind
 from takeback.core.bots.learned.encoder import Encoded, encoder_for
-from takeback.core.bots.learned.extras import extra_facts
+from takeback.core.bots.learned.extras import LEAD, extra_facts
 from takeback.core.bots.learned.network import TrainedBot, read_trained
 from takeback.core.bots.learned.vocabulary import Embeddings
 from takeback.core.contract.game import Game
@@ -28,6 +28,8 @@ SHARPNESS = 4.0
 """In a game without secrets there is nothing to gain by being unpredictable, so it is surer."""
 NEGLIGIBLE = 0.05
 """With secrets it mixes as it learned, but for moves with under this share of the best one's odds."""
+FEWEST_TOGETHER = 4
+"""Fewer decisions than this are scored faster one by one."""
 TRIAL = 3000
 MOST_REMEMBERED = 150_000
 """Decisions: to see whether remembering them pays, and in all."""
@@ -43,6 +45,7 @@ class Situation(NamedTuple):
     advised: int
     scores: list[float]
     value: float
+    lead: float
 
 
 def advice_of(
@@ -173,11 +176,13 @@ class Policy:
         scores, value = together(self._score_all, encoded)
         if advised >= 0:
             scores[advised] += advice_bonus(len(moves))
-        return Situation(moves, *encoded, advised, scores, value)
+        return Situation(moves, *encoded, advised, scores, value, extras.get(LEAD, 0))
 
     def _score_all(self, decisions: Sequence[Encoded]) -> list[tuple[list[float], float]]:
         """For each: its moves' scores, and its value. They are worked out in double precision, so
         that a game is the same whichever others are played beside it."""
+        if 1 < len(decisions) < FEWEST_TOGETHER:
+            return [self._score_all([decision])[0] for decision in decisions]
         with self.encoder.lock:
             views, moves = self._views.table(), self._moves.table()
         first_bias, hidden, hidden_bias, last, last_bias = self._layers

@@ -11,6 +11,7 @@ WARES = {
     "Bowl": 2,
     "Bell": 2,
     "Lamp": 3,
+    "Stop Watch": 4,
     "Drum": 3,
     "Cloak": 4,
     "Horse": 5,
@@ -60,6 +61,10 @@ class Bazaar(kit.Tabletop[Trader]):
 
     def score(self, me):
         return me.points
+
+    @kit.bot
+    def greedy(self, me, move):
+        return move.card.points if move.kind == "buy" else 0.5
 
 
 hooks = kit.build(Bazaar)

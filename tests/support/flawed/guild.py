@@ -12,7 +12,7 @@ class Worker(kit.Card):
 
 
 class Master(kit.Player):
-    points = kit.Tokens()
+    points, hired = kit.Tokens(), kit.Value((), quiet=True)
 
 
 class Guild(kit.Tabletop[Master]):
@@ -22,6 +22,7 @@ class Guild(kit.Tabletop[Master]):
     bonus = kit.option(0, "Points for seat 3", 0, 10)
     interest = kit.option(0, "Percent that points grow each round", 0, 100)
     rounding = kit.option(1, "Scores count in whole steps of this", 1, 30)
+    pair = kit.option(0, "Points for having hired both a Mason and a Baker", 0, 60)
     season = kit.Tokens()
     town, queue = kit.Deck(), kit.Row()
 
@@ -40,6 +41,7 @@ class Guild(kit.Tabletop[Master]):
         me.points += (
             me.points * self.interest // 100 + card.points + 3 * (card.season == self.season)
         )
+        me.hired = [*me.hired, card.name]
         me.roll(self.earn)
 
     def earn(self, me, face):
@@ -50,7 +52,7 @@ class Guild(kit.Tabletop[Master]):
             self.finish("done")
 
     def score(self, me):
-        return me.points // self.rounding
+        return (me.points + self.pair * ({"Mason", "Baker"} <= {*me.hired})) // self.rounding
 
 
 hooks = kit.build(Guild)

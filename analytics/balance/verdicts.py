@@ -1,0 +1,264 @@
+"""The one rule by which anything becomes a finding.
+
+Cheap evidence only nominates. Each nominee then has one plain experiment on fresh seeds, and an
+interval that stays valid however often it is looked at.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from takeback.analytics.balance.games import Games, Played, Trial
+from takeback.analytics.balance.prober import Prober
+from takeback.analytics.documents.document import Block
+from takeback.analytics.statistics.stats import Estimate
+
+Kind = Literal[
+    "crash",
+    "seat-advantage",
+    "overpowered",
+    "underpowered",
+    "match-up",
+    "combo",
+    "dominant-strategy",
+    "runaway-leader",
+    "luck",
+    "stall",
+    "ties",
+]
+WHOLE_GAME = "game"
+
+ERROR = 0.05
+"""The chance, in one audit, of any finding whose true size is under its `sure`."""
+MOST_NOMINEES = 12
+"""They share that chance equally."""
+TIGHTEST_AT = 400
+"""Roughly a tenth of the number of games at which the interval is to be at its best."""
+
+
+class Size(NamedTuple):
+    sure: float
+    """The low end of the interval must be above this."""
+    matters: float
+    """And the estimate must reach this."""
+
+
+EDGE = Size(0.02, 0.045)
+"""In the chance to win: for a seat, a faction or a card."""
+PAIR = Size(0.05, 0.10)
+"""The same, for a match-up or a combo. There are many pairs, and some are bound to be uneven."""
+HABIT = Size(0.10, 0.15)
+"""The same, for a move that names no card. Such moves are few, and each is meant to be needed."""
+GROSS = Size(0.08, 0.15)
+"""What is looked for early, with a bot that is still learning."""
+TIES, STALLS = Size(0.15, 0.18), Size(0.02, 0.03)
+"""Shares of the games."""
+RUNAWAY = Size(0.30, 0.35)
+"""The share of an even race's comebacks that is missing."""
+LUCK = Size(0.0, 0.0)
+"""How far the best bot falls short of a fifth of the way from a fair share to winning always."""
+
+Measure = Callable[[Played], tuple[float, float] | None]
+"""What one game adds to the top and to the bottom of a ratio, if anything."""
+
+
+class Evidence:
+    """The ratio of two sums over games. The game is the unit, however much happens in one."""
+
+    def __init__(self, measure: Measure, games: Iterable[Played] = ()) -> None:
+        self._measure, self._sums = measure, [0.0] * 5
+        self.count, self.best = 0, (-math.inf, 0, 0)
+        """`best` is the game that shows it most: its figure, its index and its length."""
+        self.add(games)
+
+    def add(self, games: Iterable[Played]) -> None:
+        tops, bottoms, squares, products, weights = self._sums
+        for game in games:
+            if (pair := self._measure(game)) and pair[1]:
+                top, bottom = pair
+                tops, bottoms, self.count = tops + top, bottoms + bottom, self.count + 1
+                squares, products, weights = (
+                    squares + top**2,
+                    products + top * bottom,
+                    weights + bottom**2,
+                )
+                if top > self.best[0]:
+                    self.best = top, game.index, game.events
+        self._sums = [tops, bottoms, squares, products, weights]
+
+    @property
+    def value(self) -> float:
+        return self._sums[0] / self._sums[1] if self.count else 0.0
+
+    @property
+    def error(self) -> float:
+        """Two games that went the other way are allowed for, so that a streak is not yet sure."""
+        _, bottoms, squares, products, weights = self._sums
+        if not self.count:
+            return math.inf
+        scatter = max(0, squares - 2 * self.value * products + self.value**2 * weights)
+        return math.sqrt(scatter + 2 * weights / self.count) / bottoms
+
+    def estimate(self, errors: float = 1.96) -> Estimate:
+        reach = min(1.0, errors * self.error)
+        return Estimate(self.value, self.value - reach, self.value + reach, self.count)
+
+    def at_any_time(self) -> Estimate:
+        """Robbins's normal mixture, with the games' own variance (Waudby-Smith and others, 2024)."""
+        count, alpha = max(1, self.count), 2 * ERROR / MOST_NOMINEES
+        grown = 1 + count / TIGHTEST_AT
+        return self.estimate(math.sqrt((1 + TIGHTEST_AT / count) * math.log(grown / alpha**2)))
+
+
+class Cure(Struct, frozen=True):
+    option: str
+    before: Any
+    after: Any
+    confirmed: bool
+    """What is left surely does not matter."""
+    remaining: Estimate
+    moves: Sequence[str] = ()
+    """The other figures that it changes, in words."""
+
+
+class Nominee(Struct, kw_only=True):
+    """Something that may be wrong, with the experiment that will tell. More of it is worse."""
+
+    kind: Kind
+    subject: str
+    trial: Trial
+    measure: Measure
+    size: Size
+    guess: Estimate
+    """From the screening."""
+    words: Callable[[Estimate], str]
+    command: Sequence[str]
+    """The experiment, without the game and its rules."""
+    levers: Sequence[str] = ()
+    """The options and cells that a cure may change, the likeliest first."""
+    weight: float = 1.0
+    """Times its size, this ranks it among the findings."""
+    explains: Sequence[tuple[str, str]] = ()
+    """The kinds and subjects of what would only be its consequences."""
+    usual: float = 0.0
+    """So much of the measure is normal for its kind. It does not count toward the size."""
+
+
+class Finding(Struct):
+    """Its evidence may still grow."""
+
+    nominee: Nominee
+    evidence: Evidence
+    seconds: float
+    """When it was first confirmed."""
+    cure: Cure | None = None
+    example: str = ""
+    at: int | None = None
+
+    @property
+    def flaw(self) -> float:
+        return self.evidence.value - self.nominee.usual
+
+
+class Section(Struct):
+    title: str
+    blocks: list[Block] = []
+    details: list[Block] = []
+    """Only for --all, and for a page."""
+    nominees: list[Nominee] = []
+    unjudged: list[str] = []
+    doubts: list[str] = []
+    """Reasons not to believe the bots."""
+    judged: tuple[int, int] = (0, 0)
+    """How many of its things could be weighed, of how many."""
+    facts: dict[str, Any] = {}
+    """For --json."""
+
+
+def decide(evidence: Evidence, size: Size, usual: float = 0.0) -> bool | None:
+    """None while it is open. Dropping a nominee is no claim, so that takes less."""
+    value, low = evidence.value - usual, (evidence.at_any_time().low or 0) - usual
+    if value >= size.matters and low > size.sure:
+        return True
+    return False if value + 1.5 * evidence.error < size.matters or not evidence.count else None
+
+
+class Verdicts:
+    def __init__(self, prober: Prober, only: str = "") -> None:
+        self.prober, self._only = prober, only.casefold()
+        self.open: list[Finding] = []
+        self.cleared: list[Finding] = []
+        self.confirmed: list[Finding] = []
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The worst first, and one for each cause. One that has since shrunk is left out."""
+        held = [each for each in self.confirmed if each.flaw >= 0.8 * each.nominee.size.matters]
+        explained = {each for finding in held for each in finding.nominee.explains}
+        own = (f for f in held if (f.nominee.kind, f.nominee.subject) not in explained)
+        return sorted(own, key=lambda finding: -finding.nominee.weight * finding.flaw)
+
+    @property
+    def rough(self) -> list[Finding]:
+        """Confirmed on so few games that their size is still vague."""
+        return [f for f in self.findings if f.evidence.error > max(0.012, f.flaw / 12)]
+
+    def nominate(self, nominees: Iterable[Nominee], least: Size = LUCK) -> None:
+        """The most promising, while the budget of error lasts."""
+        met = {
+            (f.nominee.kind, f.nominee.subject)
+            for f in (*self.open, *self.cleared, *self.confirmed)
+        }
+        for each in sorted(nominees, key=lambda n: n.size.matters - (n.guess.low or 0) + n.usual):
+            each.size, value = max(each.size, least), each.guess.value - each.usual
+            error = (each.guess.value - (each.guess.low or 0)) / 1.96
+            is_wanted = (
+                value + error >= each.size.matters and value - 1.5 * error >= each.size.sure / 2
+            )
+            if self._only:
+                is_wanted = self._only in each.subject.casefold() and each.guess.value > 0
+            if is_wanted and (each.kind, each.subject) not in met and len(met) < MOST_NOMINEES:
+                met.add((each.kind, each.subject))
+                self.open.append(Finding(each, Evidence(each.measure), 0.0))
+
+    def play(self, seconds: float) -> tuple[Trial, Games]:
+        """Some games for the nominee whose verdict is nearest."""
+        nearest = min(self.open or self.rough, key=_cost)
+        trial = nearest.nominee.trial
+        self.add(
+            trial, games := self.prober.games(trial, seconds, max(200, nearest.evidence.count // 2))
+        )
+        return trial, games
+
+    def add(self, trial: Trial, games: Games) -> None:
+        """They count for every nominee that has this trial."""
+        for each in [f for f in (*self.open, *self.confirmed) if f.nominee.trial is trial]:
+            each.evidence.add(games.played)
+            verdict = decide(each.evidence, each.nominee.size, each.nominee.usual)
+            if verdict is not None and not each.seconds:
+                self.open, each.seconds = [f for f in self.open if f is not each], self.prober.spent
+                (self.confirmed if verdict else self.cleared).append(each)
+
+
+def _cost(open: Finding) -> float:
+    """About how many games a verdict needs, and more if it is unlikely to be a finding."""
+    nominee, count = open.nominee, open.evidence.count
+    value = (count * open.evidence.value + 1000 * nominee.guess.value) / (
+        count + 1000
+    ) - nominee.usual
+    needed = 3 / max(0.01, value - nominee.size.sure) ** 2
+    return (max(needed - count, 0) + count / 2) * (1 if value >= nominee.size.matters else 3)
+
+
+def shifted(estimate: Estimate, by: float, sign: float = 1) -> Estimate:
+    """`sign` times the estimate, plus `by`."""
+    low, high = sorted(sign * (end or 0) + by for end in (estimate.low, estimate.high))
+    return Estimate(sign * estimate.value + by, low, high, estimate.count)
+
+
+def percent(estimate: Estimate) -> str:
+    """'62% (58 to 66)'."""
+    low, high = (100 * max(0, min(end or 0, 1)) for end in (estimate.low, estimate.high))
+    return f"{estimate.value:.0%} ({low:.0f} to {high:.0f})"
