@@ -85,6 +85,9 @@ class Learner:
         rate = stage.rate * min(
             1.0, stage.margin + math.sqrt(trajectories / settings.FULL_EVIDENCE)
         )
+        rate *= min(
+            1.0, math.sqrt(settings.FEW_FACTS * count / sum(len(p.views.tokens) for p in parts))
+        )
         first_move = np.cumsum(choices) - choices
 
         # Inputs are centred, as learning needs. The bias takes that up, so play need not know.
@@ -114,12 +117,8 @@ class Learner:
                     advantages[batch],
                     returns[batch],
                 )
-                self._step(gradients(weights, minibatch, pull_back, wary)[1], rate)
+                self._step(gradients(weights, minibatch, pull_back, wary, stage.barrier)[1], rate)
         weights["first_bias"] -= centre @ weights["view_weights"][common]
-        for name in ("view_weights", "move_weights"):
-            weights[name] *= (
-                1 - settings.WEIGHT_DECAY * rate * settings.EPOCHS * count / settings.MINIBATCH
-            )
         self._updates += 1
         window = settings.AVERAGING + settings.MORE_AVERAGING * self._mixes * (1 - wary) * (
             1 - stage.margin
@@ -190,6 +189,8 @@ class Learner:
             np.divide(momentum, slope, out=slope)
             slope *= size
             self._weights[name] -= slope
+            if slope.ndim > 1:
+                self._weights[name] *= 1 - settings.WEIGHT_DECAY * rate
         if (
             self._steps % 100 == 0
         ):  # Numbers that fade toward zero become very slow to compute with.
@@ -213,7 +214,7 @@ class Minibatch(NamedTuple):
 
 
 def gradients(
-    weights: Mapping[str, Floats], batch: Minibatch, pull_back: float, wary: float
+    weights: Mapping[str, Floats], batch: Minibatch, pull_back: float, wary: float, barrier: float
 ) -> tuple[float, dict[str, Floats]]:
     """The loss, and its slope for every weight.
 
@@ -249,12 +250,16 @@ def gradients(
     error = output[:, -1] - batch.returns
     loss = float(
         np.mean(
-            settings.VALUE_WEIGHT * error**2 / 2 - np.minimum(gain, clipped) - pull_back * variety
+            settings.VALUE_WEIGHT * error**2 / 2
+            - np.minimum(gain, clipped)
+            - pull_back * variety
+            - barrier * np.add.reduceat(scores, starts) / sizes
         )
     )
 
     pull = gain * (gain <= clipped)
     by_score = odds * (np.repeat(pull, sizes) + pull_back * (strayed + np.repeat(variety, sizes)))
+    by_score += barrier * (odds - np.repeat(1 / sizes, sizes)).astype(odds.dtype)
     by_score[chosen] -= pull
     by_score /= count
     by_output = np.empty_like(output)

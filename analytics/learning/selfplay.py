@@ -29,7 +29,6 @@ from takeback.core.bots.learned.policy import (
 )
 from takeback.core.bots.learned.vocabulary import Floats, Integers, Vocabulary
 from takeback.core.bots.names import make_bot
-from takeback.core.contract.codec import about
 from takeback.core.contract.hooks import Bot
 from takeback.core.contract.prompts import Choose, Event, Over
 from takeback.core.engine import luck
@@ -39,6 +38,9 @@ from takeback.core.engine.playout import Playout
 from takeback.core.engine.uniform import uniform
 from takeback.events.collector import uncollected
 from takeback.events.errors import Refused
+
+MOST_SPREADS = 5
+"""A larger lead counts for no more, and a seat that is out is so far behind."""
 
 
 class Ending(NamedTuple):
@@ -145,7 +147,7 @@ def _lead_spread(arena: Arena, games: Sequence[Ending]) -> float:
         or sum((lead > 0) == won for lead, won in pairs) <= 0.9 * len(pairs)
     ):
         return 0.0
-    return math.sqrt(fmean(lead**2 for lead, _ in pairs))
+    return 2 * math.sqrt(fmean(lead**2 for lead, _ in pairs))
 
 
 class Sparse(NamedTuple):
@@ -188,7 +190,6 @@ class _Recorder:
         self.returns: list[float] = []
         self.trajectories = 0
         self.departures = Departures()
-        self._tried: set[int] = set()
 
     def decide(self, chains: Chains, rules: Any, view: Any, choice: Choose, rng: Random) -> Event:
         seen = self.policy.consider(rules, view, choice, rng)
@@ -201,23 +202,13 @@ class _Recorder:
         best = max(seen.scores)
         odds = [math.exp(score - best) for score in seen.scores]
         taken, total = pick(odds, rng), sum(odds)
-        if rng.random() < settings.TRYING:
-            pairs = enumerate(zip(seen.moves, odds, strict=True))
-            shunned = [
-                n
-                for n, (move, each) in pairs
-                if each < settings.SHUNNED * total and _names_a_thing(move)
-            ]
-            if shunned:
-                taken = shunned[int(rng.random() * len(shunned))]
-                self._tried.add(len(self.steps))
         chains[choice.seat or 1].append(len(self.steps))
         self.steps.append((seen, taken, seen.scores[taken] - best - math.log(total)))
         return seen.moves[taken]
 
     def _worth(self, lead: float) -> float:
         spreads = lead / self.policy.training.lead_spread if self._margin and lead == lead else 0
-        return self._margin * max(-4, min(spreads, 4))
+        return self._margin * max(-MOST_SPREADS, min(spreads, MOST_SPREADS))
 
     def finish_game(self, chains: Chains, payoffs: Sequence[float], leads: Sequence[float]) -> None:
         """Each seat's decisions are one chain, since a seat's values rest on its own view. The
@@ -236,13 +227,7 @@ class _Recorder:
                 seen, taken, _ = self.steps[index]
                 value = seen.value + self._worth(seen.lead)
                 advantage = self.advantages[index] = later - value + self._trace * advantage
-                if index in self._tried:
-                    # It counts as if the bot had chosen it, or its odds could never come back. But a
-                    # move that is as good as never made need not sink further.
-                    if self.steps[index][2] < math.log(settings.SHUNNED / 10):
-                        self.advantages[index] = max(0.0, advantage)
-                    advantage = 0.0
-                elif not self.policy.mixes:
+                if not self.policy.mixes:
                     # It will not play as loosely as it trains, so what came of a move that it only
                     # tried is kept out of the values, and out of the moves before.
                     advantage *= math.exp(seen.scores[taken] - max(seen.scores))
@@ -274,11 +259,6 @@ class _Recorder:
             np.array(self.returns, np.float32),
             self.departures,
         )
-
-
-def _names_a_thing(move: Event) -> bool:
-    said = about(move)
-    return bool(said.things) and not said.declines
 
 
 def _sparse(vocabulary: Vocabulary, rows: Iterable[list[int]], starts: Integers) -> Sparse:

@@ -16,23 +16,24 @@ QUERY = 48
 SURVEYED = 4000
 """Decisions, in the first look at a game."""
 FIRST_DECISIONS = 2000
-DECISIONS = 4000
-"""To one update, from all workers together. They grow by a twentieth of the first each time."""
+DECISIONS = 10_000
+"""To one update, from all workers together. They grow by 40 each time."""
 
 AGAINST_GAMES_BOTS = 0.3
 """The share of its decisions. The rest are against itself."""
 
-TRYING = 0.03
-"""The share of its decisions in which it tries a card or another thing that it has come to shun."""
-SHUNNED = 0.02
-"""A move with odds under this is shunned."""
+BARRIER = 0.02
+"""A reward for the mean logarithm of the moves' odds. Unlike that for entropy, it does not fade for a
+move that is shunned, so the bot goes on trying every card now and then."""
 
 # Proximal policy optimisation (Schulman and others, 2017).
 EPOCHS = 2
 MINIBATCH = 256
 LEARNING_RATE = 3e-3
+FEW_FACTS = 30
+"""Where a view has more, each step moves the network further, so the rate is lower by their root."""
 SETTLING = 50
-"""Updates. The rate falls with the root of their number from about here on, and the entropy faster."""
+"""Updates. From about here on, the rate and the entropy fall in inverse proportion to their number."""
 FULL_EVIDENCE = 500
 """A long game gives many decisions but few outcomes. With fewer than this, steps are smaller,
 unless the lead tells it as it goes how each move has turned out."""
@@ -52,18 +53,18 @@ CUT_OFF = 4.0
 MARGIN = 0.9
 """At first this share of a payoff is the lead in the standings, which tells a narrow loss from a
 rout. Playing for a lead is not playing to win, so that share fades."""
-MARGIN_HALVES = 15_000
+MARGIN_HALVES = 50_000
 """After so many games."""
 VALUE_WEIGHT = 1.0
 ENTROPY = 0.02
 """What it would give up, in spreads of the payoff and over a seat's whole game, to keep its play
 varied. That is what makes it mix where there are secrets."""
 FIRST_ENTROPY = 0.3
-WEIGHT_DECAY = 0.02
-AVERAGING = 0.05
+WEIGHT_DECAY = 0.1
+AVERAGING = 0.12
 """The bot that is kept is a running average of the weights over about this share of the updates so
 far, which smooths their wobble."""
-MORE_AVERAGING = 0.4
+MORE_AVERAGING = 0.3
 """Where it mixes its play and has many games. There it circles round the best mix, so the average
 must take in whole circles."""
 
@@ -90,6 +91,7 @@ class Stage(NamedTuple):
     decisions: int
     rate: float
     entropy: float
+    barrier: float
     margin: float
     trace: float
     wary: float
@@ -103,10 +105,11 @@ def stage(training: Training, updates: int, games: int) -> Stage:
     trace = TRACE + wary * (WARY_TRACE - TRACE)
     trace += margin * (SHORT_TRACE - trace)
     return Stage(
-        min(DECISIONS, FIRST_DECISIONS + FIRST_DECISIONS * updates // 20),
-        LEARNING_RATE / math.sqrt(1 + age),
+        min(DECISIONS, FIRST_DECISIONS + 40 * updates),
+        LEARNING_RATE / min(10, math.hypot(1, age / 1.5)),
         ENTROPY + (FIRST_ENTROPY - ENTROPY) / (1 + age),
+        BARRIER * (0.2 + margin),
         margin,
-        trace + (LAST_TRACE - trace) * games / (games + TRACE_HALVES),
+        trace + (LAST_TRACE - trace) * (1 - margin) * games / (games + TRACE_HALVES),
         wary,
     )

@@ -222,7 +222,7 @@ class Review:
             value for found in self._payoffs.values() for payoff in found for value in payoff or ()
         }
         aim = aim_of(self.session.game, self.session.position.rules, self.session.position.players)
-        ties = {"draw": DRAW, "shared win": aim.shared_win}
+        ties = {"draw": DRAW, "shared win": aim.shared_win} if aim.shared_win else {"tie": DRAW}
         return "".join(
             f" A {tie} counts as {worth:.0%} of a win."
             for tie, worth in ties.items()

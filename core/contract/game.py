@@ -30,8 +30,6 @@ from takeback.events.textfile import decoded, read_raw
 
 T = TypeVar("T")
 
-SHARED_WIN = 0.75
-"""Less than a sole win, and more than a draw, so that co-operators still prefer winning."""
 PLAYED_FOR = ("rivals", "together")
 
 
@@ -161,8 +159,8 @@ class Game:
         self.questions: Mapping[str, str] = given("questions", {})
 
         self.low_score_wins = given("low_score_wins", False) is True
-        shared_win = given("shared_win", SHARED_WIN)
-        self.shared_win = float(shared_win) if isinstance(shared_win, int | float) else SHARED_WIN
+        shared_win = given("shared_win", None)
+        self.shared_win = float(shared_win) if isinstance(shared_win, int | float) else None
         self.no_winner = given("no_winner", None)
         self.played_for: str = given("played_for", "")
         if self.played_for not in ("", *PLAYED_FOR):

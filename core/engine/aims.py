@@ -23,13 +23,14 @@ class Aim(Struct, frozen=True):
     """All seats get the same result, so there is nobody to play against."""
     unit: str
     """What the score counts, if the game is played for a score and not for a win."""
-    shared_win: float
+    shared_win: float | None
+    """What a win is worth to each of the sides that share it. By default they split one."""
     no_winner: float
 
     @property
     def has_rivalry(self) -> bool:
         """Whether one side's gain is another's loss. In a race that all may finish, it is not."""
-        return not self.is_together and self.shared_win < 1
+        return (self.shared_win or 0) < 1
 
 
 @lru_cache(maxsize=256)
@@ -42,7 +43,7 @@ def aim_of(game: Game, rules: Rules, players: int) -> Aim:
     shared_win = 1.0 if is_together else game.shared_win
     no_winner = game.no_winner
     if no_winner is None:  # Rivals have drawn, and each has a share of one win. Others have lost.
-        no_winner = 1 / len(sides) if shared_win < 1 else 0.0
+        no_winner = 1 / len(sides) if (shared_win or 0) < 1 else 0.0
     elif type(no_winner) not in (int, float) or not 0 <= no_winner <= 1:
         raise GameError(
             f"{game.source}: no_winner must be a number from 0, for a loss, to 1, for a win. "

@@ -33,7 +33,7 @@ class Payoffs:
         winning = sum(any(seat in over.winners for seat in side) for side in self.sides)
         if not winning:
             return [self.aim.no_winner] * self.players
-        win = 1.0 if winning == 1 else self.aim.shared_win
+        win = 1 / winning if winning == 1 or self.aim.shared_win is None else self.aim.shared_win
         return [win * (seat in over.winners) for seat in range(1, self.players + 1)]
 
     def at_end(self, over: Over | None, state: Any) -> list[float]:

@@ -71,10 +71,10 @@ def test_the_slopes_are_those_of_the_loss():
         ints([1.0, -0.5, -2.0]),
         rng.normal(size=3),
     )
-    for name, slope in ppo.gradients(weights, batch, 0.3, 0.6)[1].items():
+    for name, slope in ppo.gradients(weights, batch, 0.3, 0.6, 0.2)[1].items():
         nudge = rng.normal(0, 1e-6, slope.shape)
         higher, lower = (
-            ppo.gradients(weights | {name: weights[name] + s * nudge}, batch, 0.3, 0.6)[0]
+            ppo.gradients(weights | {name: weights[name] + s * nudge}, batch, 0.3, 0.6, 0.2)[0]
             for s in (1, -1)
         )
         assert (higher - lower) / 2 == pytest.approx((slope * nudge).sum(), rel=1e-4), name

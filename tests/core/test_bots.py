@@ -217,7 +217,7 @@ def test_a_game_can_say_that_the_lowest_score_wins_and_check_notices_if_it_does_
         (3, "no_winner = 0", [], [0, 0, 0]),
         (2, "no_winner = 0.4", [], [0.4, 0.4]),
         (3, "shared_win = 1", [], [0, 0, 0]),
-        (3, "", [1, 3], [0.75, 0, 0.75]),
+        (3, "", [1, 3], [0.5, 0, 0.5]),
         (3, "shared_win = 1", [1, 3], [1, 0, 1]),
         (4, "teams = [(1, 3), (2, 4)]", [1, 3], [1, 0, 1, 0]),
         (2, "teams = [(1, 2)]", [], [0, 0]),

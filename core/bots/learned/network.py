@@ -65,7 +65,8 @@ class Training(Struct, frozen=True):
     """The kinds of decision in which it follows the adviser without thinking."""
     updates: int = 0
     lead_spread: float = 0.0
-    """Of the final leads in its first look, if the leader wins. Otherwise it is 0."""
+    """Twice that of the final leads in its first look, since better play scores more. It is 0 unless
+    the leader wins."""
     usual_rounds: float = 0.0
     observes: bool = False
     """It reads the game's `Observation`, and not its view."""

@@ -91,7 +91,7 @@ class Policy:
         self._adviser = game.bots.get(training.adviser)
         self._extras = partial(extra_facts, game, training.uses_features)
         self._settled = frozenset(training.settled)
-        is_contest = not training.cooperative and game.shared_win < 1
+        is_contest = not training.cooperative and (game.shared_win or 0) < 1
         self.mixes = game.has_secrets and is_contest
         """Being unpredictable pays only against somebody who gains by guessing."""
         self._observe = game.observe if training.observes else None

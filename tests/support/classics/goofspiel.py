@@ -3,7 +3,6 @@
 from takeback.core import kit
 
 players = 2
-shared_win = 0.5
 
 
 class Card(kit.Card):
