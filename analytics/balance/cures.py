@@ -19,6 +19,9 @@ STEPS = 3
 """Of the search along the best lever."""
 OTHER_LENGTH = 0.15
 """A change of the games' length by this share is worth telling."""
+SPOILED = 0.15
+"""A change that leaves so many more of the games without a sole winner is no cure. A game that nobody
+can win is fair to every seat."""
 
 
 def cells_of(prober: Prober, card: str) -> list[str]:
@@ -73,8 +76,13 @@ def find_cure(
         return prober.games(replace(trial, job=job), time, enough=4000).played
 
     def attempt(lever: _Lever, value: Any, time: float) -> None:
-        evidence = Evidence(nominee.measure, under(nominee.trial, lever, value, time))
-        tried[lever, value] = evidence.value - nominee.usual if evidence.count else flaw
+        evidence = Evidence(nominee.measure, games := under(nominee.trial, lever, value, time))
+        is_sound = evidence.count and not spoils(games)
+        tried[lever, value] = evidence.value - nominee.usual if is_sound else flaw
+
+    def spoils(games: Sequence[Played]) -> bool:
+        old, new = (Evidence(_is_undecided, each) for each in (before, games))
+        return bool(prober.sides) and new.value - new.error - old.value > SPOILED
 
     bold = list(_bold_steps(prober, nominee.levers))
     if not bold:
@@ -99,6 +107,8 @@ def find_cure(
     if not remaining.count or (remaining.high or 0) >= flaw or abs(remaining.value) > 0.8 * flaw:
         return None
     after = games if nominee.trial is plain else under(plain, lever, value, 0.15 * seconds)
+    if spoils(after):
+        return None
     is_gone = (remaining.high or 0) < nominee.size.matters and remaining.value > -max(
         EDGE.matters, nominee.size.matters
     )
@@ -106,6 +116,10 @@ def find_cure(
         said for about, said in other_changes(prober, before, after) if about != nominee.subject
     ]
     return Cure(lever.option, lever.now, value, is_gone, remaining, moves)
+
+
+def _is_undecided(game: Played) -> tuple[float, float]:
+    return game.winners != 1, 1
 
 
 def _bold_steps(prober: Prober, named: Sequence[str]) -> Iterator[tuple[_Lever, Any]]:
@@ -162,10 +176,8 @@ def other_changes(
                 (g.edges[g.brought.index(name)] + prober.fair, 1) if name in g.brought else None
             ),
         )
-    shares["game"] = (
-        "{} of the games have no sole winner",
-        lambda g: (g.winners != 1, bool(prober.sides)),
-    )
+    if prober.sides:
+        shares["game"] = "{} of the games have no sole winner", _is_undecided
     for about, (said, measure) in shares.items():
         if (pair := both(measure)) and abs(pair[0].value - pair[1].value) >= EDGE.matters:
             yield (

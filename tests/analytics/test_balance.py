@@ -8,8 +8,7 @@ import pytest
 from flawed import path_of
 from running import drive, takeback
 from sitting import write_game
-from takeback.analytics.balance import verdicts
-from takeback.analytics.balance.cures import find_cure
+from takeback.analytics.balance import cures, verdicts
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.seats import judge_seats
@@ -184,8 +183,7 @@ def test_an_audit_that_could_weigh_nothing_does_not_say_that_nothing_is_wrong():
     )
 
 
-def test_a_cure_says_what_is_left_and_what_else_it_moves(folder):
-    """A head start counts for less in a longer climb, but still counts."""
+def cure_for_a_head_start(folder, seconds):
     game = library.load(str(path_of("climb")))
     job = Job.of(game, changed(game.preset(), {"head_start": 3, "top": 10}))
     with Lab(folder, jobs=0) as lab:
@@ -194,9 +192,20 @@ def test_a_cure_says_what_is_left_and_what_else_it_moves(folder):
         games = prober.games(plain, 0.3).played
         (nominee,) = judge_seats(prober, plain, {prober.judge: games}).nominees
         nominee.levers = ["top"]
-        cure = find_cure(
-            prober, Finding(nominee, Evidence(nominee.measure, games), 0), plain, games, 3
-        )
+        finding = Finding(nominee, Evidence(nominee.measure, games), 0)
+        return cures.find_cure(prober, finding, plain, games, seconds)
+
+
+def test_making_every_game_a_tie_is_no_cure_for_a_seats_advantage(folder, monkeypatch):
+    monkeypatch.setattr(
+        cures, "_bold_steps", lambda prober, _: [(cures._Lever(prober, "photo_finish"), 10)]
+    )
+    assert cure_for_a_head_start(folder, 1) is None
+
+
+def test_a_cure_says_what_is_left_and_what_else_it_moves(folder):
+    """A head start counts for less in a longer climb, but still counts."""
+    cure = cure_for_a_head_start(folder, 3)
     assert cure.after >= 36
     assert (cure.confirmed, cure.remaining.value > 0) == (False, True)
     assert cure.moves[0].startswith("a game then lasts")

@@ -149,11 +149,11 @@ def test_a_game_that_drags_on_pays_less():
     game, bot = learn("pig", target=15)
     job, training = Job.of(game, changed(game.preset(), {"target": 15})), bot.training
 
+    for_the_win = settings.stage(training, 0, 0)._replace(margin=0, trace=settings.TRACE)
+
     def mean_return(usual_length):
         trained = replace(bot, training=replace(training, usual_length=usual_length))
-        return selfplay.gather(
-            job, trained, "", 0, 200, settings.stage(training, 0, 0), math.inf
-        ).returns.mean()
+        return selfplay.gather(job, trained, "", 0, 200, for_the_win, math.inf).returns.mean()
 
     assert mean_return(0.01) < mean_return(1000) - 0.5  # A loss is one spread below the mean.
 

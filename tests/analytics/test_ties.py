@@ -50,7 +50,7 @@ def said(command, *flags, **swaps):
 
 
 def test_a_simulation_leads_with_sole_wins():
-    lead = said("simulate", "--bots", "bold,shy").partition("A game ends")[0]
+    lead = said("simulate", "--bots", "bold,shy").partition(" ends in round")[0]
     assert "The bot bold wins alone most often: 50.0% (" in lead
     assert "It shares the win in another 50.0%. There is no sole winner in 50.0% (" in lead
     assert "100.0%" not in lead

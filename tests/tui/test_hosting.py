@@ -80,7 +80,8 @@ def twins(game_id, seat):
 
 
 @pytest.mark.parametrize("seat", [0, 2])
-@pytest.mark.parametrize("game", ALL)
+# That game's hidden coins all follow from open moves, so no two of its games differ only in secret.
+@pytest.mark.parametrize("game", [each for each in ALL if each != "worker-placement"])
 def test_the_bytes_that_a_seat_is_sent_do_not_depend_on_any_secret(folder, game, seat):
     first, *ways = twins(game, seat)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from rich.cells import cell_len
 from rich.text import Text as Styled
 
 from takeback.core.contract.panels import Card, Cards, Gauge, Gauges, Line, Span, Table, Text
@@ -80,6 +81,22 @@ class Rows:
         return found
 
 
+class Tabular(Rows):
+    """A table with a header. It is turned on its side where that saves its words from being broken."""
+
+    def lines(self, width: int) -> list[Styled]:
+        columns = [list(column) for column in zip_longest(*self.rows, fillvalue=Styled())]
+        if self.width > width and _narrowest(self.rows) <= width < _narrowest(columns):
+            return Rows(columns, self.gap).lines(width)
+        return super().lines(width)
+
+
+def _narrowest(columns: list[list[Styled]]) -> int:
+    """The width that they need, if every word is to stay whole."""
+    words = ([word for cell in column for word in cell.plain.split()] for column in columns)
+    return sum(max(map(cell_len, each), default=0) + 1 for each in words) - 1
+
+
 class Hand:
     """Cards as cards, side by side."""
 
@@ -133,6 +150,7 @@ def content(
     ]
     if isinstance(panel, Table) and panel.columns:
         drawn.insert(0, [plain(column, colours.tone("dim")) for column in panel.columns])
+        return Tabular(drawn, 1 + roomy)
     return Rows(drawn, 1 + roomy, flows=isinstance(panel, Text))
 
 
