@@ -73,7 +73,9 @@ def find_cure(
 
     def under(trial: Trial, lever: _Lever, value: Any, time: float) -> list[Played]:
         job = replace(trial.job, rules=prober.job.rules | {lever.option: value})
-        return prober.games(replace(trial, job=job), time, enough=4000).played
+        games = prober.games(replace(trial, job=job), time, enough=4000).played
+        # A change may even turn rivals into one side, which is another game.
+        return [game for game in games if len(game.edges) == (len(prober.sides) or 1)]
 
     def attempt(lever: _Lever, value: Any, time: float) -> None:
         evidence = Evidence(nominee.measure, games := under(nominee.trial, lever, value, time))

@@ -196,9 +196,10 @@ def cure_for_a_head_start(folder, seconds):
         return cures.find_cure(prober, finding, plain, games, seconds)
 
 
-def test_making_every_game_a_tie_is_no_cure_for_a_seats_advantage(folder, monkeypatch):
+@pytest.mark.parametrize("gap", [7, 10])
+def test_making_the_games_ties_is_no_cure_for_a_seats_advantage(folder, monkeypatch, gap):
     monkeypatch.setattr(
-        cures, "_bold_steps", lambda prober, _: [(cures._Lever(prober, "photo_finish"), 10)]
+        cures, "_bold_steps", lambda prober, _: [(cures._Lever(prober, "photo_finish"), gap)]
     )
     assert cure_for_a_head_start(folder, 1) is None
 
