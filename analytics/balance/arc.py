@@ -13,16 +13,16 @@ from takeback.analytics.balance.verdicts import (
     STALLS,
     TIES,
     WHOLE_GAME,
-    Evidence,
     Finding,
     Kind,
     Measure,
     Nominee,
     Section,
     Size,
-    percent,
 )
 from takeback.analytics.documents.document import Paragraph, TableBlock
+from takeback.analytics.statistics.evidence import Evidence
+from takeback.analytics.statistics.stats import percent
 from takeback.core.text.grammar import plural
 
 LONG_TAIL = 5

@@ -12,22 +12,15 @@ from takeback.analytics.balance.draws import Draws
 from takeback.analytics.balance.factions import judge_factions, names_in
 from takeback.analytics.balance.games import Games, Played, Trial, get_ready
 from takeback.analytics.balance.judge import train_judge
-from takeback.analytics.balance.prober import Prober, time_limit
+from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.result import Audit, Reported, reported
-from takeback.analytics.balance.seats import judge_seats
-from takeback.analytics.balance.verdicts import (
-    GROSS,
-    LUCK,
-    Evidence,
-    Finding,
-    Section,
-    Size,
-    Verdicts,
-)
+from takeback.analytics.balance.seats import favoured_side, judge_seats
+from takeback.analytics.balance.verdicts import GROSS, LUCK, Finding, Section, Size, Verdicts
 from takeback.analytics.documents.document import Document, Paragraph
 from takeback.analytics.simulation.jobs import Job
-from takeback.analytics.simulation.lab import Lab, Stopped
+from takeback.analytics.simulation.lab import Lab, Stopped, time_limit
 from takeback.analytics.simulation.sides import lineups_of
+from takeback.analytics.statistics.evidence import Evidence
 from takeback.core.bots.names import with_carelessness
 from takeback.core.text.grammar import words
 from takeback.events.errors import Refused
@@ -48,11 +41,13 @@ class _Inquiry:
     def __init__(
         self, prober: Prober, random: Sequence[Played], only: str = "", least: Size = LUCK
     ) -> None:
-        self.prober, self.random, self.least = prober, random, least
+        self.prober, self.least = prober, least
         self.trial = Trial(prober.seated(prober.judge), prices=prober.prices)
         self.plain, self.restricted = Games(), list[Played]()
         self.things = self.trial.habits
         self.verdicts, self.sections = Verdicts(prober, only), list[Section]()
+        self.ladder = ({"random": random} if random else {}) | {prober.judge: self.plain.played}
+        self.seat_trial = self.trial
 
     def screen(self, seconds: float) -> None:
         prober, plain = self.prober, self.plain
@@ -74,12 +69,22 @@ class _Inquiry:
             arc.judge_arc(prober, self.trial, plain.played),
         ]
         if prober.sides:
-            ladder = {"random": self.random} if self.random else {}
-            seats = judge_seats(prober, self.trial, ladder | {prober.judge: plain.played})
+            seats = judge_seats(prober, self.seat_trial, self.ladder)
             self.sections[:0] = [seats, judge_factions(prober, self.trial, plain.played)]
         self.verdicts.nominate(
             (each for section in self.sections for each in section.nominees), self.least
         )
+
+    def settle_seats(self, seconds: float) -> None:
+        """A weak bot's habits can favour a seat that good play does not. So where it and random play
+        disagree, a search decides, since it has no habits."""
+        prober, bot = self.prober, f"search:{skill.SEARCH}"
+        if len({favoured_side(games) for games in self.ladder.values()}) > 1:
+            self.seat_trial = Trial(prober.seated(bot))
+            self.ladder[bot] = prober.games(self.seat_trial, seconds).played
+            self.sections[0] = judge_seats(prober, self.seat_trial, self.ladder)
+            self.verdicts.withdraw("seat-advantage")
+            self.verdicts.nominate(self.sections[0].nominees)
 
     def _play(self, seconds: float) -> None:
         self.plain.extend(games := self.prober.games(self.trial, seconds))
@@ -150,10 +155,14 @@ class Auditor:
         self.skill = skill.judge_skill(prober, [r for r in rungs if r != judge], SKILL * seconds)
         inquiry.verdicts.nominate(self.skill.nominees)
 
-        has_rival = prober.aim.has_rivalry and judge != "random" and not self._only
-        for_rival = RIVAL * seconds * (has_rival and RIVAL * seconds >= skill.SHORTEST_RIVAL)
+        if prober.aim.has_rivalry and judge != "random" and not self._only:
+            self._doing("Training a rival")
+            with suppress(Refused):
+                skill.train_rival(prober, self.skill, RIVAL * seconds)
+            if self.skill.doubts and "search" not in judge:
+                inquiry.settle_seats(2 * SKILL * seconds)
         while (
-            spare := prober.left - for_rival - (0.02 + CURES * bool(self.findings)) * seconds
+            spare := prober.left - (0.02 + CURES * bool(self.findings)) * seconds
         ) > 0.02 * seconds:
             if inquiry.verdicts.open or inquiry.verdicts.rough:
                 self._doing("Confirming on fresh seeds")
@@ -170,10 +179,6 @@ class Auditor:
 
         self._doing("Keeping a game for each finding")
         self._keep_examples()
-        if has_rival:
-            self._doing("Training a rival")
-            with suppress(Refused):
-                skill.train_rival(prober, self.skill, for_rival)
         self._doing("Looking for cures")
         curable = [f for f in self.findings if f.nominee.kind not in ("crash", "luck")][:MOST_CURES]
         for done, finding in enumerate(curable):
@@ -211,9 +216,9 @@ class Auditor:
         for finding in self.findings:
             if finding.nominee.kind != "crash":
                 with suppress(Refused):
-                    job, (_, index, events) = finding.nominee.trial.job, finding.evidence.best
-                    finding.example, at = self.prober.keep(job, index, finding.nominee.subject)
-                    finding.at = events // 3 if at is None else at
+                    job, game = finding.nominee.trial.job, finding.evidence.best
+                    finding.example, at = self.prober.keep(job, game.index, finding.nominee.subject)
+                    finding.at = game.events // 3 if at is None else at
 
     def _doing(self, what: str) -> None:
         if self.prober.lab.stop.is_set():
@@ -221,7 +226,7 @@ class Auditor:
         self.step, so_far = what, {f.nominee.subject: f for f in (*self.early, *self.findings)}
         blocks = [
             Paragraph(f"{what}…", "lead"),
-            *(Paragraph(f.nominee.words(f.evidence.at_any_time())) for f in so_far.values()),
+            *(Paragraph(f.nominee.words(f.size)) for f in so_far.values()),
         ]
         self.prober.lab.show(Document(f"{self.prober.game.title}: balance", blocks))
 

@@ -7,6 +7,7 @@ can. So one batch of games shows what each thing is worth to those who have the 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import combinations
 from statistics import median
 
@@ -14,9 +15,9 @@ import numpy as np
 from scipy.special import ndtr
 
 from takeback.analytics.balance.cures import cells_of
-from takeback.analytics.balance.draws import some
 from takeback.analytics.balance.games import ALWAYS, NEVER, Games, Played, Trial
 from takeback.analytics.balance.prober import Prober
+from takeback.analytics.balance.skill import edge_against
 from takeback.analytics.balance.verdicts import (
     EDGE,
     HABIT,
@@ -26,11 +27,11 @@ from takeback.analytics.balance.verdicts import (
     Nominee,
     Section,
     Size,
-    shifted,
 )
 from takeback.analytics.documents.document import Block, Point, Scatter, TableBlock
-from takeback.analytics.statistics.stats import Estimate
+from takeback.analytics.statistics.stats import Estimate, shifted
 from takeback.core.contract.prompts import About
+from takeback.core.text.grammar import some
 from takeback.core.text.spelling import normalised
 from takeback.events.errors import Refused
 
@@ -40,6 +41,7 @@ SELDOM = 0.1
 OVER_DEARER, OVER_NEXT, OVER_EQUALS, EVERY_TIME = 0.4, 0.5, 0.7, 0.85
 """A thing is favoured if the judge takes it in this share of its chances: beside anything dearer,
 beside something a little dearer, or where nothing is dearer. The last is for what is no card."""
+LIKED = 0.25
 SHUNNED = 0.12
 """Of the share in which it takes the usual thing of that kind."""
 RUINOUS = 0.6
@@ -129,16 +131,32 @@ class Choices:
         others = [self.prices.get(each, 0) for each in self._family(thing)]
         return self.prices.get(thing, 0) > max(others, default=0)
 
-    def _is_goal(self, thing: About) -> bool:
-        """The dearest thing, without which one cannot win, is what the game is played for."""
-        return self._is_dearest(thing) and self.loss[thing].value > RUINOUS * self.prober.fair
+    @cached_property
+    def goals(self) -> set[About]:
+        """The dearest thing, without which one cannot win, is what the game is played for. That
+        takes games of its own, since in the screening the rivals are hampered too."""
+        prober, ruin = self.prober, RUINOUS * self.prober.fair
+        return {
+            thing
+            for thing, loss in self.loss.items()
+            if self._is_dearest(thing)
+            and (loss.high or 0) > ruin / 2
+            and (edge_against(prober, self._bot(no=[thing]), prober.judge, 1).low or 0) < -ruin
+        }
 
     def _is_favoured(self, thing: About) -> bool:
         if not cells_of(self.prober, thing.subject) and thing not in self.prices:
             return self.liking(thing, "contested") >= EVERY_TIME
         if self.counts[thing, "dearer"] < 0.05 * self.counts[thing, "offered"]:
             return self.liking(thing, "contested") >= OVER_EQUALS
-        is_staple = self.push[thing].value < -RUINOUS * self.prober.fair
+        # To be taken over dearer things says little if the bot can use only a few of them.
+        is_staple = self.push[thing].value < -RUINOUS * self.prober.fair or (
+            self._is_narrow
+            and any(
+                self.prices.get(t, 0) > self.prices.get(thing, 0) and self.liking(t) > LIKED
+                for t in {*self._family(thing)} - self.goals
+            )
+        )
         return not is_staple and (
             self.liking(thing, "dearer") >= OVER_DEARER
             or self.liking(thing, "a little dearer") >= OVER_NEXT
@@ -147,6 +165,10 @@ class Choices:
     def _is_shunned(self, thing: About) -> bool:
         usual = median([self.liking(each) for each in self._family(thing)] or [0])
         return self.liking(thing) < max(0.02, SHUNNED * usual)
+
+    @cached_property
+    def _is_narrow(self) -> bool:
+        return sum(map(self._is_shunned, self.things)) > max(2, len(self.things) / 3)
 
     def _swing(self, thing: About) -> Estimate:
         """From never taking it to always taking it."""
@@ -192,7 +214,7 @@ class Choices:
         if not self.loss:
             return section
         shunned = [thing for thing in self.things if self._is_shunned(thing)]
-        if is_narrow := len(shunned) > max(2, len(self.things) / 3):
+        if self._is_narrow:
             section.unjudged.append(
                 f"The bot hardly ever takes {some(shunned)}. So many may be weak, but it is as likely that it "
                 "has not learned how to use them."
@@ -202,7 +224,7 @@ class Choices:
                 Refused
             ):  # A rare move may have no name by which a bot can be told of it.
                 section.nominees += self._too_strong(thing)
-                section.nominees += self._too_weak(thing, thing in shunned and not is_narrow)
+                section.nominees += self._too_weak(thing, thing in shunned and not self._is_narrow)
         with suppress(Refused):
             section.nominees += self._combos()
         ranked = sorted(self.things, key=lambda thing: -self.loss[thing].value)
@@ -262,7 +284,7 @@ class Choices:
     def _too_strong(self, thing: About) -> Iterator[Nominee]:
         prober, loss, push, name = self.prober, self.loss[thing], self.push[thing], _called(thing)
         peers = [self.loss[each].value for each in self._family(thing)]
-        if self._is_goal(thing):
+        if thing in self.goals:
             return
         if self._is_favoured(thing):
             is_all = not thing.things and loss.value > RUINOUS * prober.fair
@@ -317,7 +339,7 @@ class Choices:
             if (self.loss[t].low or 0) > EDGE.matters and cells_of(prober, t.subject)
         ]
         needed = [
-            t for t in needed if self.push[t].value > -self.loss[t].value and not self._is_goal(t)
+            t for t in needed if self.push[t].value > -self.loss[t].value and t not in self.goals
         ]
         for a, b in combinations(needed[:8], 2):
             pair = self._denied[:, :, [self.things.index(a), self.things.index(b)]]
@@ -350,7 +372,7 @@ class Choices:
 
     def _blocks(self, ranked: Sequence[About], shunned: Sequence[About]) -> Iterator[Block]:
         prober = self.prober
-        priced = [t for t in ranked if t in self.prices and not self._is_goal(t)]
+        priced = [t for t in ranked if t in self.prices and t not in self.goals]
         verb = Counter(thing.verb for thing in priced).most_common(1)
         if (
             len(priced := [thing for thing in priced if thing.verb == verb[0][0]]) > 4
@@ -374,7 +396,7 @@ class Choices:
                 f"{self.prices[thing]:g}" if thing in self.prices else "",
                 f"{self.liking(thing):.0%}",
                 prober.in_words(self.loss[thing]),
-                "the goal" if self._is_goal(thing) else "shunned" * (thing in shunned),
+                "the goal" if thing in self.goals else "shunned" * (thing in shunned),
             ]
             for thing in ranked
         ]

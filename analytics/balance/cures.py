@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import EDGE, Cure, Evidence, Finding, shifted
-from takeback.analytics.statistics.stats import Estimate
+from takeback.analytics.balance.verdicts import EDGE, Cure, Finding
+from takeback.analytics.statistics.evidence import Evidence
+from takeback.analytics.statistics.stats import Estimate, shifted
 from takeback.core.contract.options import changed, setting, values_of
 from takeback.core.engine.bringing import seat_options
 from takeback.events.errors import Refused
@@ -109,7 +110,7 @@ def find_cure(
     if not remaining.count or (remaining.high or 0) >= flaw or abs(remaining.value) > 0.8 * flaw:
         return None
     after = games if nominee.trial is plain else under(plain, lever, value, 0.15 * seconds)
-    if spoils(after):
+    if spoils(after) or (nominee.kind == "underpowered" and _is_harder(prober, before, after)):
         return None
     is_gone = (remaining.high or 0) < nominee.size.matters and remaining.value > -max(
         EDGE.matters, nominee.size.matters
@@ -118,6 +119,12 @@ def find_cure(
         said for about, said in other_changes(prober, before, after) if about != nominee.subject
     ]
     return Cure(lever.option, lever.now, value, is_gone, remaining, moves)
+
+
+def _is_harder(prober: Prober, before: Sequence[Played], after: Sequence[Played]) -> bool:
+    """Where all play together, a weak move costs less in a game that goes badly anyway."""
+    old, new = (Evidence(lambda g: (g.edges[0] / prober.unit, 1), each) for each in (before, after))
+    return not prober.sides and old.value - new.value - new.error > EDGE.matters
 
 
 def _is_undecided(game: Played) -> tuple[float, float]:

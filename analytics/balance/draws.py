@@ -10,18 +10,11 @@ from statistics import fmean, median
 from takeback.analytics.balance.cures import cells_of
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import (
-    EDGE,
-    PAIR,
-    Evidence,
-    Measure,
-    Nominee,
-    Section,
-    shifted,
-)
+from takeback.analytics.balance.verdicts import EDGE, PAIR, Measure, Nominee, Section
 from takeback.analytics.documents.document import TableBlock
-from takeback.analytics.statistics.stats import Estimate
-from takeback.core.text.grammar import join_with_and
+from takeback.analytics.statistics.evidence import Evidence
+from takeback.analytics.statistics.stats import Estimate, shifted
+from takeback.core.text.grammar import some
 
 STANDS_OUT = 2.0
 """Times the spread among the other cards. In a pack that runs from 2 to ace, the ace is no flaw."""
@@ -82,7 +75,7 @@ class Draws:
         section.nominees += self._combos(notable)
         return section
 
-    def _stands_out(self, card: str, known: Mapping[str, Evidence]) -> bool:
+    def _stands_out(self, card: str, known: Mapping[str, Evidence[Played]]) -> bool:
         others = [each for name, each in known.items() if name != card]
         if len(others) < 4:
             return False
@@ -144,8 +137,3 @@ class Draws:
                     explains=[("overpowered", a), ("overpowered", b)]
                     * (together.value > max(self.worths[c].value for c in (a, b))),
                 )
-
-
-def some(names: Sequence[object]) -> str:
-    listed = [f"'{name}'" for name in names[:4]] + [f"{len(names) - 4} more"] * (len(names) > 4)
-    return join_with_and(listed)

@@ -6,20 +6,11 @@ from itertools import combinations
 from takeback.analytics.balance.cures import cells_of
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import (
-    EDGE,
-    PAIR,
-    WHOLE_GAME,
-    Evidence,
-    Measure,
-    Nominee,
-    Section,
-    percent,
-    shifted,
-)
+from takeback.analytics.balance.verdicts import EDGE, PAIR, WHOLE_GAME, Measure, Nominee, Section
 from takeback.analytics.documents.bars import estimate_bar
 from takeback.analytics.documents.document import Bars
-from takeback.analytics.statistics.stats import Estimate
+from takeback.analytics.statistics.evidence import Evidence
+from takeback.analytics.statistics.stats import Estimate, percent, shifted
 
 MOST_NAMES = 16
 MOST_NOMINATED = 3

@@ -1,10 +1,8 @@
 """The audit's hands: games by the second, always on seeds that are fresh."""
 
 import re
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from statistics import stdev
 
 from msgspec.structs import replace
@@ -145,25 +143,3 @@ class Prober:
                 elif type(prompt) is Chance and prompt.seat and thing_of(event).subject == subject:
                     step = at + 1
         return destination.session_id(index) if games else "", step
-
-
-@contextmanager
-def time_limit(lab: Lab, seconds: float) -> Iterator[threading.Event]:
-    """Stops the lab after so long, as Ctrl-C does, even in the middle of a game, and sets the event.
-    Afterwards the run does not count as stopped."""
-    expired = threading.Event()
-
-    def expire() -> None:
-        if not lab.stop.is_set():
-            expired.set()
-            lab.stop.set()
-
-    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), expire)
-    timer.start()
-    try:
-        yield expired
-    finally:
-        timer.cancel()
-        timer.join()
-        if expired.is_set() and not lab.failure:
-            lab.stop.clear()

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import Cure, Finding, Section, percent
+from takeback.analytics.balance.verdicts import Cure, Finding, Section
 from takeback.analytics.documents.document import (
     Block,
     Document,
@@ -18,6 +18,7 @@ from takeback.analytics.documents.document import (
 )
 from takeback.analytics.documents.fitting import fitted
 from takeback.analytics.simulation.results import JobResult
+from takeback.analytics.statistics.stats import percent
 from takeback.core.contract.options import show
 from takeback.core.loading.rule_sets import name_rules
 from takeback.core.text.commands import suggested
@@ -44,7 +45,7 @@ class Reported(Struct, frozen=True):
 
 
 def reported(prober: Prober, finding: Finding, flags: Sequence[str]) -> Reported:
-    nominee, size, advice = finding.nominee, finding.evidence.at_any_time(), ""
+    nominee, size, advice = finding.nominee, finding.size, ""
     if cure := finding.cure:
         card, _, column = cure.option.partition(".")[2].rpartition(".")
         what = f"{card}'s {words(column)}" if card else cure.option

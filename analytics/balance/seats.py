@@ -4,23 +4,21 @@ from collections.abc import Mapping, Sequence
 
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import (
-    EDGE,
-    WHOLE_GAME,
-    Evidence,
-    Measure,
-    Nominee,
-    Section,
-    percent,
-    shifted,
-)
+from takeback.analytics.balance.verdicts import EDGE, WHOLE_GAME, Measure, Nominee, Section
 from takeback.analytics.documents.document import TableBlock
-from takeback.analytics.statistics.stats import Estimate
+from takeback.analytics.statistics.evidence import Evidence
+from takeback.analytics.statistics.stats import Estimate, percent, shifted
 from takeback.core.text.grammar import join_with_and
 
 
 def edge_of(side: int, sign: int = 1) -> Measure:
     return lambda game: (sign * game.edges[side], 1)
+
+
+def favoured_side(games: Sequence[Played]) -> int | None:
+    edges = [Evidence(edge_of(side), games).estimate() for side in range(len(games[0].edges))]
+    best = max(edges, key=lambda edge: edge.value)
+    return edges.index(best) if (best.low or 0) > EDGE.sure / 2 else None
 
 
 def side_name(prober: Prober, side: int) -> str:
@@ -29,7 +27,7 @@ def side_name(prober: Prober, side: int) -> str:
 
 
 def judge_seats(prober: Prober, plain: Trial, ladder: Mapping[str, Sequence[Played]]) -> Section:
-    """`ladder` has each bot's games against itself, the judge's last."""
+    """`ladder` has each bot's games against itself. The verdict goes by the last."""
     section, sides, fair = Section("Seats"), range(len(prober.sides)), prober.fair
     edges = {
         bot: [Evidence(edge_of(side), games).estimate() for side in sides]
@@ -44,7 +42,7 @@ def judge_seats(prober: Prober, plain: Trial, ladder: Mapping[str, Sequence[Play
             ["share of wins, all played by", *(side_name(prober, s) for s in sides), "games"], rows
         )
     ]
-    own = edges[prober.judge]
+    own = edges[judge := [*ladder][-1]]
     side = max(sides, key=lambda side: max(own[side].value, -own[side].value - 1e-9))
     sign, weakest = 1 if own[side].value > 0 else -1, next(iter(ladder))
 
@@ -75,7 +73,7 @@ def judge_seats(prober: Prober, plain: Trial, ladder: Mapping[str, Sequence[Play
             size=EDGE,
             guess=shifted(own[side], 0, sign),
             words=words,
-            command=["matchups" if prober.job.lineups else "simulate", "--bots", prober.judge],
+            command=["matchups" if prober.job.lineups else "simulate", "--bots", judge],
             explains=[("runaway-leader", WHOLE_GAME)] * (abs(own[side].value) > 0.1),
         )
     ]

@@ -6,18 +6,11 @@ from msgspec.structs import replace
 
 from takeback.analytics.balance.games import Played
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import (
-    LUCK,
-    WHOLE_GAME,
-    Evidence,
-    Nominee,
-    Section,
-    percent,
-    shifted,
-)
+from takeback.analytics.balance.verdicts import LUCK, WHOLE_GAME, Nominee, Section
 from takeback.analytics.documents.document import Paragraph, TableBlock
 from takeback.analytics.learning.trainer import Trainer
-from takeback.analytics.statistics.stats import Estimate
+from takeback.analytics.statistics.evidence import Evidence
+from takeback.analytics.statistics.stats import Estimate, percent, shifted
 from takeback.core.bots.learned.network import read_trained
 from takeback.core.bots.names import read_bot
 

@@ -4,7 +4,6 @@ Cheap evidence only nominates. Each nominee then has one plain experiment on fre
 interval that stays valid however often it is looked at.
 """
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -13,6 +12,7 @@ from msgspec import Struct
 from takeback.analytics.balance.games import Games, Played, Trial
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.documents.document import Block
+from takeback.analytics.statistics.evidence import Evidence
 from takeback.analytics.statistics.stats import Estimate
 
 Kind = Literal[
@@ -34,8 +34,8 @@ ERROR = 0.05
 """The chance, in one audit, of any finding whose true size is under its `sure`."""
 MOST_NOMINEES = 12
 """They share that chance equally."""
-TIGHTEST_AT = 400
-"""Roughly a tenth of the number of games at which the interval is to be at its best."""
+ALPHA = 2 * ERROR / MOST_NOMINEES
+"""Of one interval. Only its low end makes a finding."""
 
 
 class Size(NamedTuple):
@@ -62,54 +62,6 @@ LUCK = Size(0.0, 0.0)
 
 Measure = Callable[[Played], tuple[float, float] | None]
 """What one game adds to the top and to the bottom of a ratio, if anything."""
-
-
-class Evidence:
-    """The ratio of two sums over games. The game is the unit, however much happens in one."""
-
-    def __init__(self, measure: Measure, games: Iterable[Played] = ()) -> None:
-        self._measure, self._sums = measure, [0.0] * 5
-        self.count, self.best = 0, (-math.inf, 0, 0)
-        """`best` is the game that shows it most: its figure, its index and its length."""
-        self.add(games)
-
-    def add(self, games: Iterable[Played]) -> None:
-        tops, bottoms, squares, products, weights = self._sums
-        for game in games:
-            if (pair := self._measure(game)) and pair[1]:
-                top, bottom = pair
-                tops, bottoms, self.count = tops + top, bottoms + bottom, self.count + 1
-                squares, products, weights = (
-                    squares + top**2,
-                    products + top * bottom,
-                    weights + bottom**2,
-                )
-                if top > self.best[0]:
-                    self.best = top, game.index, game.events
-        self._sums = [tops, bottoms, squares, products, weights]
-
-    @property
-    def value(self) -> float:
-        return self._sums[0] / self._sums[1] if self.count else 0.0
-
-    @property
-    def error(self) -> float:
-        """Two games that went the other way are allowed for, so that a streak is not yet sure."""
-        _, bottoms, squares, products, weights = self._sums
-        if not self.count:
-            return math.inf
-        scatter = max(0, squares - 2 * self.value * products + self.value**2 * weights)
-        return math.sqrt(scatter + 2 * weights / self.count) / bottoms
-
-    def estimate(self, errors: float = 1.96) -> Estimate:
-        reach = min(1.0, errors * self.error)
-        return Estimate(self.value, self.value - reach, self.value + reach, self.count)
-
-    def at_any_time(self) -> Estimate:
-        """Robbins's normal mixture, with the games' own variance (Waudby-Smith and others, 2024)."""
-        count, alpha = max(1, self.count), 2 * ERROR / MOST_NOMINEES
-        grown = 1 + count / TIGHTEST_AT
-        return self.estimate(math.sqrt((1 + TIGHTEST_AT / count) * math.log(grown / alpha**2)))
 
 
 class Cure(Struct, frozen=True):
@@ -150,12 +102,16 @@ class Finding(Struct):
     """Its evidence may still grow."""
 
     nominee: Nominee
-    evidence: Evidence
+    evidence: Evidence[Played]
     seconds: float
     """When it was first confirmed."""
     cure: Cure | None = None
     example: str = ""
     at: int | None = None
+
+    @property
+    def size(self) -> Estimate:
+        return self.evidence.at_any_time(ALPHA)
 
     @property
     def flaw(self) -> float:
@@ -177,9 +133,9 @@ class Section(Struct):
     """For --json."""
 
 
-def decide(evidence: Evidence, size: Size, usual: float = 0.0) -> bool | None:
+def decide(evidence: Evidence[Played], size: Size, usual: float = 0.0) -> bool | None:
     """None while it is open. Dropping a nominee is no claim, so that takes less."""
-    value, low = evidence.value - usual, (evidence.at_any_time().low or 0) - usual
+    value, low = evidence.value - usual, (evidence.at_any_time(ALPHA).low or 0) - usual
     if value >= size.matters and low > size.sure:
         return True
     return False if value + 1.5 * evidence.error < size.matters or not evidence.count else None
@@ -223,6 +179,10 @@ class Verdicts:
                 met.add((each.kind, each.subject))
                 self.open.append(Finding(each, Evidence(each.measure), 0.0))
 
+    def withdraw(self, kind: Kind) -> None:
+        for each in (self.open, self.cleared, self.confirmed):
+            each[:] = [finding for finding in each if finding.nominee.kind != kind]
+
     def play(self, seconds: float) -> tuple[Trial, Games]:
         """Some games for the nominee whose verdict is nearest."""
         nearest = min(self.open or self.rough, key=_cost)
@@ -250,15 +210,3 @@ def _cost(open: Finding) -> float:
     ) - nominee.usual
     needed = 3 / max(0.01, value - nominee.size.sure) ** 2
     return (max(needed - count, 0) + count / 2) * (1 if value >= nominee.size.matters else 3)
-
-
-def shifted(estimate: Estimate, by: float, sign: float = 1) -> Estimate:
-    """`sign` times the estimate, plus `by`."""
-    low, high = sorted(sign * (end or 0) + by for end in (estimate.low, estimate.high))
-    return Estimate(sign * estimate.value + by, low, high, estimate.count)
-
-
-def percent(estimate: Estimate) -> str:
-    """'62% (58 to 66)'."""
-    low, high = (100 * max(0, min(end or 0, 1)) for end in (estimate.low, estimate.high))
-    return f"{estimate.value:.0%} ({low:.0f} to {high:.0f})"

@@ -53,6 +53,8 @@ CUT_OFF = 4.0
 MARGIN = 0.9
 """At first this share of a payoff is the lead in the standings, which tells a narrow loss from a
 rout. Playing for a lead is not playing to win, so that share fades."""
+ADVISED_MARGIN = 0.45
+"""The same, where an adviser gives it a start, so that it has less need of one from the lead."""
 MARGIN_HALVES = 50_000
 """After so many games."""
 VALUE_WEIGHT = 1.0
@@ -101,14 +103,15 @@ class Stage(NamedTuple):
 def stage(training: Training, updates: int, games: int) -> Stage:
     age, known = updates / SETTLING, max(FEW_GAMES, min(games, MANY_GAMES))
     wary = bool(training.adviser) * math.log(MANY_GAMES / known) / math.log(MANY_GAMES / FEW_GAMES)
-    margin = MARGIN * bool(training.lead_spread) / (1 + (games / MARGIN_HALVES) ** 2)
+    margin = (ADVISED_MARGIN if training.adviser else MARGIN) * bool(training.lead_spread)
+    margin /= 1 + (games / MARGIN_HALVES) ** 2
     trace = TRACE + wary * (WARY_TRACE - TRACE)
     trace += margin * (SHORT_TRACE - trace)
     return Stage(
         min(DECISIONS, FIRST_DECISIONS + 40 * updates),
         LEARNING_RATE / min(10, math.hypot(1, age / 1.5)),
         ENTROPY + (FIRST_ENTROPY - ENTROPY) / (1 + age),
-        BARRIER * (0.2 + margin),
+        BARRIER * (0.2 + margin) * (1 - wary),
         margin,
         trace + (LAST_TRACE - trace) * (1 - margin) * games / (games + TRACE_HALVES),
         wary,

@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from types import TracebackType
 from typing import Any, TypeVar
 
@@ -314,3 +315,25 @@ class Lab:
         self._pool().halt()
         wait(futures, workers.GRACE)
         yield from (f.result() for f in futures if f.done() and not f.exception())
+
+
+@contextmanager
+def time_limit(lab: Lab, seconds: float) -> Iterator[threading.Event]:
+    """Stops the lab after so long, as Ctrl-C does, even in the middle of a game, and sets the event.
+    Afterwards the run does not count as stopped."""
+    expired = threading.Event()
+
+    def expire() -> None:
+        if not lab.stop.is_set():
+            expired.set()
+            lab.stop.set()
+
+    timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), expire)
+    timer.start()
+    try:
+        yield expired
+    finally:
+        timer.cancel()
+        timer.join()
+        if expired.is_set() and not lab.failure:
+            lab.stop.clear()

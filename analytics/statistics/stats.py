@@ -206,3 +206,15 @@ def interval(estimate: Estimate, is_rate: bool = False, signed: bool = False) ->
 def with_interval(estimate: Estimate, is_rate: bool = False, signed: bool = False) -> str:
     """'7.42 (7.39 to 7.45)'."""
     return f"{number(estimate.value, is_rate, signed)} ({interval(estimate, is_rate, signed)})"
+
+
+def shifted(estimate: Estimate, by: float, sign: float = 1) -> Estimate:
+    """`sign` times the estimate, plus `by`."""
+    low, high = sorted(sign * (end or 0) + by for end in (estimate.low, estimate.high))
+    return Estimate(sign * estimate.value + by, low, high, estimate.count)
+
+
+def percent(estimate: Estimate) -> str:
+    """'62% (58 to 66)'."""
+    low, high = (100 * max(0, min(end or 0, 1)) for end in (estimate.low, estimate.high))
+    return f"{estimate.value:.0%} ({low:.0f} to {high:.0f})"

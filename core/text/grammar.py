@@ -1,6 +1,6 @@
 """Counts, lists and identifiers as a sentence has them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def plural(number: float, noun: str, nouns: str = "") -> str:
@@ -17,3 +17,9 @@ def join_with_and(items: Iterable[str], empty: str = "") -> str:
 def words(name: str) -> str:
     """An identifier as it would be said."""
     return name.replace("_", " ").replace("-", " ")
+
+
+def some(names: Sequence[object]) -> str:
+    """The first few, in quotes, and how many more."""
+    listed = [f"'{name}'" for name in names[:4]] + [f"{len(names) - 4} more"] * (len(names) > 4)
+    return join_with_and(listed)

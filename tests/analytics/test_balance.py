@@ -4,18 +4,22 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
+import known_answers
 from flawed import path_of
 from running import drive, takeback
 from sitting import write_game
 from takeback.analytics.balance import cures, verdicts
+from takeback.analytics.balance.audit import _Inquiry
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.seats import judge_seats
-from takeback.analytics.balance.verdicts import EDGE, Evidence, Finding, decide
+from takeback.analytics.balance.verdicts import EDGE, Finding, decide
 from takeback.analytics.db import archive
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
+from takeback.analytics.statistics.evidence import Evidence
 from takeback.core.contract.codec import move_name
 from takeback.core.contract.options import changed
 from takeback.core.loading import library
@@ -258,3 +262,31 @@ def test_it_is_on_the_lab_screen(folder):
         await app.until("Stopped while the bot was being trained")
 
     drive(folder, script, LabScreen, (140, 45))
+
+
+def test_a_search_judges_the_seats_where_a_weak_bot_and_random_play_disagree(folder):
+    """In tic-tac-toe, X wins 58% of random games and O 29%."""
+    game = library.load("tic-tac-toe")
+    with Lab(folder, jobs=0) as lab:
+        prober = Prober(lab, Job.of(game, game.preset()), 60)
+        random = prober.games(Trial(prober.seated("random")), 0.2).played
+        prober.judge = "random:careless-1"
+        inquiry = _Inquiry(prober, random)
+        inquiry.screen(0.2)
+        inquiry.settle_seats(0.5)
+        assert inquiry.seat_trial is inquiry.trial
+        inquiry.plain.played[:] = [replace(each, edges=each.edges[::-1]) for each in random]
+        inquiry.settle_seats(1)
+    (nominee,) = inquiry.sections[0].nominees
+    assert (nominee.subject, nominee.command[-1]) == ("seat-1", "search:24")
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("game", "flaws"), [("connect_four", [("seat-advantage", "seat-1")]), ("provinces", [])]
+)
+def test_games_whose_truth_is_known(game, flaws):
+    """The first seat wins Connect Four. In a Dominion, neither the goal nor plain money is a flaw."""
+    found = takeback("balance", known_answers.path_of(game), "--minutes", 3, "--json").json
+    assert kinds(found) == flaws
+    assert all("has an advantage" in finding["text"] for finding in found["findings"])

@@ -16,10 +16,10 @@ from planting import GROSS, MILD, Plant, Planter
 from strangers import GAMES
 from takeback.analytics.balance.audit import Auditor
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import Evidence
 from takeback.analytics.simulation.jobs import Job
 from takeback.analytics.simulation.lab import Lab
 from takeback.analytics.simulation.sides import lineups_of
+from takeback.analytics.statistics.evidence import Evidence
 from takeback.core.contract.options import changed
 from takeback.core.loading import library
 from takeback.events.folder import Folder

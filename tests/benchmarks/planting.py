@@ -10,7 +10,7 @@ from takeback.analytics.balance import factions, seats
 from takeback.analytics.balance.choices import things_to_weigh
 from takeback.analytics.balance.draws import Draws
 from takeback.analytics.balance.games import Trial
-from takeback.analytics.balance.verdicts import Evidence
+from takeback.analytics.statistics.evidence import Evidence
 from takeback.core.contract.options import changed
 from takeback.core.text.spelling import normalised
 from takeback.events.errors import Refused

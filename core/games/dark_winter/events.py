@@ -125,6 +125,7 @@ class Hazard(Event, frozen=True, tag="hazard"):
 class HeadHome(Event, frozen=True, tag="head-home"):
     """An explorer stops looting."""
 
+    declines = True
     seat: int
 
 
