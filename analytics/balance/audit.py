@@ -26,7 +26,7 @@ from takeback.core.text.grammar import words
 from takeback.events.errors import Refused
 from takeback.events.records import now
 
-PLAIN, RESTRICTED, SKILL, RIVAL, CURES = 0.08, 0.2, 0.04, 0.13, 0.16
+PLAIN, RESTRICTED, SKILL, RIVAL, CURES = 0.08, 0.2, 0.03, 0.09, 0.12
 """Shares of the time that is left once there is a bot. The rest confirms, and then screens again."""
 ENOUGH = 30_000
 """Screening games of one sort. More would show nothing that matters."""

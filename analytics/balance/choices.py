@@ -286,7 +286,13 @@ class Choices:
         peers = [self.loss[each].value for each in self._family(thing)]
         if thing in self.goals:
             return
-        if self._is_favoured(thing):
+        is_favoured, swing = self._is_favoured(thing), self._swing(thing)
+        usual, usual_swing = (
+            max(0, median(peers)) if peers[3:] else 0,
+            max(0, self._usual_swing(thing)),
+        )
+        is_pushed = push.value > (0 if cells_of(prober, thing.subject) else HABIT.sure / 2)
+        if is_favoured and not (is_pushed and swing.value - usual_swing > loss.value - usual):
             is_all = not thing.things and loss.value > RUINOUS * prober.fair
             way = "dearer" if self.liking(thing, "dearer") >= OVER_DEARER else "contested"
             said = (
@@ -294,29 +300,13 @@ class Choices:
                 f"{self.liking(thing, way):.0%} of its chances{' even beside something dearer' * (way == 'dearer')}, "
                 "and a player who is denied it loses {}."
             )
-            usual = max(0, median(peers)) if peers[3:] else 0
             trial = prober.match(self._bot(no=[thing]), prober.judge)
-            yield self._nominee(
-                "dominant-strategy" if is_all else "overpowered",
-                thing,
-                trial,
-                -1,
-                loss,
-                usual,
-                said,
-            )
-        elif push.value > (0 if cells_of(prober, thing.subject) else HABIT.sure / 2):
+            kind: Kind = "dominant-strategy" if is_all else "overpowered"
+            yield self._nominee(kind, thing, trial, -1, loss, usual, said)
+        elif is_pushed:
             said = f"{name} is too strong: a player who always takes it gains {{}} on those who never do."
             trial = prober.match(self._bot(always=[thing]), self._bot(no=[thing]))
-            yield self._nominee(
-                "overpowered",
-                thing,
-                trial,
-                1,
-                self._swing(thing),
-                max(0, self._usual_swing(thing)),
-                said,
-            )
+            yield self._nominee("overpowered", thing, trial, 1, swing, usual_swing, said)
 
     def _too_weak(self, thing: About, is_shunned: bool) -> Iterator[Nominee]:
         """A card that costs nothing where others have a price, such as a curse, is not meant to be bought."""

@@ -105,6 +105,8 @@ class Finding(Struct):
     evidence: Evidence[Played]
     seconds: float
     """When it was first confirmed."""
+    games: int = 0
+    """Played for it. In some of them it may not have come up."""
     cure: Cure | None = None
     example: str = ""
     at: int | None = None
@@ -152,9 +154,7 @@ class Verdicts:
     def findings(self) -> list[Finding]:
         """The worst first, and one for each cause. One that has since shrunk is left out."""
         held = [each for each in self.confirmed if each.flaw >= 0.8 * each.nominee.size.matters]
-        explained = {each for finding in held for each in finding.nominee.explains}
-        own = (f for f in held if (f.nominee.kind, f.nominee.subject) not in explained)
-        return sorted(own, key=lambda finding: -finding.nominee.weight * finding.flaw)
+        return sorted(_unexplained(held, held), key=lambda each: -each.nominee.weight * each.flaw)
 
     @property
     def rough(self) -> list[Finding]:
@@ -196,17 +196,27 @@ class Verdicts:
         """They count for every nominee that has this trial."""
         for each in [f for f in (*self.open, *self.confirmed) if f.nominee.trial is trial]:
             each.evidence.add(games.played)
+            each.games += len(games.played)
             verdict = decide(each.evidence, each.nominee.size, each.nominee.usual)
             if verdict is not None and not each.seconds:
                 self.open, each.seconds = [f for f in self.open if f is not each], self.prober.spent
                 (self.confirmed if verdict else self.cleared).append(each)
+        wanted = _unexplained(self.open, self.findings)
+        self.cleared += [each for each in self.open if not any(each is f for f in wanted)]
+        self.open = wanted
+
+
+def _unexplained(found: Sequence[Finding], causes: Sequence[Finding]) -> list[Finding]:
+    explained = {each for cause in causes for each in cause.nominee.explains}
+    return [f for f in found if (f.nominee.kind, f.nominee.subject) not in explained]
 
 
 def _cost(open: Finding) -> float:
-    """About how many games a verdict needs, and more if it is unlikely to be a finding."""
+    """About how many games a verdict needs, and more if it would hardly be a finding, or a lesser one."""
     nominee, count = open.nominee, open.evidence.count
     value = (count * open.evidence.value + 1000 * nominee.guess.value) / (
         count + 1000
     ) - nominee.usual
     needed = 3 / max(0.01, value - nominee.size.sure) ** 2
-    return (max(needed - count, 0) + count / 2) * (1 if value >= nominee.size.matters else 3)
+    games = (max(needed - count, 0) + count / 2) * (open.games + 1) / (count + 1)
+    return games * (1 if value >= nominee.size.matters else 3) / max(0.4, min(nominee.weight, 1))

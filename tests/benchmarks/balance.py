@@ -26,13 +26,13 @@ from takeback.events.folder import Folder
 
 MINUTES = float(os.environ.get("AUDIT_MINUTES", "3"))
 SORTS = [
-    ("card", "faction"),
     ("faction", "card"),
-    ("seat", "card"),
-    ("card", "card"),
+    ("card", "faction"),
     ("card", "seat"),
+    ("card", "card"),
+    ("seat", "card"),
 ]
-"""Of the mild plant and of the gross one."""
+"""Of the gross plant, and of the mild one, which is measured with the other in place."""
 LONG_RUN = 4000
 
 
@@ -78,7 +78,8 @@ def planted(path, number, data):
         prober = Prober(lab, replace(job, trained=trained), 1e6)
         prober.judge, plants = "learned", []
         planter = Planter(prober, number)
-        for sort, band in zip(SORTS[number % len(SORTS)], (MILD, GROSS), strict=True):
+        for sort, band in zip(SORTS[number % len(SORTS)], (GROSS, MILD), strict=True):
+            planter.rules = planter.rules | {p.option: p.value for p in plants}
             avoid = [name for name in prober.cells if any(f".{name}." in p.option for p in plants)]
             plant = planter.plant(sort, band, avoid) or (
                 sort != "card" and planter.plant("card", band, avoid)
