@@ -77,7 +77,6 @@ class Caravan(kit.Tabletop[Merchant]):
     @kit.move(road="roads")
     def travel(self, me, road):
         """Travel the {road}"""
-        self.roads.place(me, road)
         me.gold += me.faction.haggle
         self.apply(road.reward, me)
 
