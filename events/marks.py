@@ -58,7 +58,7 @@ class TakeBack(Part, frozen=True):
 
     seat: int
     seen: bool
-    """It undid luck, or another seat's move."""
+    """It undid luck, another seat's move, or the showing of a secret."""
 
 
 class Reload(Part, frozen=True):
@@ -75,6 +75,8 @@ class Note(Part, frozen=True):
     author: Words
     tag: Tag
     text: Words
+    seat: int = 0
+    """The seat from whose own device it came. Its author is then whatever that player is called."""
 
 
 class Withdraw(Part, frozen=True):
@@ -89,6 +91,7 @@ class Survey(Part, frozen=True):
     clarity: Annotated[int, Meta(ge=1, le=5)] | None = None
     again: Annotated[int, Meta(ge=1, le=5)] | None = None
     comment: Words = ""
+    seat: int = 0
 
 
 Assist: TypeAlias = Hint | Reveal | TakeBack | Reload

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.records import HOUSE_RULE, ROOT, VERSION_ID, Entry, Header, Mark, Record, Seat
+
+Signed = TypeVar("Signed", marks.Note, marks.Survey)
 
 
 class LineOfPlay:
@@ -96,7 +99,8 @@ class Tree:
         self._reload: marks.Reload | None = None
         self.table_dice = False
         self.notes: dict[str, tuple[Mark, marks.Note]] = {}
-        self.surveys: dict[str, marks.Survey] = {}
+        self.surveys: dict[int | str, marks.Survey] = {}
+        """By seat; or by name, for those that were answered at a shared screen."""
         self.assists: list[tuple[Mark, marks.Assist]] = []
         """Each time that somebody took a hint, revealed the secrets, took a move back or changed the version."""
         self._mark_ids: set[str] = set()
@@ -219,6 +223,8 @@ class Tree:
                 if len(annotation.seats) != len(self.seats):
                     raise Refused("the number of seats cannot change")
                 self.seats = annotation.seats
+                self.notes = {key: (m, self._signed(note)) for key, (m, note) in self.notes.items()}
+                self.surveys = {key: self._signed(each) for key, each in self.surveys.items()}
             case marks.Reload():
                 self._reload = annotation
                 self.assists.append((mark, annotation))
@@ -231,5 +237,10 @@ class Tree:
             case marks.Hint() | marks.TakeBack() | marks.Reveal(on=True):
                 self.assists.append((mark, annotation))
             case marks.Survey():
-                self.surveys[annotation.author] = annotation
+                self.surveys.pop(annotation.author, None)
+                self.surveys[annotation.seat or annotation.author] = annotation
         self._mark_ids.add(mark.id)
+
+    def _signed(self, said: Signed) -> Signed:
+        is_seated = 0 < said.seat <= len(self.seats) and not self.seats[said.seat - 1].bot
+        return replace(said, author=self.seats[said.seat - 1].name) if is_seated else said

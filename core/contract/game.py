@@ -137,6 +137,7 @@ class Game:
         self._describe = given("describe", None)
         self.narrate = made.narrate if made else None
         self.observe = made.observe if made else None
+        self.is_evident = made.is_evident if made else None
         self.resume = made.resume if made else None
         """A faster way to play on from a state, if the game has one."""
         self._labels = [given("label", None), made.label if made else None]
@@ -146,6 +147,9 @@ class Game:
         self.story: Callable[[Any, Any, Names], Sequence[str]] = given(
             "story", lambda rules, state, names: ()
         )
+
+        self.endings: Mapping[str, str] = given("endings", {})
+        """For the name of an ending, a sentence that says why the game is over."""
 
         self.measures: Callable[[Any, Any], Figures] | None = given("measures", None)
         self.figures: Callable[[Any, Any], Figures] | None = given("figures", None)
@@ -221,11 +225,17 @@ class Game:
 
     @property
     def manual(self) -> str:
-        """The rules in Markdown: the folder's `manual.md`, else the module's docstring."""
-        page = self.home / "manual.md"
-        if page.is_file():
-            return decoded(read_raw(page)).replace("\r\n", "\n")
-        return f"# {self.title}\n\n{self._about}"
+        """For its designer, in Markdown: the folder's `manual.md`, else the rules for a player."""
+        return self.page("manual.md") or self.rules_page
+
+    @property
+    def rules_page(self) -> str:
+        """For a player: the folder's `rules.md`, else its `manual.md`, else the module's docstring."""
+        return self.page("rules.md") or self.page("manual.md") or f"# {self.title}\n\n{self._about}"
+
+    def page(self, name: str) -> str:
+        file = self.home / name
+        return decoded(read_raw(file)).replace("\r\n", "\n") if file.is_file() else ""
 
     def decode(self, entry: Entry) -> Event:
         return codec.decode(self.events, entry.kind, entry.data)

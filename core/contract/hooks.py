@@ -112,4 +112,6 @@ class Generated(Hooks, frozen=True):
     """`(rules, state, event, names, viewer)`: the log's sentence, from the whole state."""
     resume: Callable[[Any, Any], Running] | None = None
     observe: Callable[[Any, Any, int], Observation] | None = None
+    is_evident: Callable[[Any, Any, int], bool] | None = None
+    """`(rules, state, seat)`: whether an onlooker could tell that the seat can only pass."""
     low_score_wins: bool = False

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from takeback.core.contract.errors import GAME_FAILURES, located
+from takeback.core.contract.panels import Face
 from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import match, normalised
 from takeback.events.errors import Refused, shorten
@@ -50,6 +51,10 @@ class Cells(ABC):
     @abstractmethod
     def file(self) -> Path | None:
         """The game's own file of them, if it has one."""
+
+    @property
+    @abstractmethod
+    def faces(self) -> Mapping[str, Face]: ...
 
     @abstractmethod
     def setting(self, typed: str) -> "Setting": ...

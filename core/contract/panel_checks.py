@@ -4,14 +4,27 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.panels import Cards, Cell, Gauge, Gauges, Grid, Panel, Span, Table, Text
+from takeback.core.contract.panels import (
+    Cards,
+    Cell,
+    Gauge,
+    Gauges,
+    Grid,
+    Line,
+    Panel,
+    Span,
+    Table,
+    Text,
+    parts_of,
+    text_of,
+)
 from takeback.events.errors import shorten
 
 TONES = {"", "good", "bad", "warn", "info", "cold", "warm", "dim", "strong"} | {
     f"seat{n}" for n in range(1, 9)
 }
 WIDEST_CELL = 12
-_TONED, _LISTS = (Span, Gauge), (list, tuple)
+_TONED = Span, Gauge
 
 
 class PanelError(GameError):
@@ -43,11 +56,7 @@ def _check_grid(grid: Grid) -> None:
     } - TONES:
         raise PanelError(f"'{grid.title}' uses the unknown tone '{tone}'.")
     for cell in cells:
-        line = cell.text if isinstance(cell, Cell) else cell
-        text = "".join(
-            p if isinstance(p, str) else getattr(p, "text", "")
-            for p in (line if isinstance(line, _LISTS) else (line,))
-        )
+        text = text_of(cell.text if isinstance(cell, Cell) else cell)
         if len(text) > WIDEST_CELL:
             raise PanelError(
                 f"A square of '{grid.title}' holds '{shorten(text)}', but only {WIDEST_CELL} characters "
@@ -69,7 +78,7 @@ def _check_grid(grid: Grid) -> None:
 
 
 def _pieces(panel: Panel) -> Iterable[object]:
-    lines: Sequence[object]
+    lines: Sequence[Line]
     match panel:
         case Text():
             lines = panel.lines
@@ -83,4 +92,4 @@ def _pieces(panel: Panel) -> Iterable[object]:
             lines = [c.text if isinstance(c, Cell) else c for row in panel.rows for c in row]
     # Most squares of a board share one object.
     distinct = {id(line): line for line in lines}.values()
-    return [p for line in distinct for p in (line if isinstance(line, _LISTS) else (line,))]
+    return [p for line in distinct for p in parts_of(line)]

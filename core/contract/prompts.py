@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeAlias
 from msgspec import Struct
 from typing_extensions import TypeVar
 
-from takeback.core.contract.panels import Span, Square
+from takeback.core.contract.panels import Piece, Span, Square
 
 T = TypeVar("T")
 # A game's rules, its state (or a seat's view of it), and its events.
@@ -198,13 +198,16 @@ class Label(Struct, frozen=True):
     """Its price, effect and odds."""
     cell: Square | None = None
     """The square of the board that is lit for it, and that picks it."""
-    preview: Mapping[Any, Span] | None = None
+    preview: Mapping[Any, Span | Piece] | None = None
     """For any `Square` or `Edge`: what is drawn over it while the move is highlighted. An empty text
     only tints a square."""
     confirm: str = ""
     """A question that a person must answer with yes first."""
     board: str = ""
     """The title of the grid that `cell` is on, if that is not the first."""
+    pieces: Sequence[str] = ()
+    """The ids of the cards, dice and other pieces that it is made on, and `seat 2` for a player. By
+    default, the things that the move is `about`."""
 
 
 def offer(

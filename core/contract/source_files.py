@@ -11,7 +11,7 @@ from msgspec import Struct
 from takeback.core.contract.options import SHEET_SUFFIXES
 
 ART_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ttf", ".otf")
-PAGES = ("manual.md", "claims.toml")
+PAGES = ("manual.md", "claims.toml", "rules.md")
 """Takeback reads these from a game's folder. They do not change how it plays."""
 
 

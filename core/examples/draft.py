@@ -8,6 +8,7 @@ from takeback.core import kit
 
 title = "Seed Swap"
 players = range(2, 5)
+endings = {"harvest": "The third hand has been picked."}
 
 COLUMNS = "name", "copies", "sort", "points", "likes", "bonus"
 PLANTS = [

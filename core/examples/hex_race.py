@@ -11,6 +11,7 @@ from takeback.core import Square, kit
 
 title = "Sledge Run"
 players = range(2, 5)
+endings = {"camp": "The round has ended with a sledge in the camp, or time has run out."}
 
 ICE = kit.Hexes(
     """

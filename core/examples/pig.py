@@ -22,6 +22,7 @@ from takeback.core import (
 )
 
 players = range(2, 7)
+endings = {"target-reached": "Somebody has banked enough."}
 
 
 class PigRules(Rules, frozen=True):

@@ -58,6 +58,10 @@ class Asked(Question):
         every = (each for move in self.moves for each in move.candidates(self._scope(None, ())))
         return (each for each in every if each[2])
 
+    def _in_public(self) -> Iterator[tuple[Event, tuple[Any, ...], str]]:
+        scope = {"table": self.world.table, "me": self.me}
+        return (each for move in self.moves for each in move.candidates(scope))
+
     def make(self, event: Event, values: tuple[Any, ...]) -> Any:
         world, me = self.world, self.me
         move = world.blueprint.move_of.get(type(event))
@@ -97,7 +101,8 @@ class Asked(Question):
         more = [filled(line, scope) for line in (inspect.getdoc(move.method) or "").split("\n")[1:]]
         price = move.price_in(scope) if move.pays else None
         text = self.order(event, values)
-        return self._label(text[:1].upper() + text[1:], values, price, more, move.on)
+        sources = [named_part(self.me, name) for _, name in move.named_sources]
+        return self._label(text[:1].upper() + text[1:], values, price, more, move.on, sources)
 
     def offer(self, event: Event, values: tuple[Any, ...]) -> Any:
         move = self.world.blueprint.move_of.get(type(event))

@@ -63,6 +63,11 @@ def build(game: type[Tabletop[Any]]) -> Hooks:
         narrate=kit.narrate,
         resume=lambda rules, state: LiveWorld.at(state_of(rules, state)),
         observe=lambda rules, view, seat: observer.observe(world_of(rules, view), seat),
+        is_evident=lambda rules, state, seat: all(
+            each.is_evidently_empty()
+            for each in world_of(rules, state).questions
+            if each.me.seat == seat
+        ),
         low_score_wins=game.low_score_wins,
     )
 

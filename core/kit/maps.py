@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from typing import Generic, NamedTuple, TypeVar
 
 from takeback.core.contract.errors import GameError
-from takeback.core.contract.panels import Cell, Edge, Grid, Line, Span, Square
+from takeback.core.contract.panels import Cell, Edge, Grid, Piece, Span, Square
 from takeback.core.sheets.grid import letters
 
 P = TypeVar("P", bound=Hashable)
@@ -197,28 +197,16 @@ class Squares(Map[Square]):
         def cell(place: Square) -> Cell:
             if place not in self._signs:
                 return Cell()
-            sign = self._signs[place]
-            tone = self._terrain[sign].tone
-            text: Line = tuple(contents.get(place, ())) or Span(
-                sign.replace(".", "·"), tone or "dim"
-            )
-            return Cell(text, tone, f"{self.name(place)}: {self.terrain(place)}")
+            sign, pieces = self._signs[place], contents.get(place, ())
+            each, text = self._terrain[sign], sign.replace(".", "·") * (not pieces)
+            name = each.name + f" ({_cost(each)})" * (each.cost != 1)
+            ground = Piece(text, each.tone or "dim", name * (sign != "."), ground=True)
+            return Cell((ground, *pieces), each.tone, f"{self.name(place)}: {each.name}")
 
         rows, columns = (range(max(each) + 1) for each in zip(*self._signs, strict=True))
         cells = [[cell((r, c)) for c in columns] for r in rows]
         names = [letters(c).lower() for c in columns], [str(r + 1) for r in range(len(cells))]
         return Grid(self.title, cells, None, *names, shape=self.shape)
-
-    def legend(self) -> list[Line]:
-        return [
-            (
-                Span(sign, each.tone),
-                f" {each.name}",
-                Span(f" ({_cost(each)})" * (each.cost != 1), "dim"),
-            )
-            for sign, each in self._terrain.items()
-            if sign != "."
-        ]
 
 
 def _cost(terrain: Terrain) -> str:

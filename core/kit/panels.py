@@ -2,23 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
+
+from msgspec.structs import replace
 
 from takeback.core.contract import panels as drawn
 from takeback.core.contract.defaults import value_text, with_names
-from takeback.core.contract.panels import Cards, Gauge, Line, Panel, Span, Table, Text
+from takeback.core.contract.icons import icon_for
+from takeback.core.contract.panels import Cards, Die, Gauge, Line, Panel, Piece, Span, Table
 from takeback.core.contract.prompts import Names
 from takeback.core.kit import scoring
 from takeback.core.kit.blueprint import Declared
+from takeback.core.kit.choices import has_position
 from takeback.core.kit.components import Dice, Marks, Spaces, Stacks
 from takeback.core.kit.decks import Deck
 from takeback.core.kit.fields import Pawn, Tokens, Track
-from takeback.core.kit.maps import Map, Squares
+from takeback.core.kit.maps import Map
 from takeback.core.kit.parts import Secret
 from takeback.core.kit.pieces import Unseen
 from takeback.core.kit.player import Player
-from takeback.core.kit.questions import state_in_words
-from takeback.core.kit.words import counted
+from takeback.core.kit.questions import id_of, state_in_words
 from takeback.core.kit.world import World
 from takeback.core.kit.zones import Hand, Pile, Row, Zone
 from takeback.core.sheets.tabs import UNKNOWN
@@ -43,7 +47,7 @@ def _panels(world: World, seat: int, names: Names) -> Iterator[Panel]:
     blueprint, table = world.blueprint, world.table
     shared = [each for each in blueprint.fields if not each.per_seat]
     own = [each for each in blueprint.fields if each.per_seat]
-    yield from (board.grid(_on_board(world, board)) for board in blueprint.maps.values())
+    yield from (board.grid(_on_board(world, board, names)) for board in blueprint.maps.values())
     for each in shared:
         if isinstance(each.thing, Row):
             yield _cards(words(each.name).capitalize(), getattr(table, each.name), names)
@@ -58,11 +62,9 @@ def _panels(world: World, seat: int, names: Names) -> Iterator[Panel]:
         if seat and isinstance(each.thing, Hand):
             zone = getattr(world.holders[seat], each.name)
             if not (zone._quiet and world.viewer not in (None, seat)):
-                yield _cards(f"{names[seat]}'s {words(each.name)}", zone, names)
+                yield _cards(f"{names[seat]}'s {words(each.name)}", zone, names, seat)
     for each in own:
         yield from _before_each(world, each, seat, names)
-    legends = (board.legend() for board in blueprint.maps.values() if isinstance(board, Squares))
-    yield from (Text("Terrain", legend) for legend in legends if legend)
 
 
 def _is_counted(each: Declared) -> bool:
@@ -70,34 +72,39 @@ def _is_counted(each: Declared) -> bool:
     return not is_drawn and not getattr(each.thing, "_quiet", False)
 
 
-def _cards(title: str, zone: Zone[Any], names: Names) -> Cards:
+def _cards(title: str, zone: Zone[Any], names: Names, seat: int = 0) -> Cards:
     """Like cards share a place. A hand is shown in the order of the sheet."""
-    cards, kinds = list(zone), list(zone._world.kinds)
+    cards, world = list(zone), zone._world
     if zone._is_sorted:
-        cards.sort(key=lambda card: kinds.index(card._key) if card._key in kinds else len(kinds))
-    faces = Counter(_face(card, names) for card in cards)
-    if zone._slots and not zone._is_sorted:  # Such cards are chosen by their positions.
-        return Cards(title, [drawn.Card(*_face(card, names)) for card in cards])
-    return Cards(title, [drawn.Card(*face, count=count) for face, count in faces.items()])
+        order = {name: n for n, name in enumerate(world.kinds)}
+        cards.sort(key=lambda card: order.get(card._key, len(order)))
+    shown = [_card(card, zone, n, names) for n, card in enumerate(cards)]
+    first, counts = {each.id: each for each in shown}, Counter(each.id for each in shown)
+    return Cards(title, [replace(first[id], count=n) for id, n in counts.items()], seat=seat)
 
 
-def _face(card: Any, names: Names) -> tuple[str, str]:
-    if isinstance(card, Unseen):
-        return UNKNOWN, with_names(state_in_words(card), names)
-    down = "face down" * (card._slot is not None and card._zone._is_open)
-    state = state_in_words(card) if card._zone is not None else ""
-    return str(card), with_names(" · ".join(filter(None, [card.face(), state, down])), names)
+def _card(card: Any, zone: Zone[Any], position: int, names: Names) -> drawn.Card:
+    is_hidden, real = isinstance(card, Unseen), zone._cards[position]
+    state = state_in_words(card) if is_hidden or card._zone is not None else ""
+    down = "face down" * (not is_hidden and card._slot is not None and card._zone._is_open)
+    state = with_names(", ".join(filter(None, [state, down])), names)
+    id = id_of(zone, real if has_position(real) else card)
+    if is_hidden:
+        return drawn.Card(UNKNOWN, state=state, id=id, hidden=True)
+    sheets = (getattr(zone._world.table, name) for name in zone._world.blueprint.sheets)
+    face = next(sheet.faces[card._key] for sheet in sheets if card._key in sheet.faces)
+    return drawn.Card(str(card), face=face, state=state, id=id)
 
 
 def _spaces(title: str, spaces: Spaces, names: Names) -> Table:
     def row(space: Any) -> list[Line]:
-        workers = [Span(f"{names[p.seat]} ", _sign(p.seat).tone) for p in spaces.workers(space)]
+        workers = [
+            Piece(f"{names[p.seat]} ", _sign(p.seat).tone, names[p.seat], "worker", p.seat)
+            for p in spaces.workers(space)
+        ]
         free = Span("○" * min(6, spaces.room(space) - len(workers)), "dim")
-        return (
-            [str(space), (*workers, free), *[space.face()] * hasattr(space, "face")]
-            if hasattr(space, "face")
-            else [str(space), (*workers, free)]
-        )
+        name = Piece(str(space), name=str(space), id=id_of(spaces, space), ground=True)
+        return [name, (*workers, free), *([space.face()] if hasattr(space, "face") else [])]
 
     return Table(title, (), list(map(row, spaces.names)))
 
@@ -115,7 +122,8 @@ def _players(world: World, fields: list[Declared], names: Names) -> Table:
         who = (sign, " ", Span(names[player.seat], "dim" if player.is_out else sign.tone), note)
         score = scores[player.seat - 1 : player.seat]
         rows.append([who, *score, *(_cell(player, each, names) for each in own)])
-    return Table("Players", ["", *["score"] * bool(scores), *(words(f.name) for f in own)], rows)
+    columns = ["", *["score"] * bool(scores), *(words(f.name) for f in own)]
+    return Table("Players", columns, rows, seats=[player.seat for player in world.players])
 
 
 def _scores(world: World) -> list[str]:
@@ -150,10 +158,10 @@ def _cell(holder: Any, each: Declared, names: Names) -> Line:
     if isinstance(thing, Dice):
         viewer = holder._world.viewer
         faces = (
-            face if viewer is None or seen >> viewer & 1 else UNKNOWN
-            for face, seen, _ in value._items
+            f if viewer is None or seen >> viewer & 1 else UNKNOWN for f, seen, _ in value._items
         )
-        return " ".join(map(str, faces)) or "–"
+        dice = (Die(str(f), id=id_of(value, f), numerals=len(thing.faces) > 6) for f in faces)
+        return [part for die in dice for part in (" ", die)][1:] or "–"
     if not isinstance(thing, Zone):
         return with_names(value_text(value), names)
     if isinstance(thing, Deck) and (top := [card for card in value.top if card != UNKNOWN]):
@@ -165,59 +173,63 @@ def _cell(holder: Any, each: Declared, names: Names) -> Line:
 
 def _before_each(world: World, zone: Declared, seat: int, names: Names) -> Iterator[Panel]:
     """What lies before each player, or what is known of the others' hands."""
-    is_row, title, spread = isinstance(zone.thing, Row), words(zone.name), []
+    is_row, title = isinstance(zone.thing, Row), words(zone.name)
     if not (is_row or (isinstance(zone.thing, Hand) and not zone.thing._quiet)):
         return
     for player in world.players:
         held = getattr(player, zone.name)
-        cards = [card for card in held if is_row or card != UNKNOWN]
-        if not (cards and (is_row or player.seat != seat)):
-            continue
-        if held._slots or (is_row and any(card._state for card in cards)):
-            yield _cards(f"{names[player.seat]}'s {title}", held, names)
-        else:
-            spread.append((Span(names[player.seat], _sign(player.seat).tone), counted(cards)))
-    if spread and is_row:
-        yield Table(title.capitalize(), (), spread)
-    elif spread:
-        running = [piece for who, cards in spread for piece in (who, f": {cards}.  ")]
-        yield Text(f"{title.capitalize()}, as far as known", [running], extra=True)
+        if any(is_row or (card != UNKNOWN and player.seat != seat) for card in held):
+            panel = _cards(f"{names[player.seat]}'s {title}", held, names)
+            yield replace(panel, extra=not (is_row or held._slots))
 
 
-def _on_board(world: World, board: Map[Any]) -> dict[Any, list[Span]]:
+def _on_board(world: World, board: Map[Any], names: Names) -> dict[Any, list[Span]]:
     found: defaultdict[Any, list[Span]] = defaultdict(list)
     for about in world.seating.owned:
-        thing, holder = about.thing, world.holders[about.seat]
-        own = _sign(about.seat) if about.seat else Span(about.name[0].upper(), "strong")
+        thing, holder, seat = about.thing, world.holders[about.seat], about.seat
+        sign = _sign(seat) if seat else Span(about.name[0].upper(), "strong")
+        whose, icon = f"{names[seat]}'s " * bool(seat), icon_for(about.name)
+        own = Piece(sign.text, sign.tone, whose + words(about.name), icon, seat)
         if isinstance(thing, Row) and world.has_stateful_cards:
             for card in getattr(holder, about.name):
                 for name, pawn in card._state.items():
                     if getattr(pawn, "on", None) is board and getattr(card, name) is not None:
-                        found[getattr(card, name)].append(Span(pawn.sign or card[:1], own.tone))
+                        piece = replace(own, text=pawn.sign or card[:1], name=whose + card, icon="")
+                        found[getattr(card, name)].append(piece)
         if getattr(thing, "on", None) is not board:
             continue
         value = getattr(holder, about.name)
-        if isinstance(thing, Marks):
-            for place, mark in value.items():
-                text = (
-                    f"{'■' if about.seat else own.text}{mark}"
-                    if isinstance(thing, Stacks)
-                    else str(mark)
-                )
-                tone = own.tone if about.seat else "warn"
-                found[place].append(
-                    _sign(mark.seat) if isinstance(mark, Player) else Span(text, tone)
-                )
-        elif value is not None:
-            found[value].append(Span(thing.sign or own.text, own.tone))
-    return {place: _crowded(signs) for place, signs in found.items()}
+        if not isinstance(thing, Marks):
+            pawn = replace(
+                own, text=thing.sign or own.text, icon="pawn" if seat else icon or "pawn"
+            )
+            found[value] += [pawn] * (value is not None)
+            continue
+        for place, mark in value.items():
+            if isinstance(mark, Player):
+                sign = _sign(mark.seat)
+                piece = Piece(sign.text, sign.tone, names[mark.seat], icon or "disc", mark.seat)
+            elif isinstance(thing, Stacks):
+                text = f"{'■' if seat else own.text}{mark}"
+                piece = replace(own, text=text, icon=icon or "cube", count=mark)
+            else:
+                piece = Piece(str(mark), own.tone, f"{own.name} {mark}", "", seat)
+            found[place].append(piece if piece.seat else replace(piece, tone="warn"))
+    return {place: _crowded(signs) for place, signs in found.items() if signs}
 
 
-def _crowded(signs: list[Span]) -> list[Span]:
-    """Where they would not fit, like signs are counted, and then the last are left out."""
+def _crowded(signs: list[Any]) -> list[Span]:
+    """Where they would not fit in a terminal, like signs are counted, and then the last have no text."""
     if sum(len(sign.text) for sign in signs) <= SIGNS:
         return signs
-    kept = [Span(f"{s.text}×{n}" if n > 1 else s.text, s.tone) for s, n in Counter(signs).items()]
-    while sum(len(sign.text) for sign in kept) > SIGNS:
-        kept[-2:] = [Span("…")]
-    return kept
+    kept = [
+        replace(s, text=f"{s.text}×{n}", count=s.count * n) if n > 1 else s
+        for s, n in Counter(signs).items()
+    ]
+    lengths = list(accumulate(len(sign.text) for sign in kept))
+    if lengths[-1] <= SIGNS:
+        return kept
+    shown = (
+        s if end < SIGNS else replace(s, text="") for s, end in zip(kept, lengths, strict=True)
+    )
+    return [*shown, Span("…", "dim")]

@@ -13,7 +13,7 @@ from takeback.core.kit import news, prices
 from takeback.core.kit.choices import called
 from takeback.core.kit.components import Spaces
 from takeback.core.kit.events import Chose, NoMove, Pass, SaidNo
-from takeback.core.kit.parts import SeatNumber
+from takeback.core.kit.parts import Part, SeatNumber, Secret
 from takeback.core.kit.pieces import Piece
 from takeback.core.kit.questions import Question, passing
 
@@ -143,6 +143,11 @@ class Picking(Question):
     def barred(self) -> Iterator[tuple[Event, tuple[Any, ...], str]]:
         return (each for each in self._candidates() if each[2])
 
+    def _in_public(self) -> Iterator[tuple[Event, tuple[Any, ...], str]]:
+        if not isinstance(self._options, Part):
+            raise Secret("A list may have been made from hidden cards.")
+        return self._candidates()
+
     def make(self, event: Event, values: tuple[Any, ...]) -> Any:
         if not values:
             return None
@@ -181,7 +186,7 @@ class Picking(Question):
         parts = thing if type(thing) is tuple and not self._map_of(thing) else (thing,)
         price = self._price_of(thing) if self._pays else None
         text = self._called(thing)
-        return self._label(text[:1].upper() + text[1:], parts, price, [], "")
+        return self._label(text[:1].upper() + text[1:], parts, price, [], "", [self._options])
 
     def offer(self, event: Event, values: tuple[Any, ...]) -> Any:
         if not values:

@@ -132,6 +132,7 @@ class Unseen(str):
         """The state of a `real` card that lies face down is there for all to see."""
         card = super().__new__(cls, UNKNOWN)
         vars(card).update(_world=world, _could_be=could_be)
+        world.met_unseen = True
         if real is not None:
             state = {name: getattr(real, name) for name in real._state}
             vars(card).update(state, _state=real._state, face_down=real._zone._is_open)

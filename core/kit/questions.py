@@ -10,9 +10,10 @@ from msgspec.structs import astuple
 
 from takeback.core.contract.defaults import value_text
 from takeback.core.contract.panels import Span
-from takeback.core.contract.prompts import Choose, Event, Happen, Label
+from takeback.core.contract.prompts import TABLE, Choose, Event, Happen, Label
 from takeback.core.kit import news, prices
 from takeback.core.kit.choices import called, has_position
+from takeback.core.kit.components import Dice, Spaces
 from takeback.core.kit.events import Chose, NoMove, Pass, untagged
 from takeback.core.kit.maps import Map
 from takeback.core.kit.parts import Kept, SeatNumber
@@ -55,6 +56,22 @@ class Question:
         return pick if type(pick) is tuple else (pick,)
 
     def barred(self) -> Iterator[tuple[Event, tuple[Any, ...], str]]:
+        raise NotImplementedError
+
+    def is_evidently_empty(self) -> bool:
+        """Whether an onlooker could tell that there is nothing to choose."""
+        world = self.world
+        hidden, world.guessed, world.met_unseen = world.hide_from(TABLE), False, False
+        try:
+            is_empty = all(why for _, _, why in self._in_public())
+            return is_empty and not (world.guessed or world.met_unseen)
+        except Exception:  # It needs something that is hidden.
+            return False
+        finally:
+            world.show_all(hidden)
+
+    def _in_public(self) -> Iterator[tuple[Event, tuple[Any, ...], str]]:
+        """The candidates, worked out anew from the table alone."""
         raise NotImplementedError
 
     def make(self, event: Event, values: tuple[Any, ...]) -> Any:
@@ -161,8 +178,18 @@ class Question:
         return next((b for b in ([maps[on]] if on else maps.values()) if b.square(value)), None)
 
     def _label(
-        self, text: str, values: Sequence[Any], price: prices.Price | None, more: list[str], on: str
+        self,
+        text: str,
+        values: Sequence[Any],
+        price: prices.Price | None,
+        more: list[str],
+        on: str,
+        sources: Sequence[Any],
     ) -> Label:
+        """`sources` are what the values were chosen from."""
+        ids = [id_of(v._zone, v) for v in values if getattr(v, "_zone", None) is not None]
+        ids += [f"seat {v.seat}" for v in values if type(getattr(v, "_stored", 0)) is SeatNumber]
+        ids += [id_of(s, v) for s in sources if isinstance(s, Dice | Spaces) for v in values]
         details = [self._face(value) for value in values if isinstance(value, Piece)]
         if price is not None and not (
             len(price) == 1
@@ -172,10 +199,10 @@ class Question:
         spots = [(board, value) for value in values if (board := self._map_of(value, on))]
         detail = " · ".join(filter(None, [*details, *more, *(b.about(p) for b, p in spots[-1:])]))
         if not spots:
-            return Label(text, detail)
+            return Label(text, detail, pieces=ids)
         board, place = spots[-1]
         others = {square: Span("") for b, p in spots[:-1] if b is board and (square := b.square(p))}
-        return Label(text, detail, board.square(place), others or None, board=board.title)
+        return Label(text, detail, board.square(place), others or None, "", board.title, ids)
 
     def _face(self, card: Any) -> str:
         if not has_position(card):
@@ -185,6 +212,16 @@ class Question:
         return ", ".join(
             filter(None, [f"{card}: {card.face()}" if is_known else "", state_in_words(card)])
         )
+
+
+def id_of(part: Any, thing: Any) -> str:
+    """For a card, a die or a space. It holds only what anybody who is shown the thing can see."""
+    where = f"{part._about.name} {part._about.seat}"
+    if getattr(thing, "_zone", None) is None:
+        return f"{where}: {thing}"
+    if has_position(thing):
+        return f"{where}: #{part._position(thing)}"
+    return f"{where}: {thing} {state_in_words(thing)}".rstrip()
 
 
 def state_in_words(card: Any, names: Sequence[str] | None = None) -> str:

@@ -65,6 +65,7 @@ class World:
         "known",
         "last_key",
         "log",
+        "met_unseen",
         "named",
         "news",
         "on_pause",
@@ -135,7 +136,7 @@ class World:
         self.known: list[Any] = [None] * (players + 1)
         self.news: list[Any] | None = None
         self.viewer: int | None = None
-        self.is_careful = self.is_drawing = self.guessed = False
+        self.is_careful = self.is_drawing = self.guessed = self.met_unseen = False
         """`is_careful` turns the short ways off, while there is news to write or a viewer to guard."""
         self.on_pause: Any = None
         """Called whenever none of the game's code is running, so that the table can be frozen."""

@@ -16,8 +16,12 @@ def read_seats(game: Game, players: int | None, typed: str | None) -> list[Seat]
 
 
 def choose_seats(game: Game, players: int | None, typed: Sequence[str]) -> list[Seat]:
-    """Seats from names and `bot:NAME`s. Those not named are people."""
-    count = game.player_count(max(game.default_players, len(typed)) if players is None else players)
+    """Seats from names and `bot:NAME`s. Where the game needs more, those not named are people."""
+    if players is None:
+        players = (
+            len(typed) if len(typed) in game.players else max(game.default_players, len(typed))
+        )
+    count = game.player_count(players)
     if len(typed) > count:
         raise Refused(
             f"{len(typed)} seats are named, but the game is for {plural(count, 'player')}."

@@ -1,14 +1,18 @@
 """A session in words, from one perspective."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
+
+from msgspec.structs import astuple
 
 from takeback.core.contract.codec import FreshLuck, HouseRule, OverAtSetup
 from takeback.core.contract.defaults import phrase
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import show
-from takeback.core.contract.prompts import ALL_SEEING, TABLE, Event, Label, Names
+from takeback.core.contract.panels import Die
+from takeback.core.contract.prompts import ALL_SEEING, TABLE, Chance, Event, Label, Names
 from takeback.core.engine.position import Position
 from takeback.core.session.history import History
 from takeback.core.text.grammar import join_with_and, words
@@ -63,6 +67,29 @@ def sentence(history: History, node: Node, perspective: Perspective, to_host: bo
         return told(error, to_host)
 
 
+def rolled(history: History, node: Node, perspective: Perspective) -> Die | None:
+    """What the dice showed, if the node's event is a roll that can be seen from this perspective."""
+    event, before = history.moments[node.id].event, history.at(node.parent or node)
+    chance, game = before.prompt, history.game
+    if not (
+        event and isinstance(chance, Chance) and chance.make and type(chance.outcomes) is range
+    ):
+        return None
+    with suppress(GameError), game.errors_located():
+        if (
+            perspective == ALL_SEEING
+            or game.seen(before.rules, before.state, event, perspective) == event
+        ):
+            faces = (
+                value for value in astuple(event) if type(value) is int and value in chance.outcomes
+            )
+            numerals = bool(chance.weights) or len(chance.outcomes) > 6
+            return next(
+                (Die(str(f), numerals=numerals) for f in faces if chance.make(f) == event), None
+            )
+    return None
+
+
 def passage(history: History, node: Node, perspective: Perspective) -> str:
     """The node's sentence, with the beginning that it continues."""
     sentences = [sentence(history, node, perspective)]
@@ -99,7 +126,7 @@ def assist(annotation: Assist, names: Names) -> str:
     if isinstance(annotation, Hint):
         return f"{who} takes a hint"
     said = f"{who} takes a move back" if annotation.seat else "The host takes play back to here"
-    return said + ", which undoes luck or moves that had been seen" * annotation.seen
+    return said + ", which undoes luck, moves or secrets that had been seen" * annotation.seen
 
 
 def label(
@@ -124,20 +151,19 @@ def round_title(game: Game, number: int) -> str:
 
 def result(outcome: Outcome, names: Names, unit: str = "") -> str:
     """'All dead: 7 days', 'Conquest: Ann wins'."""
-    said = []
-    if outcome.winners:
-        verb = "wins" if len(outcome.winners) == 1 else "win"
-        said.append(f"{join_with_and([names[seat] for seat in outcome.winners])} {verb}")
+    verb = "wins" if len(outcome.winners) == 1 else "win"
+    said = f"{join_with_and(names[seat] for seat in outcome.winners)} {verb}" * bool(
+        outcome.winners
+    )
     if outcome.scores:
-        shared = unit and len(set(outcome.scores)) == 1
-        scores = outcome.scores[:1] if shared else outcome.scores
-        if shared or outcome.winners:
-            said.append(f"{' / '.join(f'{score:g}' for score in scores)} {unit}".strip())
-        else:
-            each = (f"{name} {score:g}" for name, score in zip(names[1:], scores, strict=True))
-            said.append(f"{', '.join(each)} {unit}".strip())
+        each = (f"{name} {score:g}" for name, score in zip(names[1:], outcome.scores, strict=True))
+        is_shared = unit and len({*outcome.scores}) == 1
+        scores = (
+            f"{format(outcome.scores[0], 'g') if is_shared else ', '.join(each)} {unit}".strip()
+        )
+        said = f"{said} ({scores})" if said else scores
     ending = words(outcome.ending).capitalize()
-    return f"{ending}: {', '.join(said)}" if said else ending
+    return f"{ending}: {said}" if said else ending
 
 
 def line_result(history: History, tip: Node) -> str:

@@ -8,10 +8,12 @@ from weakref import WeakValueDictionary
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import Cells, Setting, Value
+from takeback.core.contract.panels import Face
 from takeback.core.contract.rule_changes import sheet_values
 from takeback.core.sheets.columns import NO_DEFAULT, Column, CopiesColumn
 from takeback.core.sheets.copies import read_copies
 from takeback.core.sheets.effects import Effects, KnownEffects, filled
+from takeback.core.sheets.faces import faces_of, part_of
 from takeback.core.sheets.namesakes import CardRow, told_apart
 from takeback.core.sheets.numbers import NumberColumn
 from takeback.core.sheets.places import Given, is_copies_heading
@@ -39,31 +41,54 @@ class Card(str):
     def face(self) -> str:
         """What is printed under its name: by default, every cell that is not at its default, or in
         the name already."""
-        said, pattern = [], getattr(type(self), "name", "")
+        said = []
+        for column, value in self._printed():
+            if isinstance(value, str):
+                said.append(f"{words(column)}: " * column.startswith("on_") + _in_words(value))
+            else:
+                said.append(words(column) + f" {_in_words(value)}" * (value is not True))
+        return ", ".join(said)
+
+    def _printed(self) -> Iterator[tuple[str, Any]]:
+        pattern = getattr(type(self), "name", "")
         for column, value in vars(self).items():
-            usual = getattr(type(self), column, None)
             is_blank = not value and not (value == 0 and column in self._optional)
-            if (
+            if not (
                 column in ("name", "copies", *self._unprinted)
                 or column[0] == "_"
                 or f"{{{column}}}" in pattern
                 or is_blank
-                or value == usual
+                or value == getattr(type(self), column, None)
             ):
-                continue
-            if isinstance(value, str):
-                when = f"{words(column)}: " * column.startswith("on_")
-                said.append(when + value.wording if isinstance(value, Effects) else value)
-            elif isinstance(value, int | float):
-                said.append(words(column) if value is True else f"{words(column)} {value:g}")
-            else:
-                listed = "/".join(map(str, value)) if isinstance(value, tuple) else value
-                said.append(f"{words(column)} {listed}")
-        return ", ".join(said)
+                yield column, value
+
+    def _cells(self, looks: Mapping[str, str]) -> dict[str, str]:
+        """For its face. Words that the designer has written for it stand in for its effects."""
+        own, printed = type(self).face is not Card.face, dict(self._printed())
+        has_text = any(part_of(heading) == "text" for heading in looks)
+        cells = {
+            column: _in_words(value)
+            for column, value in printed.items()
+            if (part_of(column) not in ("", "text") or not own)
+            and not (has_text and isinstance(value, Effects))
+        }
+        for column in cells:
+            if isinstance(printed[column], Effects):
+                cells[column] = cells[column][:1].upper() + cells[column][1:]
+        cells |= {c: "0" for c, value in vars(self).items() if part_of(c) == "cost" and value == 0}
+        return cells | ({"text": self.face()} if own and not has_text else {}) | dict(looks)
 
     @property
     def _optional(self) -> Collection[str]:
         return _optional_columns(type(self))
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, Effects):
+        return value.wording
+    if isinstance(value, int | float):
+        return "yes" if value is True else f"{value:g}"
+    return "/".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
 @lru_cache(maxsize=64)
@@ -91,6 +116,8 @@ class Reader(Generic[C]):
         self.pattern = "" if self._default("name") is NO_DEFAULT else self._default("name")
         self.path: Path | None = None
         """The game's own file, if it has one."""
+        self.looks: dict[str, dict[str, str]] = {}
+        """By card, the cells of its own file that are only for a face, such as its art."""
         self._sets: WeakValueDictionary[str, CardSet[C]] = WeakValueDictionary()
 
     def _default(self, name: str) -> Any:
@@ -106,8 +133,10 @@ class Reader(Generic[C]):
     def cards_in(self, source: Path | Iterable[Mapping[str, Any]]) -> "CardSet[C]":
         """The game's own cards: those of a file, or of a dict for each."""
         if isinstance(source, Path):
-            self.path = source
-            return self.card_set(self.rows_in(source))
+            self.path, tab = source, self.open(source)
+            rows = self._rows_of(tab)
+            self.looks = _looks_in(tab, rows)
+            return self.card_set(rows)
         found = []
         for number, given in enumerate(source, 1):
             cells = {
@@ -122,7 +151,9 @@ class Reader(Generic[C]):
         return Tab(path, self.tab, self.given, own, needed, bool(self.pattern))
 
     def rows_in(self, path: Path) -> dict[str, dict[str, Value]]:
-        tab = self.open(path)
+        return self._rows_of(self.open(path))
+
+    def _rows_of(self, tab: Tab) -> dict[str, dict[str, Value]]:
         if len(tab.rows) * len(self.columns) > MAX_CELLS:
             raise Refused(f"{tab.where}: the game would read over {MAX_CELLS:,} cells of it.")
         read = {name: _column_in(tab, self.columns[name], at) for name, at in tab.places.of.items()}
@@ -140,6 +171,20 @@ class Reader(Generic[C]):
     def _name(self, number: int, cells: Mapping[str, Value]) -> str:
         """Without a column for it: the class's pattern, such as `{rank} of {suit}`, or its row."""
         return filled(self.pattern or f"Card {number}", cells)
+
+
+def _looks_in(tab: Tab, rows: Rows) -> dict[str, dict[str, str]]:
+    read = tab.places.read
+    spare = {
+        h: at
+        for at, h in enumerate(tab.headings)
+        if at not in read and part_of(h) not in ("", "cost")
+    }
+    looks = [tab.shown(row, spare) for row in tab.rows]
+    if len(rows) == len(looks):
+        return dict(zip(rows, looks, strict=True))
+    by_name = dict(zip(tab.names.values(), looks, strict=True))
+    return {name: by_name.get(str(row.get("name", name)), {}) for name, row in rows.items()}
 
 
 def _plain(value: Any) -> Value:
@@ -241,6 +286,12 @@ class CardSet(Cells, Generic[C]):
     @cached_property
     def values(self) -> dict[str, Value]:
         return sheet_values(self.rows, self.reader.sheet)
+
+    @cached_property
+    def faces(self) -> dict[str, Face]:
+        cards, looks = self.by_name.items(), self.reader.looks
+        rows = [(card.name, card._cells(looks.get(name, {}))) for name, card in cards]
+        return dict(zip(map(str, self.kinds), faces_of(rows), strict=True))
 
     @property
     def file(self) -> Path | None:

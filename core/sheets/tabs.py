@@ -1,6 +1,6 @@
 """The one reading of a sheet, for a game and for anybody else: its tab, its cards and their copies."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from takeback.core.sheets.copies import TABLES, Counts, read_copies
@@ -66,6 +66,11 @@ class Tab:
         if isinstance(text, Broken):
             raise self.refusal(row, column, text.cause)
         return text
+
+    def shown(self, row: int, columns: Mapping[str, int]) -> dict[str, str]:
+        """Cells that are only to be looked at, by their headings. A broken one is left out."""
+        cells = ((heading, self.rows[row][at]) for heading, at in columns.items())
+        return {h: str(cell) for h, cell in cells if cell and not isinstance(cell, Broken)}
 
     def _name(self, row: int) -> str:
         at = self.places.name

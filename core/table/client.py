@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.game import Game
@@ -17,16 +18,18 @@ from takeback.core.session import narration
 from takeback.core.session.session import Session
 from takeback.core.session.storage import Mode
 from takeback.core.table.commands import Command
+from takeback.core.table.completing import completed
 from takeback.core.table.decisions import decision_for
+from takeback.core.table.endings import ending_of
 from takeback.core.table.interpreting import line_numbered, node_at
 from takeback.core.table.lines import compare_lines, ends_of, list_lines
 from takeback.core.table.live import LiveGame
 from takeback.core.table.log import LogReader
 from takeback.core.table.rulebook import rulebook
+from takeback.core.table.take_backs import last_move
 from takeback.core.table.viewers import Viewer, open_seats
 from takeback.core.table.views import (
     Asking,
-    Ending,
     LineComparison,
     LinePreview,
     LineView,
@@ -99,9 +102,12 @@ class Client(SeatClient):
         phase = ""
         with suppress(GameError), game.errors_located():
             phase = game.phase(position.rules, narration.known(position, perspective))
+        since = self._since()
         return SeatView(
+            revision=live.revision(viewer),
             moment=self.moment,
             seat=None if perspective == ALL_SEEING else perspective,
+            me=self._me(perspective),
             game_title=game.title,
             session_title=session.tree.title,
             when=narration.round_title(game, number),
@@ -110,10 +116,11 @@ class Client(SeatClient):
             names=names,
             rules=values_of(position.rules),
             panels=self._panels(node),
-            earlier_panels=self._panels(self._before_last_move()),
-            decision=decision_for(viewer, names, live.bots_may_move),
+            earlier_panels=self._panels(since),
+            since=since.step,
+            decision=decision_for(viewer, names, live.bots.may_move),
             log=self.log(node.step, log_rows),
-            ending=self._ending() if node.ended else None,
+            ending=ending_of(viewer, names) if node.ended else None,
             clock_ms=self.clock_ms(),
             line=line.number if viewer.sees_other_lines else 1,
             line_title=line.title
@@ -124,16 +131,20 @@ class Client(SeatClient):
             revealed=viewer.revealed,
             table_dice=session.tree.table_dice,
             house_ruled=node.house_ruled,
-            paused=live.paused,
-            in_past=live.looking
-            if live.is_hosting and viewer is live.host
+            paused=live.table.paused,
+            in_past=live.table.looking
+            if live.table.is_hosting and viewer is live.host
             else node is not viewer.cursor.line[-1],
-            looking=live.looking,
+            looking=live.table.looking,
             held=[seat for seat in range(1, position.players + 1) if viewer.holds(seat)],
-            take_back=live.take_back[0] if live.take_back else TABLE,
+            take_back=asked.seat if (asked := live.take_backs.request) else TABLE,
             waiting_for=[*map(session.decider, open_seats(position.prompt))]
             if isinstance(position.prompt, Choose)
             else (),
+            my_turn=live.table.waits_for(viewer),
+            message=live.table.messages.get(viewer.own_seat, (0, "")),
+            game_number=live.table.game_number,
+            keen=sorted(live.table.keen),
         )
 
     # What a seat view holds only a part of
@@ -143,14 +154,18 @@ class Client(SeatClient):
         return self.viewer.number_of(self.viewer.cursor.node)
 
     def clock_ms(self) -> int | None:
-        return self.live.clock_ms(self.viewer.cursor.node)
+        return self.live.clocks.left_ms(self.viewer.cursor.node)
 
     def log(self, step: int, rows: int) -> LogWindow:
         return self._log.window(step, rows)
 
     def rulebook(self) -> Rulebook:
         position = self.viewer.cursor.position
-        return rulebook(position.game, values_of(position.rules))
+        book = rulebook(position.game, position.rules, self.viewer.is_host)
+        art = self.live.table.gallery.with_art
+        return replace(
+            book, cards={title: [*map(art, faces)] for title, faces in book.cards.items()}
+        )
 
     def lines(self) -> list[LineView]:
         """There are none for a viewer who may not know of the others."""
@@ -172,12 +187,12 @@ class Client(SeatClient):
         pinned = (
             (session.tree.nodes[mark.event], note)
             for mark, note in session.tree.notes.values()
-            if self.viewer.may_read(mark, note.author)
+            if self.viewer.may_read(mark, note)
         )
         return [NoteView(note, node.order, narration.when(session, node)) for node, note in pinned]
 
     def survey_of(self, author: str) -> marks.Survey:
-        return self.viewer.session.tree.surveys.get(author, marks.Survey(author))
+        return self.viewer.survey_of(author)
 
     def describe(self, moment: int) -> str:
         """'Day 3: Ann loots the pharmacy'."""
@@ -236,7 +251,31 @@ class Client(SeatClient):
 
     @property
     def _names(self) -> Names:
-        return [shorten(name, self.longest_name) for name in self.viewer.session.names]
+        whole = self.viewer.session.names
+        cut = [shorten(name, self.longest_name) for name in whole]
+        return [
+            short
+            if short == name or cut.count(short) == 1
+            else f"{shorten(name, self.longest_name - 2)} {seat}"
+            for seat, (name, short) in enumerate(zip(whole, cut, strict=True))
+        ]
+
+    def _me(self, perspective: narration.Perspective) -> int:
+        """With nothing to hide, a shared screen is laid out for whoever is asked."""
+        viewer = self.viewer
+        has_a_seat = self.live.table.is_hosting or not viewer.is_host
+        return (
+            perspective
+            if perspective != ALL_SEEING
+            else viewer.own_seat * has_a_seat or viewer.asked
+        )
+
+    def _since(self) -> Node:
+        """The viewer's own last move, if others have moved since. Else the moment before the latest."""
+        viewer, latest = self.viewer, self._before_last_move()
+        seat = viewer.own_seat or (viewer.asked if viewer.holds(viewer.asked) else TABLE)
+        own = last_move(viewer.session, viewer.cursor.node, seat, LOOK_BACK)
+        return own if own and own.step <= latest.step else latest
 
     def _before_last_move(self) -> Node:
         cursor = self.viewer.cursor
@@ -250,29 +289,14 @@ class Client(SeatClient):
     def _panels(self, node: Node, perspective: narration.Perspective | None = None) -> list[Panel]:
         position = self.viewer.session.at(node)
         perspective = self.viewer.perspective if perspective is None else perspective
-        seat = self.viewer.asked if perspective == ALL_SEEING else perspective
+        seat = self._me(perspective)
         try:
             with position.game.errors_located():
                 known = narration.known(position, perspective)
                 panels = list(position.game.panels(position.rules, known, seat, self._names))
                 if position.game.path:
                     check_panels(panels)
-                return panels
+                return [completed(each, self.live.table.gallery) for each in panels]
         except Refused as error:
             advice = "Fix the error, then press Ctrl+R to reload."
             return [Text("The panels cannot be drawn", [self._told(error), advice])]
-
-    def _ending(self) -> Ending:
-        session, node = self.viewer.session, self.viewer.cursor.node
-        position, main = session.at(node), session.tree.main
-        try:
-            with session.game.errors_located():
-                story = list(session.game.story(position.rules, position.state, self._names))
-        except GameError as error:
-            story = [self._told(error)]
-        story = story or [narration.passage(session, node, self.viewer.perspective)]
-        return Ending(
-            narration.line_result(session, node),
-            story,
-            "" if node is main or not self.viewer.sees_other_lines else main.line.title,
-        )

@@ -84,6 +84,8 @@ class WriteNote(Command, frozen=True):
 
 class AnswerSurvey(Command, frozen=True):
     survey: marks.Survey
+    game_number: int = 0
+    """The next game may have begun while it was being filled in. 0 is the present one."""
 
 
 class AskTakeBack(Command, frozen=True):
@@ -96,6 +98,10 @@ class Rename(Command, frozen=True):
     """A player on their own device says what they are called."""
 
     name: str
+
+
+class AskForAnother(Command, frozen=True):
+    """A player would gladly have another game. The host starts it."""
 
 
 class HostCommand(Command, frozen=True):
@@ -166,6 +172,13 @@ class WithdrawNote(HostCommand, frozen=True):
 
 class AnswerTakeBack(HostCommand, frozen=True):
     granted: bool
+
+
+class PlayAgain(HostCommand, frozen=True):
+    """A new session for the same people, each one seat further up."""
+
+    today: bool = False
+    """Under the game's files as they are now."""
 
 
 class KeepSeats(HostCommand, frozen=True):

@@ -1,10 +1,10 @@
 """What is asked of a viewer at their cursor: a move, a roll, a hand-over, or nothing."""
 
-from functools import partial
 from typing import Literal
 
 from msgspec.structs import replace
 
+from takeback.core.contract.codec import about
 from takeback.core.contract.defaults import phrase, with_names
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.prompts import (
@@ -20,6 +20,7 @@ from takeback.core.contract.prompts import (
 from takeback.core.engine.position import choice_of
 from takeback.core.session import narration
 from takeback.core.table import commands
+from takeback.core.table.foresight import stakes
 from takeback.core.table.typed_luck import outcomes_to_offer
 from takeback.core.table.viewers import Viewer
 from takeback.core.table.views import Asking, Decision, FormView, MoveView
@@ -62,9 +63,18 @@ def _move(viewer: Viewer, choice: Choose, names: Names, bots_move: bool) -> Deci
         return Decision(asking, title, decider, forms=forms, by_bot=by_bot)
 
     perspective = ALL_SEEING if viewer.perspective == ALL_SEEING else decider
-    label = partial(
-        narration.label, position, names=names, perspective=perspective, to_host=viewer.is_host
-    )
+    entry = viewer.cursor.node.entry
+    is_handed_over = bool(entry and entry.seat != choice.seat)
+
+    def label(move: Event) -> Label:
+        found, said = (
+            narration.label(position, move, names, perspective, viewer.is_host),
+            about(move),
+        )
+        if said.declines and is_handed_over and not found.detail:
+            found = replace(found, detail=stakes(position, move, decider))
+        return replace(found, pieces=found.pieces or said.things)
+
     moment, played = viewer.number_of(viewer.cursor.node), _played(viewer)
     moves = [
         MoveView(label(move), commands.Play(moment, choice.seat, number), played.get(move, ""))

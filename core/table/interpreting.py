@@ -12,6 +12,7 @@ from takeback.core.table import commands
 from takeback.core.table.commands import Command
 from takeback.core.table.typed_luck import outcomes_to_offer
 from takeback.core.table.viewers import SeatViewer, Viewer
+from takeback.core.text.spelling import normalised
 from takeback.events import marks
 from takeback.events.errors import Refused
 from takeback.events.records import new_id
@@ -71,17 +72,21 @@ def annotation_for(
         case commands.WriteNote():
             if not command.text.strip():
                 raise Refused("The note is empty.")
-            note = marks.Note(
-                command.note or new_id(), command.author.strip(), command.tag, command.text
-            )
+            old = session.tree.notes.get(command.note)
+            author, seat = command.author.strip(), 0
+            if isinstance(viewer, SeatViewer):
+                author, seat = _signature(viewer)
+                if command.note and not (old and viewer.has_written(old[1])):
+                    raise Refused("There is no such note of yours.")
+            elif old and old[1].author == author:
+                seat = old[1].seat
+            note = marks.Note(command.note or new_id(), author, command.tag, command.text, seat)
             return note, node_at(viewer, command.moment)
         case commands.WithdrawNote():
             if command.note not in session.tree.notes:
                 raise Refused("There is no such note.")
             pinned, _ = session.tree.notes[command.note]
             return marks.Withdraw(command.note), session.tree.nodes[pinned.event]
-        case commands.AnswerSurvey():
-            return command.survey, here
         case commands.ChangeSeats():
             if len(command.seats) != len(session.tree.seats):
                 raise Refused("The number of seats cannot change.")
@@ -101,24 +106,24 @@ def _renamed(session: Session, viewer: Viewer, name: str) -> marks.Seats:
     seats, seat = session.tree.seats, viewer.own_seat
     if not (isinstance(viewer, SeatViewer) and seat and 0 < len(name) <= LONGEST_NAME):
         raise Refused(f"A player's name has 1 to {LONGEST_NAME} characters.")
-    authors = {note.author for _, note in session.tree.notes.values()} | {*session.tree.surveys}
-    if name in (each.name for each in seats) or name in authors:
+    taken = {note.author for _, note in session.tree.notes.values() if not note.seat}
+    taken = {*taken, *(key for key in session.tree.surveys if isinstance(key, str))} - {viewer.name}
+    taken |= {each.name for n, each in enumerate(seats, 1) if n != seat}
+    if normalised(name) in map(normalised, taken):
         raise Refused("That name is in use at this table.")
     return marks.Seats(put(seats, seat - 1, replace(seats[seat - 1], name=name)))
 
 
-def as_own(session: Session, viewer: SeatViewer, command: Command) -> Command:
-    """What a player writes is under their own name, whatever their device says."""
-    if not isinstance(command, commands.WriteNote | commands.AnswerSurvey):
-        return command
+def _signature(viewer: SeatViewer) -> tuple[str, int]:
+    """What a player writes is their own, whatever their device says."""
     if not viewer.seat:
         raise Refused("Only the players can write notes and answer the survey.")
-    if isinstance(command, commands.AnswerSurvey):
-        return commands.AnswerSurvey(replace(command.survey, author=viewer.name))
-    old = session.tree.notes.get(command.note)
-    if command.note and not (old and old[1].author == viewer.name):
-        raise Refused("There is no such note of yours.")
-    return replace(command, author=viewer.name)
+    return viewer.name, viewer.seat
+
+
+def signed(survey: marks.Survey, viewer: Viewer) -> marks.Survey:
+    author, seat = _signature(viewer) if isinstance(viewer, SeatViewer) else (survey.author, 0)
+    return replace(survey, author=author, seat=seat)
 
 
 def _numbered(items: Sequence[T], index: int, what: str) -> T:

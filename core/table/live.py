@@ -1,12 +1,9 @@
-"""One live game: its session, its viewers, its bots and its clock. Only commands change it."""
+"""One live game. Only commands change it, and each is handed to the part whose job it is."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from takeback.core.bots import saved
-from takeback.core.bots.names import stale_warnings, trained_files
 from takeback.core.contract.errors import GameError
 from takeback.core.contract.options import setting, values_of
 from takeback.core.contract.prompts import TABLE, Choose, Over
@@ -14,19 +11,23 @@ from takeback.core.engine.stepping import Step
 from takeback.core.session.session import Session
 from takeback.core.session.storage import Mode
 from takeback.core.table import commands
-from takeback.core.table.bots import Bots, BotTurn
+from takeback.core.table.bot_play import BotPlay
+from takeback.core.table.bots import BotTurn
 from takeback.core.table.commands import Command
-from takeback.core.table.interpreting import annotation_for, as_own, event_for, node_at
+from takeback.core.table.foresight import is_evident, lone_pass
+from takeback.core.table.gathering import Gathering
+from takeback.core.table.interpreting import annotation_for, event_for, node_at, signed
+from takeback.core.table.rematches import Rematches
 from takeback.core.table.sources import Sources
-from takeback.core.table.stopwatch import Stopwatch
-from takeback.core.table.take_backs import before_last_move, is_still_open, take_back
-from takeback.core.table.viewers import Epochs, SeatViewer, SharedScreen, Viewer, open_seats
+from takeback.core.table.take_backs import TakeBacks, is_still_open, take_back
+from takeback.core.table.timekeeping import Timekeeper
+from takeback.core.table.viewers import Viewer
 from takeback.events import marks
 from takeback.events.errors import Refused
-from takeback.events.tree import Node, common_ancestor
+from takeback.events.tree import common_ancestor
 
-PACES = (0.0, 0.15, 0.3, 0.6, 1.2, 2.5)
-"""Seconds from one bot's move to the next."""
+MOST_PASSES = 40
+"""That are made for people in a row. A game in which nobody can ever do more must not run away."""
 
 
 class StaleCommand(Refused):
@@ -34,66 +35,92 @@ class StaleCommand(Refused):
 
 
 class LiveGame:
-    pace = 3
-
     def __init__(
         self,
         session: Session,
         sources: Sources | None = None,
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.session = session
-        self.sources = sources or Sources()
-        self.host = SharedScreen(session)
-        self.viewers: list[Viewer] = [self.host]
-        self.paused = False
-        self.looking = session.in_past
-        """The host is looking at the past, so play waits."""
-        self.take_back: tuple[int, Node] | None = None
-        """The seat that asks for one, and the moment to go back to."""
+        self.sources, self.table = sources or Sources(), Gathering(session)
+        self.host = self.table.host
+        self.bots, self.clocks = BotPlay(self.table), Timekeeper(self.table, now)
+        self.take_backs, self._rematches = TakeBacks(self.table, now), Rematches(self.table)
         self.on_change: list[Callable[[], object]] = []
-        self.present = session.node
-        """Where play stands."""
-        self._epochs = Epochs(session)
-        self._hurrying = False
-        self._thinking: defaultdict[int, Stopwatch] = defaultdict(lambda: Stopwatch(now))
-        """For seats on their own devices, which may think at the same time."""
-        self._bots = Bots(session)
-        self._stopwatch = Stopwatch(now)
+        self._revisions: dict[object, tuple[int, object]] = {}
         self._stamp = self.sources.stamp(session)
         self._settle()
+
+    @property
+    def session(self) -> Session:
+        return self.table.session
 
     def start(self) -> None:
         """Deal a new session, or finish what was under way when this one was closed."""
         with self._changing():
-            self._warn_of_stale_bots()
+            self.bots.warn_if_stale()
             self._run_on()
 
     def join(self, seat: int) -> Viewer:
-        """A viewer who has `seat` to themselves, or with TABLE only watches."""
-        if not 0 <= seat <= len(self.session.tree.seats):
-            raise Refused(f"There is no seat {seat}.")
-        self.viewers.append(SeatViewer(self.session, seat, self.present, self._epochs))
-        return self.viewers[-1]
+        return self.table.join(seat)
 
     def leave(self, viewer: Viewer) -> None:
         with self._changing():
-            self.viewers.remove(viewer)
-
-    @property
-    def is_hosting(self) -> bool:
-        return self.host.kept is not None
-
-    @property
-    def _is_attended(self) -> bool:
-        """The others' game does not wait while the host has a dialog open."""
-        return self.host.at_table or self.is_hosting
+            self.table.viewers.remove(viewer)
 
     def close(self) -> None:
         if self._is_live:
             with suppress(Refused):  # Leaving must not wind the clock back.
-                self.session.spend(self._stopwatch.read(self.session.node.id)[1])
+                self.clocks.charge()
+        self._rematches.close()
         self.session.close()
+
+    def tick(self) -> bool:
+        """Call it a few times a second. Returns whether there is something new to show."""
+        self.session.guard()
+        is_up = self.table.is_attended and self.clocks.left_ms(self.session.node) == 0
+        if not (self.take_backs.check() or is_up):
+            return bool(self.session.notices)
+        with self._changing():
+            if is_up:
+                self.clocks.charge()
+        return True
+
+    def revision(self, viewer: Viewer) -> int:
+        """It goes only by what the viewer may know, so that it tells of nobody else's notes."""
+        table, tree = self.table, self.session.tree
+        whose = viewer.own_seat if viewer is not self.host else None
+        known = (
+            (
+                self.session,
+                table.present,
+                tree.seats,
+                tree.title,
+                tree.table_dice,
+                len(tree.assists),
+            ),
+            (table.looking, table.paused, self.take_backs.request, sorted(table.keen)),
+            [note for mark, note in tree.notes.values() if viewer.may_read(mark, note)],
+            (table.messages.get(viewer.own_seat), viewer.survey_of(""), viewer.revealed),
+        )
+        number, last = self._revisions.get(whose, (0, None))
+        self._revisions[whose] = number + (known != last), known
+        return self._revisions[whose][0]
+
+    @property
+    def files_changed(self) -> bool:
+        """Whether a watched file has been saved since the last `Reload`."""
+        return self.sources.watch and self.sources.stamp(self.session) != self._stamp
+
+    def finish_bot_turn(self, turn: BotTurn, result: Step | Refused) -> None:
+        if self.bots.is_current(turn):
+            with self._changing():
+                self.bots.take(turn, result)
+                self._pass_for_people()
+
+    def run_bots(self) -> None:
+        """Let the bots move on this thread, until a person must decide or they are paused."""
+        while turn := self.bots.turn():
+            self.finish_bot_turn(turn, turn.think(lambda: False))
 
     # Commands
 
@@ -103,8 +130,6 @@ class LiveGame:
             raise Refused("Only the host can do that.")
         if isinstance(command, commands.SeatCommand | commands.AtMoment | commands.AskTakeBack):
             self._check_moment(viewer, command.moment, getattr(command, "seat", TABLE))
-        if isinstance(viewer, SeatViewer):
-            command = as_own(self.session, viewer, command)
         with self._changing():
             match command:
                 case commands.SeatCommand():
@@ -116,38 +141,47 @@ class LiveGame:
                 case commands.Attend():
                     viewer.at_table, viewer.thinking = command.at_table, command.thinking
                 case commands.AskTakeBack():
-                    self.take_back = (
-                        viewer.own_seat,
-                        before_last_move(self.session, self.present, viewer.own_seat),
-                    )
+                    self.take_backs.ask(viewer.own_seat)
+                case commands.AskForAnother():
+                    self._rematches.ask(viewer.own_seat)
+                case commands.AnswerSurvey():
+                    self._rematches.record(signed(command.survey, viewer), command.game_number)
                 case _ if annotation := annotation_for(self.session, viewer, command):
                     self.session.annotate(*annotation)
                     if isinstance(command, commands.ChangeSeats):
-                        self._warn_of_stale_bots()
+                        self.bots.warn_if_stale()
                 case _:
                     self._switch(command)
 
     def _check_moment(self, viewer: Viewer, moment: int, seat: int) -> None:
-        if self.looking and viewer is not self.host:
+        if self.table.looking and viewer is not self.host:
             raise StaleCommand("The host is looking back, so play waits.")
         then = viewer.node_at(moment)
         if then is not self.session.node and not (then and is_still_open(self.session, then, seat)):
             raise StaleCommand("The game is no longer at that moment.")
 
     def _answer(self, viewer: Viewer, command: commands.SeatCommand) -> None:
-        session, node = self.session, self.session.node.id
+        session, node = self.session, self.session.node
         event = event_for(session, viewer, command)
         if isinstance(command, commands.Roll):
             session.roll(event)
         elif event is not None:
-            think_ms, clock_ms = self._stopwatch.read(node)
-            own = self._thinking[session.decider(command.seat)]
-            session.play(
-                event, command.seat, own.read(0)[0] if self.is_hosting else think_ms, clock_ms
-            )
-            own.forget(0)
-            self._stopwatch.forget(node)
-        self.looking = False
+            decider = session.decider(command.seat)
+            session.play(event, command.seat, *self.clocks.read(node, decider))
+            self.clocks.forget(node, decider)
+        self.table.looking = False
+        self._pass_for_people()
+
+    def _pass_for_people(self) -> None:
+        """Nobody is asked if all that they can do is pass, unless not asking would betray a secret."""
+        session = self.session
+        for _ in range(MOST_PASSES):
+            position, choice = session.position, session.position.prompt
+            if not isinstance(choice, Choose) or session.bot_of(choice.seat):
+                return
+            if not ((move := lone_pass(choice)) and is_evident(position, choice.seat)):
+                return
+            session.play(move)
 
     def _intervene(self, command: commands.AtMoment) -> None:
         session = self.session
@@ -166,7 +200,7 @@ class LiveGame:
                 session.fresh_luck()
             case commands.Advance():
                 session.advance()
-        self.looking = False
+        self.table.looking = False
 
     def _look(self, viewer: Viewer, command: commands.Look) -> None:
         match command:
@@ -179,20 +213,20 @@ class LiveGame:
             case commands.GoToEnd():
                 viewer.go(viewer.cursor.line[-1])
         if viewer is self.host:
-            hosting = self.is_hosting
-            self.looking = (
-                self.session.node is not self.present if hosting else self.session.in_past
+            table, session = self.table, self.session
+            table.looking = (
+                session.node is not table.present if table.is_hosting else session.in_past
             )
 
     def _switch(self, command: Command) -> None:
-        session = self.session
+        table, session = self.table, self.session
         match command:
             case commands.Pause():
-                self.paused = command.on
+                table.paused = command.on
             case commands.HurryBots():
-                self._hurrying, self.paused, self.looking = True, False, False
+                self.bots.hurrying, table.paused, table.looking = True, False, False
             case commands.ChangePace():
-                self.pace = max(0, min(self.pace + command.slower, len(PACES) - 1))
+                self.bots.change_pace(command.slower)
             case commands.UseTableDice():
                 session.annotate(marks.Dice(command.on))
                 self._run_on()
@@ -204,108 +238,21 @@ class LiveGame:
                 session.annotate(marks.Reveal(command.on))
                 self.host.revealed = command.on
             case commands.KeepSeats():
-                if command.seats is not None and not self.is_hosting:
+                if command.seats is not None and not table.is_hosting:
                     session.annotate(marks.Cursor())  # One that was only looked at is now a copy.
-                    self.present, self.looking = session.node, False
+                    table.present, table.looking = session.node, False
                 self.host.keep(command.seats)
                 self._run_on()
             case commands.AnswerTakeBack():
-                asked, self.take_back = self.take_back, None
-                if asked and command.granted:
-                    session.annotate(*take_back(self.present, asked[1], asked[0]))
-                    session.go(asked[1])
-                    self._epochs.went_back(session, asked[1])
-                    self.present, self.looking = asked[1], False
+                self.take_backs.answer(command.granted)
+            case commands.PlayAgain():
+                self._rematches.begin(self.sources, command.today)
+                self._run_on()
             case commands.Reload():
                 self._stamp = self.sources.stamp(session)
-                self.session = self.sources.reload(session)
-                self._bots, self.present = Bots(self.session), self.session.node
-                self.take_back = None
-                self._epochs.went_back(self.session, self.present)
-                self.paused, self.looking = False, self.session.in_past
+                table.start_from(self.sources.reload(session))
+                table.paused, table.looking = False, self.session.in_past
                 self._run_on()
-
-    @property
-    def files_changed(self) -> bool:
-        """Whether a watched file has been saved since the last `Reload`."""
-        return self.sources.watch and self.sources.stamp(self.session) != self._stamp
-
-    # Bots
-
-    @property
-    def bot(self) -> str | None:
-        """The bot whose decision it is."""
-        prompt = self.session.position.prompt
-        return self.session.bot_of(prompt.seat) if isinstance(prompt, Choose) else None
-
-    @property
-    def bots_may_move(self) -> bool:
-        # A session that would be copied is only looked at, until somebody asks for more.
-        mode = self.session.mode
-        writable = mode is Mode.WRITING or (mode is Mode.COPY_ON_WRITE and self._hurrying)
-        return writable and not (self.looking or self.paused)
-
-    @property
-    def seconds_a_move(self) -> float:
-        return 0 if self._hurrying else PACES[self.pace]
-
-    def bot_turn(self) -> BotTurn | None:
-        """The thinking to be done now, if it is a bot's turn and nothing holds it back."""
-        if self.bot and self.bots_may_move and self._is_attended:
-            return self._bots.turn(self.bot, self.seconds_a_move)
-        return None
-
-    def finish_bot_turn(self, turn: BotTurn, result: Step | Refused) -> None:
-        """Take the step that a bot came to. A failure pauses the bots, and is raised."""
-        session = self.session
-        if turn.session is not session or turn.node is not session.node or not self.bots_may_move:
-            return
-        with self._changing():
-            self.paused = True
-            if isinstance(result, Refused):
-                raise result
-            session.extend([result])
-            self.paused = False
-            cap, bots_only = session.game.max_rounds, all(seat.bot for seat in session.tree.seats)
-            if bots_only and session.at(turn.node).round <= cap < session.position.round:
-                self.paused = True
-                session.notices.append(
-                    f"Paused after round {cap}, where a simulation would cut this game off."
-                )
-
-    def run_bots(self) -> None:
-        """Let the bots move on this thread, until a person must decide or they are paused."""
-        while turn := self.bot_turn():
-            self.finish_bot_turn(turn, turn.think(lambda: False))
-
-    def _warn_of_stale_bots(self) -> None:
-        session, position = self.session, self.session.position
-        bots, rules = [s.bot for s in session.tree.seats if s.bot], values_of(position.rules)
-        with suppress(Refused):  # A bot that is not there says so when its turn comes.
-            trained = trained_files(session.game, position.players, bots, rules)
-            session.notices += stale_warnings(session.game, rules, position.players, trained)
-        session.notices += saved.take_notices()
-
-    # The clock
-
-    def clock_ms(self, node: Node) -> int | None:
-        """The time that is left for the decision at `node`, if it has a clock."""
-        prompt = self.session.at(node).prompt
-        if not (isinstance(prompt, Choose) and prompt.clock):
-            return None
-        return max(0, prompt.clock.left_ms - self._stopwatch.on_clock(node.id))
-
-    def tick(self) -> bool:
-        """Call it a few times a second. Returns whether there is something new to show."""
-        self.session.guard()
-        node = self.session.node
-        if not self._is_attended or self.clock_ms(node) != 0:
-            return bool(self.session.notices)
-        with self._changing():
-            spent = self._stopwatch.on_clock(node.id)
-            self._stopwatch.forget(node.id)
-            self.session.spend(spent)
-        return True
 
     # After every change
 
@@ -316,61 +263,33 @@ class LiveGame:
     def _run_on(self) -> None:
         if self._is_live:
             self.session.advance()
+            self._pass_for_people()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         try:
             yield
         except GameError:
-            self.paused = self.paused or bool(self.bot)
+            self.table.paused = self.table.paused or bool(self.bots.name)
             raise
         finally:
             self._settle()
 
     def _settle(self) -> None:
-        session = self.session
-        self.looking = self.looking and (self.is_hosting or session.in_past)
-        if not self.looking:
-            was, self.present = self.present, session.node
-            if common_ancestor(was, session.node) is not was:
-                self._went_back(was)
-        for viewer in self.viewers:
-            viewer.follow(session, self.present, playing=not self.looking)
-        self._hurrying = (
-            bool(self.bot) and self.bots_may_move and self._is_attended and self._hurrying
-        )
-        deciding = isinstance(session.position.prompt, Choose) and not self.paused
-        if deciding and any(map(self._is_thinking, self.viewers)):
-            clocked = not (session.in_past or self.bot or session.mode is Mode.READ_ONLY)
-            self._stopwatch.watch(session.node.id, clocked)
-        else:
-            self._stopwatch.watch(None)
-        if self.is_hosting:
-            self._time_each_seat()
+        table, session = self.table, self.session
+        table.looking = table.looking and (table.is_hosting or session.in_past)
+        if not table.looking:
+            was, table.present = table.present, session.node
+            if (
+                common_ancestor(was, session.node) is not was
+            ):  # The host has played on from the past.
+                table.start_from(session)
+                if table.is_hosting:
+                    with suppress(Refused):
+                        session.annotate(*take_back(session, was, table.present, TABLE))
+        table.follow()
+        self.take_backs.check()
+        self.bots.hurrying = self.bots.hurrying and self.bots.is_due
+        self.clocks.follow()
         for listener in self.on_change:
             listener()
-
-    def _went_back(self, was: Node) -> None:
-        """The host has played on from the past."""
-        self.take_back = None
-        self._epochs.went_back(self.session, self.present)
-        if self.is_hosting:
-            with suppress(Refused):
-                self.session.annotate(*take_back(was, self.present, TABLE))
-
-    def _time_each_seat(self) -> None:
-        session, prompt = self.session, self.session.at(self.present).prompt
-        asked = {*map(session.decider, open_seats(prompt))} if isinstance(prompt, Choose) else set()
-        thinkers = [viewer for viewer in self.viewers if viewer.thinking and not self.paused]
-        for seat in {*asked, *self._thinking}:
-            if seat in asked:
-                self._thinking[seat].watch(0 if any(v.holds(seat) for v in thinkers) else None)
-            else:
-                del self._thinking[seat]
-
-    def _is_thinking(self, viewer: Viewer) -> bool:
-        with suppress(GameError):
-            if viewer.waiting_for is not None:
-                return False
-        # On another device, hiding the page does not stop the game's clock.
-        return (viewer.thinking or viewer is not self.host) and viewer.holds(self.host.asked)

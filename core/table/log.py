@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from takeback.core.contract.panels import Die
 from takeback.core.contract.prompts import TABLE
 from takeback.core.session import narration
 from takeback.core.session.narration import Perspective
@@ -20,13 +21,14 @@ class LogReader:
     def __init__(self, viewer: Viewer) -> None:
         self.viewer = viewer
         self._sentences: dict[tuple[Node, Perspective], str] = {}
+        self._dice: dict[tuple[Node, Perspective], Die | None] = {}
         self._valid_for: object = None
 
     def window(self, step: int, rows: int) -> LogWindow:
         """The passage at this place on the line, and enough on each side to fill `rows`."""
         session, line = self.viewer.session, self.viewer.cursor.line
         if self._valid_for != (session, session.tree.seats):
-            self._valid_for, self._sentences = (session, session.tree.seats), {}
+            self._valid_for, self._sentences, self._dice = (session, session.tree.seats), {}, {}
         self._perspective = self.viewer.perspective
         self._assists: defaultdict[int, list[str]] = defaultdict(list)
         self._notes: defaultdict[int, list[marks.Note]] = defaultdict(list)
@@ -34,7 +36,7 @@ class LogReader:
             if self.viewer.may_read(pinned):
                 self._assists[pinned.event].append(narration.assist(used, session.names))
         for pinned, note in session.tree.notes.values():
-            if self.viewer.may_read(pinned, note.author):
+            if self.viewer.may_read(pinned, note):
                 self._notes[pinned.event].append(note)
         centre = self._passage(max(0, min(step, len(line) - 1)))
         return LogWindow(
@@ -61,6 +63,12 @@ class LogReader:
             )
         return self._sentences[key]
 
+    def _die(self, node: Node) -> Die | None:
+        key = node, self._perspective
+        if key not in self._dice:
+            self._dice[key] = narration.rolled(self.viewer.session, *key)
+        return self._dice[key]
+
     def _passage(self, step: int) -> Passage:
         line, cursor = self.viewer.cursor.line, self.viewer.cursor.node.step
 
@@ -86,6 +94,7 @@ class LogReader:
                 else TABLE,
                 bool(node.entry and node.entry.typed),
                 node.step > cursor,
+                self._die(node),
             )
             for node in nodes
         ]

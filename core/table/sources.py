@@ -14,6 +14,7 @@ from takeback.core.session import opening
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.session import Session
 from takeback.core.versions import lookup
+from takeback.core.versions.carrying import carried_over
 from takeback.events.errors import Refused
 from takeback.events.inputs import Inputs, noting
 
@@ -49,16 +50,25 @@ class Sources(Struct):
                 stamps.append((file, file.stat().st_mtime_ns, file.stat().st_size))
         return stamps
 
+    def today(self, session: Session) -> tuple[Game, Rules, list[str]]:
+        """Today's version of the game, with the session's rules as they carry over, and any doubts."""
+        game = self._todays_game(session)
+        if self.chosen_here:
+            return game, self.rules_for(game), []
+        return game, *carried_over(session.storage.folder, session.tree, game)
+
     def reload(self, session: Session) -> Session:
         """Under today's version of the game, and today's rule files."""
-        game = session.game
-        if isinstance(game, MissingGame) or game.is_stored:
-            game = lookup.load_today(session.storage.folder, session.tree)
-        elif game.path:
-            game = library.load_path(game.path)
-        elif not (self.rule_file or self.inputs.files):
+        game = self._todays_game(session)
+        if game is session.game and not (self.rule_file or self.inputs.files):
             raise Refused("There is nothing to reload: this game and its rules came from no file.")
         return opening.reloaded(session, game, self.rules_for(game) if self.chosen_here else None)
+
+    def _todays_game(self, session: Session) -> Game:
+        game = session.game
+        if isinstance(game, MissingGame) or game.is_stored:
+            return lookup.load_today(session.storage.folder, session.tree)
+        return library.load_path(game.path) if game.path else game
 
 
 def under_today(session: Session, wanted: bool, how: str) -> Session:

@@ -7,7 +7,7 @@ from takeback.core.session.cursor import Cursor
 from takeback.core.session.narration import Perspective
 from takeback.core.session.session import Session
 from takeback.events.errors import Refused
-from takeback.events.marks import TakeBack
+from takeback.events.marks import Note, Survey, TakeBack
 from takeback.events.records import Mark, new_id
 from takeback.events.tree import Node
 
@@ -78,8 +78,11 @@ class Viewer(ABC):
         """That play is following an earlier line again would tell that a secret move was the same."""
         return True
 
-    def may_read(self, mark: Mark, author: str | None = None) -> bool:
+    def may_read(self, mark: Mark, note: Note | None = None) -> bool:
         return True
+
+    def survey_of(self, name: str) -> Survey:
+        return self.session.tree.surveys.get(name, Survey(name))
 
     @property
     def waiting_for(self) -> str | None:
@@ -153,9 +156,11 @@ class SharedScreen(Viewer):
     def sees_other_lines(self) -> bool:
         return not self.kept or self.perspective == ALL_SEEING
 
-    def may_read(self, mark: Mark, author: str | None = None) -> bool:
+    def may_read(self, mark: Mark, note: Note | None = None) -> bool:
         """A host who plays does not read the others' notes until the secrets are out."""
-        return author is None or self.sees_other_lines or author in self._met
+        if note is None or self.sees_other_lines:
+            return True
+        return note.seat in (self.kept or ()) if note.seat else note.author in self._met
 
     def take_keyboard(self) -> None:
         self._holder = self._person(self.asked)
@@ -240,7 +245,16 @@ class SeatViewer(Viewer):
     def name(self) -> str:
         return self.session.names[self.seat]
 
-    def may_read(self, mark: Mark, author: str | None = None) -> bool:
+    def has_written(self, note: Note) -> bool:
+        """One that was typed at the shared screen has only a name."""
+        return self.seat != TABLE and (
+            note.seat == self.seat if note.seat else note.author == self.name
+        )
+
+    def may_read(self, mark: Mark, note: Note | None = None) -> bool:
         """A note may tell of its author's secrets, so each player reads only their own."""
-        is_own = author is None or (self.seat != TABLE and author == self.name)
-        return is_own and mark.id not in self._epochs.undone
+        return (note is None or self.has_written(note)) and mark.id not in self._epochs.undone
+
+    def survey_of(self, name: str) -> Survey:
+        own = self.session.tree.surveys.get(self.seat)
+        return own or (super().survey_of(self.name) if self.seat else Survey(""))

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from takeback.core.contract.panels import Panel
+from takeback.core.contract.panels import Die, Face, Panel
 from takeback.core.contract.prompts import TABLE, Field, Label
 from takeback.core.table.commands import Play, Roll
 from takeback.events import marks
@@ -68,13 +68,14 @@ class NoteView(Struct, frozen=True):
     when: str
 
 
-class Sentence(Struct, frozen=True):
+class Sentence(Struct, frozen=True, omit_defaults=True):
     text: str
     mover: int
     """The seat whose move it is; TABLE for luck and consequences."""
     typed: bool
     ahead: bool
     """It lies after the viewer's cursor."""
+    die: Die | None = None
 
 
 class Passage(Struct, frozen=True):
@@ -138,8 +139,20 @@ class LineComparison(Struct, frozen=True):
     logs: Sequence[Sequence[str]]
 
 
+class Score(Struct, frozen=True):
+    seat: int
+    won: bool
+    total: float | None
+    parts: dict[str, float]
+
+
 class Ending(Struct, frozen=True):
-    result: str
+    headline: str
+    """Who has won."""
+    why: str
+    scores: Sequence[Score]
+    """The best first."""
+    unit: str
     story: Sequence[str]
     main_line: str
     """The title of the line that counts instead, if this one is a branch."""
@@ -147,16 +160,29 @@ class Ending(Struct, frozen=True):
 
 class Rulebook(Struct, frozen=True):
     title: str
+    about: str
+    """The game in a few sentences."""
+    designer: str
+    content_note: str
+    turn: str
+    """A summary of the turn, in Markdown, as the next two are."""
+    rules: str
     manual: str
-    """In Markdown."""
+    """For the designer alone, if it says more than the rules."""
+    cards: dict[str, Sequence[Face]]
+    """By the title of their sheet."""
     tables: dict[str, tuple[Sequence[str], Sequence[Sequence[str]]]]
-    """The options in force and the sheets: headings and rows, by their titles."""
+    """Headings and rows, by their titles."""
 
 
 class SeatView(Struct, frozen=True):
+    revision: int
+    """It rises whenever the table has changed for this viewer's seat."""
     moment: int
     seat: int | None
     """Whose secrets it holds: a seat's, nobody's (TABLE), or everybody's (None)."""
+    me: int
+    """Whose hand and counts are laid out."""
     game_title: str
     session_title: str
     when: str
@@ -167,7 +193,9 @@ class SeatView(Struct, frozen=True):
     rules: dict[str, Any]
     panels: Sequence[Panel]
     earlier_panels: Sequence[Panel]
-    """From before the latest move, so that what changed can stand out."""
+    """From the viewer's last move, or else from before the latest, so that what changed can stand out."""
+    since: int
+    """The place on the line of that moment. What comes after it is news."""
     decision: Decision
     log: LogWindow
     ending: Ending | None
@@ -190,3 +218,11 @@ class SeatView(Struct, frozen=True):
     """The seats that the viewer plays."""
     waiting_for: Sequence[int] = ()
     """The seats that have yet to answer at the cursor."""
+    my_turn: bool = False
+    """Play waits for the viewer, wherever their cursor is."""
+    message: tuple[int, str] = (0, "")
+    """The latest that was told to this seat alone, with its number."""
+    game_number: int = 1
+    """Of those that these people have played in a row."""
+    keen: Sequence[int] = ()
+    """The seats that have asked for another game."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import differences, values_of
+from takeback.core.contract.options import differences, sheets_of, values_of
 from takeback.core.contract.source_files import ART_SUFFIXES, GameFiles, files_in, folder_digest
 from takeback.core.loading import trust
 from takeback.core.versions import identity
@@ -106,6 +106,7 @@ def _pictures(game: Game, path: Path) -> Iterator[Path]:
     if path.is_dir():
         yield from (file for file in files_in(path) if file.suffix.lower() in ART_SUFFIXES)
         return
-    for value in values_of(game.rules()).values():
+    faces = [face for sheet in sheets_of(game.rules()).values() for face in sheet.faces.values()]
+    for value in (*values_of(game.rules()).values(), *(p for f in faces for p in (f.art, f.back))):
         if isinstance(value, str) and value.lower().endswith(ART_SUFFIXES):
             yield Path(os.path.normpath(path.parent / value))

@@ -60,7 +60,7 @@ def test_search_moves_alike_in_states_that_differ_only_in_others_secrets(folder)
                 picked = []
                 for each in (position, given(position, twin)):
                     session.moments[session.node.id] = type(session.moments[0])(None, each)
-                    picked.append(LiveGame(session).bot_turn().think(lambda: False))
+                    picked.append(LiveGame(session).bots.turn().think(lambda: False))
                 assert picked[0] == picked[1]
     assert tried == 3
 

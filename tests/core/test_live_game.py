@@ -169,7 +169,7 @@ def test_bots_play_the_game_of_a_simulation_at_the_table_even_when_it_is_reopene
         if number == 4:
             live.close()
             live = LiveGame(archive.open_session(folder, live.session.id))
-        if turn := live.bot_turn():
+        if turn := live.bots.turn():
             live.finish_bot_turn(turn, turn.think(lambda: False))
     played, expected = events(live.session), simulated(live.session, bots, 40)
     assert played == (expected if live.session.node.ended else expected[: len(played)])

@@ -122,7 +122,7 @@ def chromium():
 
 def new_page(browser, phone=False, **options):
     size = {"width": 390, "height": 780} if phone else {"width": 1280, "height": 800}
-    page = browser.new_context(viewport=size, has_touch=phone, **options).new_page()
+    page = browser.new_context(**{"viewport": size, "has_touch": phone} | options).new_page()
     page.set_default_timeout(PATIENCE * 1000)
     page.faults, page.requested = [], []
     page.on("pageerror", lambda error: page.faults.append(str(error)))
@@ -136,5 +136,8 @@ def new_page(browser, phone=False, **options):
 def visit(browser, link, phone=False, prepare=lambda page: None, **options):
     prepare(page := new_page(browser, phone, **options))
     page.goto(link)
-    page.wait_for_selector("#panels section", state="attached")
+    page.wait_for_selector("#panels > *", state="attached")
+    if not page.locator("#scores").count():
+        page.locator("dialog[open] button.main").click()
+        page.locator("dialog[open]").wait_for(state="detached")
     return page

@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from takeback.core.contract.panel_checks import WIDEST_CELL
-from takeback.core.contract.panels import Cell, Grid, Line, Span, Square
+from takeback.core.contract.panels import Cell, Grid, Line, Piece, Span, Square, parts_of
 from takeback.tui.drawing.colours import Colours, fitted, joined, plain
 from takeback.tui.drawing.panels import draw_line
 from takeback.tui.drawing.roads import Roads
@@ -71,6 +71,17 @@ class Board:
 
     def _shift(self, row: int) -> int:
         return (self.cell[0] + self.gap[0]) // 2 * (row % 2) if self.grid.shape == "hexes" else 0
+
+    def square_of(self, seat: int) -> Square | None:
+        """Where the seat's pawn stands."""
+        for r, row in enumerate(self.cells):
+            for c, cell in enumerate(row):
+                if any(
+                    type(p) is Piece and (p.seat, p.icon) == (seat, "pawn")
+                    for p in parts_of(cell.text)
+                ):
+                    return r, c
+        return None
 
     def square_at(self, x: int, y: int) -> Square | None:
         row = (y - bool(self.grid.column_names)) // (self.cell[1] + self.gap[1])

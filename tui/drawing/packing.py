@@ -1,26 +1,37 @@
-"""Fitting panels into a rectangle: shelves of columns, with the extra ones only if they fit."""
+"""Fitting panels into a rectangle, as shelves of columns.
 
-from collections.abc import Sequence
+The extra ones come only if they fit. Where the others do not, cards lose their texts, the players'
+table shrinks to one's own row, and at last whatever is not one's own is left out.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import compress
 
 from rich.text import Text
 
-from takeback.core.contract.panels import Grid, Panel
+from takeback.core.contract.panels import Cards, Grid, Panel, Span, Table
+from takeback.core.contract.panels import Text as Prose
 from takeback.tui.drawing.colours import Colours, fitted, joined, plain
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.panels import content
+from takeback.tui.drawing.panels import content, in_brief
 
 NARROWEST_PROSE = 30
+LEGEND = "Legend"
 
 
 class _Box:
     """A panel with its title: in a frame when there is room, else under a rule."""
 
-    def __init__(self, panel: Panel, before: object, colours: Colours, roomy: bool) -> None:
-        self.panel, self.colours, self.roomy = panel, colours, roomy
+    def __init__(
+        self, panel: Panel, before: object, colours: Colours, roomy: bool, brief_for: int | None
+    ) -> None:
+        self.panel, self.before, self.colours, self.roomy = panel, before, colours, roomy
         self.content = (
             Board(panel, before, colours)
             if isinstance(panel, Grid)
+            else in_brief(panel, before, colours, brief_for)
+            if brief_for is not None and isinstance(panel, Cards | Table)
             else content(panel, before, colours, roomy)
         )
         self.width = max(self.content.width, plain(panel.title).cell_len + roomy) + 4 * roomy
@@ -52,13 +63,15 @@ class _Box:
 _boxes: dict[object, _Box] = {}
 
 
-def _box(panel: Panel, before: object, colours: Colours, roomy: bool) -> _Box:
+def _box(
+    panel: Panel, before: object, colours: Colours, roomy: bool, brief_for: int | None = None
+) -> _Box:
     """Most panels are as they were a move ago, and are not drawn again."""
-    key = repr(panel), repr(before), colours, roomy
+    key = repr(panel), repr(before), colours, roomy, brief_for
     if key not in _boxes:
         if len(_boxes) > 200:
             _boxes.clear()
-        _boxes[key] = _Box(panel, before, colours, roomy)
+        _boxes[key] = _Box(panel, before, colours, roomy, brief_for)
     return _boxes[key]
 
 
@@ -119,35 +132,76 @@ class _Shelf:
         return [joined(parts, " " * self.gap) for parts in zip(*drawn, strict=True)]
 
 
+def with_legends(panels: Sequence[Panel], extra: bool = True) -> list[Panel]:
+    signs = [piece for panel in panels if isinstance(panel, Grid) for piece in panel.legend]
+    line = [
+        part
+        for piece in signs
+        if piece.text.strip()
+        for part in ("  ", Span(piece.text.strip(), piece.tone), f" {piece.name}")
+    ]
+    return [*panels, *[Prose(LEGEND, [line[1:]], extra)] * bool(line)]
+
+
 def pack(
     panels: Sequence[Panel],
     before: Sequence[Panel],
     colours: Colours,
     width: int,
-    height: int,
+    height: int | None,
     roomy: bool,
+    seat: int = 0,
 ) -> list[Text]:
-    """There may be more lines than `height`, if the panels that matter need them."""
+    """There may be more lines than `height`, if the seat's own panels need them."""
     olds = {(type(panel), panel.title): panel for panel in before}
     # A title may hold a figure, so one that has no namesake is compared by its place.
     in_step = len(before) == len(panels)
     boxes = [
         _box(p, olds.get((type(p), p.title), before[n] if in_step else None), colours, roomy)
         for n, p in enumerate(panels)
-        if roomy or not p.extra
+        if roomy or height is None or not p.extra or p.title == LEGEND
     ]
-    kept = [box for box in boxes if not box.panel.extra]
+
+    def fits(trial: Sequence[_Box], spare: int = 0) -> bool:
+        needed = (max(shelf.heights()) for shelf in _shelve(trial, width, roomy))
+        return height is None or sum(needed) + spare <= height
+
+    kept, hint = [box for box in boxes if not box.panel.extra], []
+    if fits(kept):
+        for box in boxes:
+            trial = [each for each in boxes if each in kept or each is box]
+            kept = trial if box not in kept and fits(trial) else kept
+    elif roomy:
+        return pack(panels, before, colours, width, height, False, seat)
+    else:
+        kept, gone = _squeezed(kept, seat, lambda trial: fits(trial, 1))
+        said = f"b shows the whole table{', with ' * bool(gone)}{', '.join(gone)}"
+        hint = [fitted(plain(said, colours.tone("dim")), width)]
+    return [*(line for shelf in _shelve(kept, width, roomy) for line in shelf.lines()), *hint]
+
+
+def _squeezed(
+    boxes: list[_Box], seat: int, fits: Callable[[Sequence[_Box]], bool]
+) -> tuple[list[_Box], list[str]]:
+    """Those that are kept, and the titles of the others."""
+    counts = [b for b in boxes if isinstance(b.panel, Table) and seat and seat in b.panel.seats][:1]
+    cards = sorted(
+        (box for box in boxes if isinstance(box.panel, Cards) and box.panel.cards),
+        key=lambda box: (_is_hand(box, seat), -box.height(10_000)),
+    )
+    own = [box in counts or _is_hand(box, seat) for box in boxes]
+    for box in (*cards, *counts):
+        if not fits(boxes):
+            boxes[boxes.index(box)] = _box(box.panel, box.before, box.colours, False, seat)
+    kept = list(compress(boxes, own)) or boxes[:1]
     for box in boxes:
         trial = [each for each in boxes if each in kept or each is box]
-        if (
-            box not in kept
-            and sum(max(s.heights()) for s in _shelve(trial, width, roomy)) <= height
-        ):
-            kept = trial
-    lines = [line for shelf in _shelve(kept, width, roomy) for line in shelf.lines()]
-    if roomy and len(lines) > height:
-        return pack(panels, before, colours, width, height, False)
-    return lines
+        kept = trial if fits(trial) else kept
+    return kept, [box.panel.title for box in boxes if box not in kept]
+
+
+def _is_hand(box: _Box, seat: int) -> bool:
+    return isinstance(box.panel, Cards) and bool(seat) and box.panel.seat == seat
 
 
 def _shelve(boxes: Sequence[_Box], width: int, roomy: bool) -> list[_Shelf]:

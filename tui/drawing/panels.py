@@ -6,7 +6,20 @@ from itertools import zip_longest
 from rich.cells import cell_len
 from rich.text import Text as Styled
 
-from takeback.core.contract.panels import Card, Cards, Gauge, Gauges, Line, Span, Table, Text
+from takeback.core.contract.panels import (
+    Card,
+    Cards,
+    Face,
+    Gauge,
+    Gauges,
+    Line,
+    Span,
+    Table,
+    Text,
+    parts_of,
+    text_of,
+)
+from takeback.core.sheets.faces import in_words
 from takeback.tui.drawing.colours import Colours, fitted, joined, plain, wrapped
 
 LONGEST_BAR = 10
@@ -14,14 +27,10 @@ CARD_WIDTH = 18
 NARROWEST_CARD = 17
 
 
-def pieces(line: Line) -> Sequence[str | Span | Gauge]:
-    return line if isinstance(line, list | tuple) else (line,)
-
-
 def draw_line(line: Line, colours: Colours, before: Line | None = None) -> Styled:
     """With `before`, a piece that was not there stands out."""
-    text, old = Styled(), None if before is None else list(map(_content, pieces(before)))
-    for piece in pieces(line):
+    text, old = Styled(), None if before is None else list(map(_content, parts_of(before)))
+    for piece in parts_of(line):
         start = len(text)
         if isinstance(piece, Gauge):
             text.append_text(_gauge(piece, colours))
@@ -126,20 +135,66 @@ class Hand:
         return found
 
 
+class Chips:
+    """Short things that run on like words, none of which is broken."""
+
+    flows = True
+
+    def __init__(self, chips: list[Styled]) -> None:
+        self.chips, self.width = chips, sum(chip.cell_len + 2 for chip in chips) - 2
+
+    def lines(self, width: int) -> list[Styled]:
+        rows: list[list[Styled]] = []
+        room = -1
+        for chip in self.chips:
+            if chip.cell_len > room:
+                rows.append([])
+                room = width
+            rows[-1].append(chip)
+            room -= chip.cell_len + 2
+        return [joined(row, "  ") for row in rows]
+
+
+def in_brief(panel: Cards | Table, before: object, colours: Colours, seat: int) -> Chips:
+    """Cards without their texts, or only this seat's row of a table."""
+    dim = colours.tone("dim")
+    if isinstance(panel, Cards):
+        old = before.cards if isinstance(before, Cards) else panel.cards
+        return Chips(
+            [joined([_name(c, old, colours), plain(_figures(c), dim)]) for c in panel.cards]
+        )
+    at, olds = panel.seats.index(seat), _cells(before)
+    cells = [
+        draw_line(cell, colours, _at(olds, at, n) if olds else None)
+        for n, cell in enumerate(panel.rows[at])
+    ]
+    labels = (plain(f"{text_of(column)} ".lstrip(), dim) for column in panel.columns)
+    return Chips([joined(pair) for pair in zip(labels, cells, strict=False)])
+
+
+def _figures(card: Card) -> str:
+    face = card.face or Face("")
+    cost, corners = ("+".join(f.value for f in face.cost), "/".join(f.value for f in face.corners))
+    return (
+        f" ({cost})" * bool(cost)
+        + f" {corners}" * bool(corners)
+        + f" [{card.state}]" * bool(card.state)
+    )
+
+
+def _wording(card: Card) -> str:
+    return " · ".join(filter(None, [in_words(card.face) if card.face else card.text, card.state]))
+
+
 def content(
     panel: Text | Table | Gauges | Cards, before: object, colours: Colours, roomy: bool
 ) -> Rows | Hand:
     if isinstance(panel, Cards):
-        old = before.cards if isinstance(before, Cards) else panel.cards
-        faces = [
-            (_name(card, old, colours), plain(card.text, colours.tone("dim")))
-            for card in panel.cards
-        ]
+        old, dim = before.cards if isinstance(before, Cards) else panel.cards, colours.tone("dim")
+        faces = [(_name(card, old, colours), plain(_wording(card), dim)) for card in panel.cards]
         if roomy and 0 < len(faces) <= 8:
             return Hand(faces, colours)
-        return Rows(
-            list(map(list, faces)) or [[plain("none", colours.tone("dim"))]], 1 + roomy, flows=True
-        )
+        return Rows(list(map(list, faces)) or [[plain("none", dim)]], 1 + roomy, flows=True)
     rows, olds = _cells(panel), _cells(before) if type(before) is type(panel) else None
     drawn = [
         [
@@ -149,7 +204,7 @@ def content(
         for r, row in enumerate(rows)
     ]
     if isinstance(panel, Table) and panel.columns:
-        drawn.insert(0, [plain(column, colours.tone("dim")) for column in panel.columns])
+        drawn.insert(0, [plain(text_of(column), colours.tone("dim")) for column in panel.columns])
         return Tabular(drawn, 1 + roomy)
     return Rows(drawn, 1 + roomy, flows=isinstance(panel, Text))
 
@@ -170,6 +225,9 @@ def _name(card: Card, before: Sequence[Card], colours: Colours) -> Styled:
     name = plain(
         card.name + f" ×{card.count}" * (card.count != 1), colours.tone(card.tone or "strong")
     )
-    if not any(old.name == card.name and old.count >= card.count for old in before):
+    if not any(
+        (old.name, old.state) == (card.name, card.state) and old.count >= card.count
+        for old in before
+    ):
         name.stylize(colours.changed)
     return name

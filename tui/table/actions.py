@@ -19,6 +19,8 @@ BINDINGS = [
     _key("f", "fresh_luck", "Fresh luck", "Branch here with other dice"),
     _key("t", "open('lines')", "Lines", "Enter, name, promote or compare branches", show=True),
     _key("l", "open('log')", "Whole log", "Jump to any moment of the log"),
+    _key("b", "open('whole table')", "Whole table", "Every panel and card in full"),
+    _key("a", "again", "Another game", "With the seats turned, once this one is over"),
     _key("n", "open('note')", "Note", "Pin a note to this moment", show=True),
     _key("N", "open('notes')", "All notes", "Go to a note, correct it or withdraw it"),
     _key("T", "open('title')", "Title", "Give the session a title"),
@@ -46,10 +48,11 @@ _OF_A_GUEST = (
     "step",
     "start",
     "tip",
+    "again",
     "confirm",
     "leave",
     "app.quit",
-    *(f"open('{name}')" for name in ("log", "note", "form", "survey", "help")),
+    *(f"open('{name}')" for name in ("log", "whole table", "note", "form", "survey", "help")),
 )
 JOINED = [
     *(binding for binding in BINDINGS if binding.action.startswith(_OF_A_GUEST)),

@@ -27,7 +27,7 @@ class BoardView(Canvas, can_focus=True):
         super().__init__(id="board")
         self.moves = moves
         self.board: Board | None = None
-        self.is_framed = False
+        self.is_framed, self.seat = False, 0
         self._origin = (0, 0)
         """Where the board's corner is drawn. It is negative once a large board has scrolled."""
 
@@ -42,7 +42,7 @@ class BoardView(Canvas, can_focus=True):
             self._origin = (2, 1 + spare // 2)
             lines = [*[Text()] * (spare // 2), *lines, *[Text()] * (spare - spare // 2)]
             return framed("▸ " * self.has_focus + board.grid.title, lines, width, self.colours)
-        row, column = aim or (0, 0)
+        row, column = aim or board.square_of(self.seat) or (0, 0)
         centre = (
             column * board.width // max(1, board.columns),
             row * board.height // max(1, len(board.cells)),
@@ -53,9 +53,13 @@ class BoardView(Canvas, can_focus=True):
                 centre, (width, height), (board.width, board.height), strict=True
             )
         )
-        self._origin = (x, y)
+        self._origin = (x, min(0, y))
+        # The names of the columns and rows stay on the edge, however far it has scrolled.
+        names, margin = bool(board.grid.column_names), board.margin
+        lines = [*lines[:names], *lines[names + max(0, -y) :]]
         return [
-            joined([Text(" " * x), line]) if x >= 0 else line[-x:] for line in lines[max(0, -y) :]
+            joined([Text(" " * x), line] if x >= 0 else [line[:margin], line[margin - x :]])
+            for line in lines
         ]
 
     def action_hop(self, down: int, right: int) -> None:

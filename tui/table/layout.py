@@ -7,7 +7,7 @@ from takeback.core.table.client import Client, SeatClient
 from takeback.core.table.views import SeatView
 from takeback.tui.drawing.colours import Colours
 from takeback.tui.drawing.grid import Board
-from takeback.tui.drawing.packing import pack
+from takeback.tui.drawing.packing import pack, with_legends
 from takeback.tui.table import geometry
 from takeback.tui.table.board import BoardView, PanelsView
 from takeback.tui.table.lines import LineList
@@ -33,7 +33,7 @@ class TableLayout:
     def draw(self, view: SeatView, colours: Colours, screen: Size) -> None:
         width, height = max(screen.width, 40), max(screen.height - 2, 12)
         roomy = geometry.is_roomy(width, height)
-        now, before = view.panels, view.earlier_panels
+        now, before = with_legends(view.panels), view.earlier_panels
 
         grids, old_grids = ([p for p in ps if isinstance(p, kinds.Grid)] for ps in (now, before))
         self.moves.boards = [each.title for each in grids]
@@ -43,11 +43,11 @@ class TableLayout:
         is_framed = bool(
             board and roomy and board.height + 12 <= height and board.width < width // 2
         )
-        self.board.board, self.board.is_framed = board, is_framed
+        self.board.board, self.board.is_framed, self.board.seat = board, is_framed, view.me
         now, before = [p for p in now if p is not grid], [p for p in before if p is not old_grid]
 
         def measure(across: int, most: int) -> int:
-            self.panels.drawing = pack(now, before, colours, across, most, roomy)
+            self.panels.drawing = pack(now, before, colours, across, most, roomy, view.me)
             # Growing but never shrinking keeps the moves from jumping about.
             key = across, most
             self._tallest[key] = max(self._tallest.get(key, 0), len(self.panels.drawing))
@@ -66,7 +66,7 @@ class TableLayout:
         self.panels.can_focus = len(self.panels.drawing) > regions["panels"].height
         self._place(regions | {"title": Region(0, 0, width, 1)})
         self.title.show(view)
-        self.log.show(view.log)
+        self.log.show(view.log, view.since)
         if "lines" in regions:
             self.lines.show(lines, view.line, can_branch=not view.read_only)
         for part in (self.board, self.panels):

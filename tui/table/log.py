@@ -36,10 +36,12 @@ class LogView(Canvas, can_focus=True):
         super().__init__(id="log")
         self.window, self.fetch, self.longest = window, fetch, longest
         self.scrolled = False
+        self.since: int | None = None
         self._moments: list[int | None] = []
 
-    def show(self, window: LogWindow) -> None:
-        self.window, self.scrolled = window, False
+    def show(self, window: LogWindow, since: int | None = None) -> None:
+        """What comes after the place `since` is marked as news."""
+        self.window, self.scrolled, self.since = window, False, since
         self.redraw()
 
     def action_slide(self, by: int) -> None:
@@ -80,7 +82,14 @@ class LogView(Canvas, can_focus=True):
         ahead = min(wanted, max(0, room - len(rows)))
         shown = [*above, *rows, *below[:ahead]][-room:] if room else []
         self._moments = [None, *(moment for _, moment in shown)]
-        return [self.title_line("Log", width), *(text for text, _ in shown)]
+        moments = {*self._moments}
+        unseen = sum(self._is_news(p) and p.moment not in moments for p in window.before)
+        title = f"Log · l shows {unseen} more new" if unseen else "Log"
+        return [self.title_line(title, width), *(text for text, _ in shown)]
+
+    def _is_news(self, passage: Passage) -> bool:
+        is_said = any(each.text and not each.ahead for each in passage.sentences)
+        return is_said and self.since is not None and passage.steps[0] > self.since
 
     def _rows(self, passage: Passage, width: int) -> list[Row]:
         colours, rows, text = self.colours, [], Text()
@@ -95,9 +104,10 @@ class LogView(Canvas, can_focus=True):
                 shown = "… " + shown.removeprefix(CONTINUES)
             text.append_text(plain(shown, dim if sentence.ahead else colours.seat(sentence.mover)))
             text.append("*" * sentence.typed, accent)
-        mark = "▸" if passage.at_cursor else "├" if passage.forks else " "
+        edge = "▏" if self._is_news(passage) else " "
+        mark = "▸" if passage.at_cursor else "├" if passage.forks else edge
         for number, line in enumerate(wrapped(text, width - 2)):
-            row = fitted(joined([Text(" " if number else mark, accent), line], " "), width)
+            row = fitted(joined([Text(edge if number else mark, accent), line], " "), width)
             if passage is self.window.centre and (self.has_focus or self.scrolled):
                 row.stylize_before(colours.chosen)
             rows.append(row)

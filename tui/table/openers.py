@@ -5,6 +5,7 @@ from collections.abc import Callable
 from takeback.tui.table.context import TableContext
 from takeback.tui.table.dialogs import ending, forms, notes, secrets, settings
 from takeback.tui.table.pages.history import LinesScreen, LogScreen
+from takeback.tui.table.pages.whole_table import WholeTable
 
 
 def _review(context: TableContext) -> None:
@@ -34,4 +35,5 @@ OPENERS: dict[str, Callable[[TableContext], object]] = {
     "survey": notes.survey,
     "title": settings.set_title,
     "what if": _what_if,
+    "whole table": lambda context: context.push(WholeTable(context)),
 }

@@ -29,9 +29,10 @@ def question_of(view: SeatView, typed: str) -> Question:
             return Question(title, [], "Step through it with [ and ].")
         case Asking.OVER:
             afterwards = {
-                "open('ending')": Label("The story"),
+                "open('ending')": Label("The score sheet"),
                 "open('review')": Label("Review", "r: what turned the game"),
                 "open('survey')": Label("Survey", "i: a few questions each"),
+                "again": Label("Another game", "a: with the seats turned"),
                 "step(-1)": Label("Go back", "[ a move, { a round"),
             }
             return Question(

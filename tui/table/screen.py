@@ -1,6 +1,7 @@
 """The table's screen: it runs the game, with its bots and its files, and may host others."""
 
 import gc
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -8,13 +9,15 @@ from textual.binding import BindingType
 from textual.message import Message
 
 from takeback.core.table import commands
+from takeback.core.table.bot_play import PACES
 from takeback.core.table.client import Client
-from takeback.core.table.live import PACES, LiveGame
+from takeback.core.table.live import LiveGame
+from takeback.core.text.grammar import join_with_and
 from takeback.events.errors import Refused
 from takeback.tui.table import actions
 from takeback.tui.table.bots import BotFinished, BotRunner
-from takeback.tui.table.dialogs.ending import GameErrorDialog
-from takeback.tui.table.dialogs.hosting import ask_take_back
+from takeback.tui.table.dialogs.ending import GameErrorDialog, another_game
+from takeback.tui.table.dialogs.hosting import TakeBackDialog, ask_take_back
 from takeback.tui.table.seat_screen import SeatScreen
 from takeback.tui.widgets.dialogs import MessageDialog
 
@@ -33,6 +36,7 @@ class TableScreen(SeatScreen):
         self.live, self.hosting = live, hosting
         self.bots = BotRunner(self.post_message)
         self._answered: object = None
+        self._keen: Sequence[int] = ()
 
     def on_mount(self) -> None:
         self.post_message(self.Opened())
@@ -51,16 +55,21 @@ class TableScreen(SeatScreen):
         gc.unfreeze()
 
     def on_screen_suspend(self) -> None:
-        if not self.live.is_hosting:
+        if not self.live.table.is_hosting:
             self.bots.run(None)
 
     def show(self, announce: bool = True) -> None:
         super().show(announce)
-        self.bots.run(self.live.bot_turn())
-        if self.live.take_back is not self._answered and self.is_active:
-            self._answered = self.live.take_back
-            if self.view.take_back:
-                ask_take_back(self.context)
+        self.bots.run(self.live.bots.turn())
+        asked, top = self.live.take_backs.request, self.app.screen
+        if asked is not self._answered and isinstance(top, TakeBackDialog):
+            top.close_and(lambda: None)  # Its request has lapsed.
+        elif asked is not self._answered and self.is_active:
+            self._answered = asked
+            ask_take_back(self.context)
+        if keen := [self.view.names[seat] for seat in self.view.keen if seat not in self._keen]:
+            self.notify(f"{join_with_and(keen)} would like another game. Press a to begin it.")
+        self._keen = self.view.keen
 
     def _tick(self) -> None:
         super()._tick()
@@ -83,6 +92,12 @@ class TableScreen(SeatScreen):
     def action_fresh_luck(self) -> None:
         self.send(commands.TryFreshLuck(self.view.moment))
 
+    def action_again(self) -> None:
+        if self.view.ending:
+            another_game(self.context)
+        else:
+            self.notify("This game is not over yet.")
+
     def action_pause(self) -> None:
         self.send(commands.Pause(not self.view.paused))
 
@@ -91,7 +106,7 @@ class TableScreen(SeatScreen):
 
     def action_pace(self, slower: int) -> None:
         self.send(commands.ChangePace(slower))
-        self.notify(f"A bot takes {PACES[self.live.pace]:g} seconds a move.", timeout=1.5)
+        self.notify(f"A bot takes {PACES[self.live.bots.pace]:g} seconds a move.", timeout=1.5)
 
     def action_dice(self) -> None:
         self.send(commands.UseTableDice(not self.view.table_dice))

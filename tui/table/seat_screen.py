@@ -22,12 +22,13 @@ from takeback.events.errors import Refused
 from takeback.tui.drawing.colours import colours_for
 from takeback.tui.table import actions
 from takeback.tui.table.context import Request, Requested, TableContext
-from takeback.tui.table.dialogs.ending import game_error
+from takeback.tui.table.dialogs.ending import EndingDialog, game_error
 from takeback.tui.table.dialogs.forms import fill_in
 from takeback.tui.table.layout import TableLayout
 from takeback.tui.table.moves import Item, MoveList
 from takeback.tui.table.openers import OPENERS
 from takeback.tui.table.question import dice_of, question_of
+from takeback.tui.table.repeats import Repeats
 from takeback.tui.widgets.base import WIDE, colours_of, refusals_shown
 from takeback.tui.widgets.dialogs import Dialog, MessageDialog
 from takeback.tui.widgets.help import HelpScreen
@@ -56,6 +57,7 @@ class SeatScreen(Screen[None]):
         self._shown: int | None = None
         self._announced = view.moment if view.ending else None
         self._is_stale = False
+        self._repeats = Repeats(self.set_timer)
 
     @property
     def view(self) -> SeatView:
@@ -100,6 +102,7 @@ class SeatScreen(Screen[None]):
             self.typed = ""
         self.parts.moves.ask(question_of(view, self.typed), anew)
         self.parts.draw(view, self.context.colours, self.app.size)
+        self._tell_news(before, view)
         if notices := self.client.take_notices():
             self.notify(" ".join(notices), severity="warning")
         if self.is_active and not view.looking and self._announced != view.moment:
@@ -109,6 +112,21 @@ class SeatScreen(Screen[None]):
                 self.post_message(self.GameEnded())
             elif view.decision.asking is Asking.HAND_OVER:
                 self.action_open("hand-over")
+
+    def _tell_news(self, before: SeatView, view: SeatView) -> None:
+        is_shared = 0 < len(view.held) < sum(not seat.bot for seat in view.seats)
+        if view.my_turn and not before.my_turn and is_shared:
+            if not (self.app.app_focus and self.is_active) or view.in_past:
+                self.app.bell()
+            if not self.is_active:
+                self.notify("It is your turn.", timeout=3)
+        if view.message[0] > before.message[0] and view.game_number == before.game_number:
+            self.notify(view.message[1])
+        if view.game_number != before.game_number:
+            self._announced = None
+            if isinstance(self.app.screen, EndingDialog):
+                self.app.screen.action_close()
+            self.notify(f"Game {view.game_number} begins, with the seats turned.")
 
     def _attend(self) -> None:
         top = self.app.screen_stack[-1]
@@ -157,17 +175,21 @@ class SeatScreen(Screen[None]):
         else:
             self.send(request)
 
-    async def _pick(self, item: Item | None) -> None:
-        if item and item.request:
-            await self._request(item.request, item.label)
-        elif item:
+    async def _pick(self, item: Item | None, key: str) -> None:
+        if not item:
+            return
+        if not item.request:
             self.notify(f"{item.label.text}: {item.label.detail}.")
+        elif isinstance(item.request, str) or item.label.confirm or self.app.is_headless:
+            await self._request(item.request, item.label)
+        else:
+            self._repeats.press(key, partial(self.send, item.request))
 
     async def on_requested(self, message: Requested) -> None:
         await self._request(message.request, message.label)
 
     async def on_move_list_picked(self, message: MoveList.Picked) -> None:
-        await self._pick(message.item)
+        await self._pick(message.item, "click")
 
     def on_move_list_aimed(self) -> None:
         self._attend()
@@ -177,6 +199,8 @@ class SeatScreen(Screen[None]):
 
     async def on_key(self, event: events.Key) -> None:
         completed, self._completed = self._completed, None
+        if event.key != "enter" and not event.key.isdigit():
+            self._repeats.forget()
         if event.key == "enter" and completed and time.monotonic() - completed < HABIT_SECONDS:
             event.stop()
         elif event.key == "backspace" and self.typed:
@@ -191,14 +215,14 @@ class SeatScreen(Screen[None]):
                 else:
                     self.show()
             elif event.key != "0":
-                await self._pick(self.parts.moves.pick_number(int(event.key)))
+                await self._pick(self.parts.moves.pick_number(int(event.key)), event.key)
 
     async def action_confirm(self) -> None:
         """The screen has this key, so that each of a quick run of them meets the new moves."""
         if self.parts.board.has_focus:
-            await self._pick(self.parts.board.pick())
+            await self._pick(self.parts.board.pick(), "enter")
         elif self.parts.moves.has_focus:
-            await self._pick(self.parts.moves.current)
+            await self._pick(self.parts.moves.current, "enter")
 
     def action_use_typed_roll(self) -> None:
         view, dice, typed, self.typed = self.view, dice_of(self.view), self.typed, ""

@@ -53,6 +53,7 @@ class TitleBar(Canvas):
             "take-back asked": view.take_back,
             "the host looks back": view.looking and not view.in_past,
             "◂ past": view.in_past,
+            "your turn: End": view.in_past and view.my_turn and len(view.held) < len(view.seats),
         }
         yield from ((name, colours.tone("warn")) for name, holds in states.items() if holds)
         if view.line_title:

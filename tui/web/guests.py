@@ -35,10 +35,13 @@ class Guest:
         self, socket: web.WebSocketResponse, client: Client, written: Counter[int]
     ) -> None:
         self.socket, self.client, self._written = socket, client, written
-        self.seat = client.viewer.own_seat
         self._latest = self._sent = b""
         self._has_news = asyncio.Event()
         self.limiter = AsyncLimiter(BURST, BURST / RATE)
+
+    @property
+    def seat(self) -> int:
+        return self.client.viewer.own_seat
 
     def offer(self, frame: bytes) -> None:
         """Only the latest frame is kept, so a slow device holds up nobody and fills no memory."""
@@ -81,7 +84,12 @@ class Guest:
                 )
             if isinstance(command, ReadRules):
                 rules = client.rulebook()
-                return Reply(request.id, rules=rules, rules_html=prose(rules.manual))
+                return Reply(
+                    request.id,
+                    rules=rules,
+                    rules_html=prose(rules.rules),
+                    turn_html=prose(rules.turn),
+                )
             is_writing = isinstance(
                 command, commands.WriteNote | commands.AnswerSurvey | commands.Rename
             )

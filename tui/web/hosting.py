@@ -9,13 +9,14 @@ from aiohttp import WSMsgType, web
 from msgspec.structs import replace
 
 from takeback.core.contract.prompts import TABLE, put
+from takeback.core.session.session import Session
 from takeback.core.table import commands
 from takeback.core.table.client import Client
 from takeback.core.table.live import LiveGame
 from takeback.core.text.grammar import plural
+from takeback.events import marks
 from takeback.events.errors import Refused
-from takeback.events.marks import Survey
-from takeback.events.records import HUMAN
+from takeback.events.records import HUMAN, Mark
 from takeback.tui.web import addresses, protocol
 from takeback.tui.web.guests import Guest
 from takeback.tui.web.links import Links, new_token
@@ -58,25 +59,24 @@ class Hosting:
         except Refused:
             listener.close()
             raise
-        self._server = Server(listener, self._links, self._serve)
+        self._server = Server(listener, self._links, self._serve, lambda: live.table.gallery)
         self._written = Counter[int]()
         self._saved_as = live.session.id
         self._changed: Callable[[], object] = lambda: None
         self._due: asyncio.Handle | None = None
         self._frames: dict[object, bytes] = {}
-        self._framed: object = None
-        """All that those frames depend on, besides their seat and its cursor."""
+        self._game_number = live.table.game_number
         self._closing: set[asyncio.Task[None]] = set()
 
     async def start(self, changed: Callable[[], object]) -> None:
         """`changed` is called after whatever a guest does."""
         self._changed = changed
-        self.live.on_change.append(self._broadcast_soon)
+        self.live.on_change.append(self._follow)
         await self._server.start()
 
     async def stop(self) -> None:
         with suppress(ValueError):
-            self.live.on_change.remove(self._broadcast_soon)
+            self.live.on_change.remove(self._follow)
         self._changed = lambda: None
         await asyncio.gather(*(guest.close(1001) for guest in self.guests))
         await self._server.stop()
@@ -98,9 +98,9 @@ class Hosting:
         return ", ".join(said) or "not connected"
 
     def swap_bot(self, seat: int) -> None:
-        """Hand a seat to the game's bot, or back to its person."""
+        """Hand a seat to a bot, or back to its person."""
         seats, own = self.live.session.tree.seats, self._real(seat)
-        controller = HUMAN if seats[own].bot else f"bot:{self.live.session.game.default_bot}"
+        controller = HUMAN if seats[own].bot else _own_bot(self.live.session, own)
         self._send(
             commands.ChangeSeats(put(seats, own, replace(seats[own], controller=controller)))
         )
@@ -180,33 +180,49 @@ class Hosting:
         """By now the change is on the disk. Devices that look at the same thing share one frame."""
         if self._due:
             self._due.cancel()
-        self._due, session = None, self.live.session
-        if session.id != self._saved_as:  # A reload has begun a new session.
-            with suppress(Refused):
-                self._links.save(session.id)
-                self._saved_as = session.id
+        self._due = None
         connected = sorted(
             {guest.seat for guest in self.guests if guest.seat} | {*(self.live.host.kept or ())}
         )
-        outside = (
-            self.live.present,
-            len(session.tree.records),
-            self.live.take_back,
-            self.live.looking,
-            self.live.paused,
-            session,
-            connected,
-        )
-        if outside != self._framed:
-            self._framed, self._frames = outside, {}
+        frames: dict[object, bytes] = {}
         for guest in self.guests:
-            client, key = guest.client, (guest.seat, guest.client.viewer.cursor.node)
-            if key not in self._frames or client.clock_ms() is not None:
-                if len(self._frames) > 200:
-                    self._frames.clear()
-                survey = client.survey_of(session.names[guest.seat]) if guest.seat else Survey("")
-                frame = protocol.Frame(
-                    protocol.VERSION, guest.seat, connected, survey, client.view(LOG_ROWS)
-                )
-                self._frames[key] = protocol.encode(frame)
-            guest.offer(self._frames[key])
+            client, viewer = guest.client, guest.client.viewer
+            key = guest.seat, self.live.revision(viewer), viewer.cursor.node, *connected
+            if key not in frames:
+                is_current = key in self._frames and client.clock_ms() is None
+                frames[key] = self._frames[key] if is_current else self._frame(guest, connected)
+            guest.offer(frames[key])
+        self._frames = frames
+
+    def _frame(self, guest: Guest, connected: list[int]) -> bytes:
+        survey, view = guest.client.survey_of(""), guest.client.view(LOG_ROWS)
+        return protocol.encode(
+            protocol.Frame(protocol.VERSION, guest.seat, connected, survey, view)
+        )
+
+    def _follow(self) -> None:
+        """A reload or another game may have begun a new session. Each link stays its person's."""
+        links, session = self._links, self.live.session
+        if self._game_number != self.live.table.game_number:
+            self._game_number, links.tokens[1:] = (
+                self.live.table.game_number,
+                [*links.tokens[2:], links.tokens[1]],
+            )
+            links.host_seat = next(iter(self.live.host.kept or ()), TABLE)
+        if session.id != self._saved_as:
+            with suppress(Refused):
+                links.save(session.id)
+                self._saved_as = session.id
+        self._broadcast_soon()
+
+
+def _own_bot(session: Session, index: int) -> str:
+    """The last that played this seat, or else the game's."""
+    tree = session.tree
+    changes = (marks.read(r) for r in tree.records if isinstance(r, Mark) and r.kind == "seats")
+    seatings = [
+        tree.header.seats,
+        *(each.seats for each in changes if isinstance(each, marks.Seats)),
+    ]
+    bots = [seats[index].controller for seats in seatings if seats[index].bot]
+    return bots[-1] if bots else f"bot:{session.game.default_bot}"

@@ -12,7 +12,7 @@ from takeback.core.table import commands
 from takeback.core.table.views import LogWindow, MoveView, Rulebook, SeatView
 from takeback.events import marks
 
-VERSION = 1
+VERSION = 2
 RENEWED = 4001
 """A code with which the host closes a connection: its link is no longer good."""
 TOO_MUCH = 4002
@@ -47,6 +47,7 @@ class Request(Struct, frozen=True):
         | commands.WriteNote
         | commands.AnswerSurvey
         | commands.AskTakeBack
+        | commands.AskForAnother
         | commands.Rename
         | ReadLog
         | ReadRules
@@ -59,6 +60,7 @@ class Reply(Struct, frozen=True, tag=True, omit_defaults=True):
     log: LogWindow | None = None
     rules: Rulebook | None = None
     rules_html: str = ""
+    turn_html: str = ""
 
 
 class Frame(Struct, frozen=True, tag=True):

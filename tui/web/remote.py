@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
@@ -87,7 +87,13 @@ class RemoteClient(SeatClient):
         return self._frame.view.log
 
     def rulebook(self) -> Rulebook:
-        return self._ask(ReadRules()).result().rules or Rulebook("", "", {})
+        rules = self._ask(ReadRules()).result().rules
+        assert rules is not None
+        return rules
+
+    @property
+    def connected(self) -> Sequence[int]:
+        return self._frame.connected
 
     def survey_of(self, author: str) -> marks.Survey:
         return self._frame.survey

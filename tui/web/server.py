@@ -1,33 +1,34 @@
-"""The host's web server: a page and a WebSocket for each link, and nothing else."""
+"""The host's web server: a page, a WebSocket and the art for each link, and nothing else."""
 
 import asyncio
 import hmac
+import json
 import logging
+import posixpath
 import socket
 from collections.abc import Awaitable, Callable
+from functools import cache
 from importlib.resources import files
 
 from aiohttp import web
 
+from takeback.core.contract.icons import icons
+from takeback.core.versions.gallery import Gallery
 from takeback.tui.web.guests import MOST_BYTES
 from takeback.tui.web.links import Links
+from takeback.tui.web.pictures import fitting_picture
 from takeback.tui.web.protocol import OWN_HEADER
 
 MOST_CONNECTIONS = 200
 """Of those that have not shown a link. The oldest makes way for a new one."""
 HEARTBEAT = 20.0
 
-_FILES = {
-    **dict.fromkeys(("table.css", "dark.css"), "text/css"),
-    **dict.fromkeys(
-        ("table.js", "board.js", "panels.js", "dialogs.js", "line.js", "dom.js"), "text/javascript"
-    ),
-}
+_TYPES = {".css": "text/css", ".js": "text/javascript"}
 _HEADERS = {
     OWN_HEADER: "1",
     # Safari 15 does not count the page's own WebSocket as 'self', and a proxy hides its address.
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
@@ -49,14 +50,16 @@ class Server:
         listener: socket.socket,
         links: Links,
         serve: Callable[[web.WebSocketResponse, int], Awaitable[None]],
+        gallery: Callable[[], Gallery],
     ) -> None:
-        self._listener, self._links, self._serve = listener, links, serve
+        self._listener, self._links, self._serve, self._gallery = listener, links, serve, gallery
         app = web.Application(client_max_size=MOST_BYTES)
         routes = {
             "/static/{name}": self._file,
             "/{token}": self._page,
             "/{token}/": self._without_slash,
             "/{token}/socket": self._socket,
+            "/{token}/art/{key}": self._art,
         }
         app.add_routes(web.get(path, handler) for path, handler in routes.items())
         self._runner = web.AppRunner(
@@ -102,9 +105,22 @@ class Server:
 
     async def _file(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
-        if name not in _FILES:
+        if name not in _static():
             raise web.HTTPNotFound(headers=_HEADERS)
-        return web.Response(text=_read(name), content_type=_FILES[name], headers=_HEADERS)
+        kind = _TYPES[posixpath.splitext(name)[1]]
+        return web.Response(text=_static()[name], content_type=kind, headers=_HEADERS)
+
+    async def _art(self, request: web.Request) -> web.Response:
+        """A key stands for a picture's content, so a device may keep it for good."""
+        self._seat(request)
+        found = await asyncio.to_thread(fitting_picture, self._gallery(), request.match_info["key"])
+        if found is None:
+            raise web.HTTPNotFound(headers=_HEADERS)
+        headers = _HEADERS | {
+            "Cache-Control": "private, max-age=31536000, immutable",
+            "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
+        }
+        return web.Response(body=found[1], content_type=found[0], headers=headers)
 
     async def _page(self, request: web.Request) -> web.Response:
         page = _read("table.html").replace("$TICKET", self._links.ticket(self._seat(request)))
@@ -129,6 +145,16 @@ class Server:
             self._strangers.remove(request.protocol)
         await self._serve(connection, seat)
         return connection
+
+
+@cache
+def _static() -> dict[str, str]:
+    names = (each.name for each in files(__package__).joinpath("static").iterdir())
+    found = {name: _read(name) for name in names if name.endswith((*_TYPES,))}
+    drawn: dict[str, list[str]] = {}
+    for name, path in icons().items():
+        drawn.setdefault(path, []).append(name)
+    return found | {"icons.js": f"export default {json.dumps(drawn)};"}
 
 
 def _read(name: str) -> str:

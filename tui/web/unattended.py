@@ -13,12 +13,13 @@ from takeback.core.engine.stepping import Step
 from takeback.core.table import commands
 from takeback.core.table.bots import BotTurn
 from takeback.core.table.live import LiveGame
+from takeback.core.text.grammar import join_with_and
 from takeback.events.errors import Refused
 from takeback.tui.web.hosting import Hosting
 
 WORDS = (
     "Type `who` to see who is connected, `yes` or `no` to answer a take-back, `bot 2` to hand seat 2 "
-    "to a bot or back, `renew 2` for a new link, or `quit`."
+    "to a bot or back, `renew 2` for a new link, `again` or `again today` for another game, or `quit`."
 )
 
 
@@ -27,6 +28,7 @@ class Unattended:
         self.live, self.hosting, self.say = live, hosting, say
         self._has_news, self._is_over = asyncio.Event(), False
         self._asked: object = None
+        self._keen: set[int] = set()
 
     async def run(self, ready: Callable[[], object]) -> None:
         live, loop = self.live, asyncio.get_running_loop()
@@ -54,12 +56,11 @@ class Unattended:
     async def _run_bots(self) -> None:
         while True:
             self._has_news.clear()
-            if turn := self.live.bot_turn():
+            if turn := self.live.bots.turn():
                 result, _ = await asyncio.gather(
                     asyncio.to_thread(self._think, turn), asyncio.sleep(turn.seconds)
                 )
-                if self.live.bot:  # The seat may have gone back to its person meanwhile.
-                    self._try(partial(self.live.finish_bot_turn, turn, result))
+                self._try(partial(self.live.finish_bot_turn, turn, result))
             else:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._has_news.wait(), 0.25)
@@ -80,11 +81,18 @@ class Unattended:
         live = self.live
         while live.session.notices:
             self.say(live.session.notices.pop(0))
-        if live.take_back and live.take_back is not self._asked:
-            self.say(
-                f"{live.session.names[live.take_back[0]]} asks to take a move back. Type yes or no."
-            )
-        self._asked = live.take_back
+        if (asked := live.take_backs.request) and asked is not self._asked:
+            self.say(f"{live.session.names[asked.seat]} asks to take a move back. Type yes or no.")
+        self._asked, table = asked, live.table
+        if table.keen != self._keen:
+            self._keen, seats = {*table.keen}, live.session.tree.seats
+            if table.keen >= {n for n, seat in enumerate(seats, 1) if not seat.bot}:
+                self._try(partial(self._obey, "again"))
+            elif table.keen:
+                keen = join_with_and(live.session.names[seat] for seat in sorted(table.keen))
+                self.say(
+                    f"{keen} would like another game. It begins when all would, or you type again."
+                )
 
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         if hasattr(
@@ -106,6 +114,11 @@ class Unattended:
                 self._is_over = True
             case ["yes" | "no" as answer]:
                 live.send(live.host, commands.AnswerTakeBack(answer == "yes"))
+            case ["again"] | ["again", "today"] as typed_words:
+                live.send(live.host, commands.PlayAgain(today="today" in typed_words))
+                self.say(
+                    f"Another game has begun, with the seats turned. It is session {live.session.id}."
+                )
             case ["who"]:
                 for seat in seats:
                     self.say(

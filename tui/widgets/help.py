@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Markdown, Static, TabbedContent, TabPane
 
+from takeback.core.sheets.faces import in_words
 from takeback.core.table.views import Rulebook
 from takeback.core.text.printable import printable
 from takeback.tui.drawing.documents import table
@@ -43,12 +44,15 @@ class HelpScreen(Page):
         with TabbedContent():
             if self.rules:
                 with TabPane("Rules"), VerticalScroll():
-                    yield Markdown(printable(self.rules.manual, lines=True), open_links=False)
+                    yield Markdown(printable(self.rules.rules, lines=True), open_links=False)
             with TabPane("Keys"), VerticalScroll(classes="page"):
                 yield Static(
                     table(["", "", ""], [*getattr(self.of, "MORE_KEYS", ()), *keys, *EVERYWHERE])
                 )
-            for title, (columns, rows) in self.rules.tables.items() if self.rules else ():
+            if self.rules and self.rules.manual:
+                with TabPane("Manual"), VerticalScroll():
+                    yield Markdown(printable(self.rules.manual, lines=True), open_links=False)
+            for title, (columns, rows) in _tables(self.rules).items() if self.rules else ():
                 with TabPane(Content(printable(title))), VerticalScroll(classes="page"):
                     yield Static(table(columns, rows))
 
@@ -62,6 +66,15 @@ class HelpScreen(Page):
         self.set_focus(None)
         tabs.active = pane.id or ""
         pane.query_one(VerticalScroll).focus()
+
+
+def _tables(rules: Rulebook) -> dict[str, Any]:
+    cards = {
+        t: (["", ""], [[f.name, in_words(f)] for f in faces]) for t, faces in rules.cards.items()
+    }
+    return rules.tables | {
+        title: each for title, each in cards.items() if title not in rules.tables
+    }
 
 
 def listed_keys(screen: Screen[Any]) -> list[Binding]:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from takeback.core import kit
 
 title = "Skirmish"
+endings = {"knocked out": "Somebody has no life left."}
 SLOTS = 6
 
 

@@ -14,6 +14,7 @@ from takeback.core import kit
 
 title = "Night Market"
 players = range(2, 5)
+endings = {"famous": "The round has ended with somebody at the goal, or it was the last."}
 
 
 class Crook(kit.Card):

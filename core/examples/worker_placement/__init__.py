@@ -9,6 +9,7 @@ from takeback.core import Square, kit
 
 title = "Harbour"
 players = range(2, 5)
+endings = {"last tide": "The last round is over."}
 
 DISTRICTS = {"w": kit.Terrain("west", tone="good"), "m": kit.Terrain("middle")}
 DISTRICTS["e"] = kit.Terrain("east", tone="cold")

@@ -11,6 +11,7 @@ title = "Dark Winter"
 designer = "Yexiang Zhou"
 content_note = "Suicide, murder and cannibalism."
 version = 1
+endings = {"all-dead": "The last of you has died."}
 players = range(1, 5)
 default_players = 4
 seat_names = ("Ada", "Boris", "Chen", "Dara")
@@ -27,6 +28,7 @@ __all__ = [
     "default_players",
     "describe",
     "designer",
+    "endings",
     "figures",
     "label",
     "max_rounds",

@@ -13,6 +13,11 @@ content_note = "Nuclear war, in which people are counted as cards."
 players = range(2, 7)
 default_players = 4
 version = 2
+endings = {
+    "conquest": "Only one nation is left.",
+    "nuclear-winter": "The strikes have brought a nuclear winter, so everybody has lost.",
+    "all-out": "A treaty has taken the last cards of all who were left.",
+}
 played_for = "rivals"
 no_winner = 0  # In a nuclear winter everybody has lost.
 max_rounds = 60
@@ -25,6 +30,7 @@ __all__ = [
     "content_note",
     "default_players",
     "describe",
+    "endings",
     "figures",
     "imagine",
     "label",

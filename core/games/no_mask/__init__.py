@@ -14,6 +14,11 @@ players = range(2, 9)
 default_players = 3
 seat_names = ("Control", *(f"Carrier {n}" for n in range(1, max(players))))
 version = 1
+endings = {
+    "symptoms": "The last day is over, and the symptoms show.",
+    "all-dead": "Every carrier has died.",
+    "first-death": "A carrier has died.",
+}
 round_name = "Day"
 score_unit = "net lives"
 played_for = "rivals"
@@ -24,6 +29,7 @@ __all__ = [
     "content_note",
     "default_players",
     "describe",
+    "endings",
     "figures",
     "imagine",
     "label",

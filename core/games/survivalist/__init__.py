@@ -15,6 +15,11 @@ content_note = "Zombies, infection and guns, without gore."
 players = range(1, 5)
 default_players = 4
 version = 2
+endings = {
+    "all-safe": "Everybody has reached the Safe Zone.",
+    "some-safe": "Whoever is not in the Safe Zone has become a zombie.",
+    "none-safe": "Everybody has become a zombie.",
+}
 max_rounds = 200
 search_rounds = 6
 played_for = "rivals"
@@ -27,6 +32,7 @@ __all__ = [
     "default_players",
     "describe",
     "designer",
+    "endings",
     "figures",
     "imagine",
     "label",

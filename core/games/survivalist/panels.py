@@ -11,6 +11,7 @@ from takeback.core import (
     Line,
     Names,
     Panel,
+    Piece,
     Span,
     Table,
     Text,
@@ -38,45 +39,31 @@ from .turn import move_bonus
 from .words import zombie_text
 
 _YOU = "█"
-_ROWS_ON_A_SMALL_SCREEN = 22
 
-_STREET = Cell(Span("· ", "dim"), "dim")
+
+def _ground(text: str, tone: str, name: str = "", icon: str = "") -> Piece:
+    return Piece(text, tone, name, icon, ground=True)
+
+
+_STREET = Cell(_ground("· ", "dim"), "dim")
 _PLAIN = {
-    **dict.fromkeys(HOMES, Cell("○ ", "dim")),
-    "B": Cell(Span("+ ", "cold"), "cold"),
-    "=": Cell(Span("= ", "cold"), "cold"),
-    "*": Cell(Span("**", "good"), "good"),
+    **dict.fromkeys(HOMES, Cell(_ground("○ ", "", "home"), "dim")),
+    "B": Cell(_ground("+ ", "cold", "bridge tile", "arrow"), "cold"),
+    "=": Cell(_ground("= ", "cold", "bridge"), "cold"),
+    "*": Cell(_ground("**", "good", "Safe Zone", "flag"), "good"),
 }
 _WALL = Cell("  ")
 _HINTS = {"B": ", where you take the bridge or keep to the ring", "*": ", where you win"}
-
-_LEGEND: tuple[tuple[Span, str], ...] = (
-    (Span("@2", "seat2"), "survivor"),
-    (Span("†2", "seat2"), "zombie player"),
-    (Span("Z", "bad"), "zombie"),
-    (Span("Z2", "bad"), "two zombies"),
-    (Span("V", "bad"), "Virus zombie"),
-    (Span("!", "warn"), "Infection tile"),
-    (Span("H", "info"), "hospital"),
-    (Span("S", "info"), "supplies"),
-    (Span("A", "info"), "armory"),
-    (Span("H×", "dim"), "closed or empty"),
-    (Span("**", "good"), "Safe Zone"),
-    (Span("=", "cold"), "bridge"),
-    (Span("◆", "good"), "left card"),
-    (Span("^", "strong"), "Trap"),
-)
 
 
 def panels(rules: SurvivalistRules, view: State, seat: int, names: Names) -> list[Panel]:
     shown: list[Panel] = [_map(rules, view, seat, names), _players(view, seat, names)]
     if seat:
-        shown += _hand(rules, view.players[seat - 1])
+        shown += _hand(rules, view.players[seat - 1], seat)
     return [
         *shown,
         *_effects(rules, view, names),
         *_open_hands(view, seat, names),
-        _legend(),
         _race(rules, view, names),
         _fights(rules),
         _supply(rules, view),
@@ -94,15 +81,6 @@ def _bare(text: str) -> Grid:
     ]
     letters = [column_name(column) for column in range(1, len(lines[0]) + 1)]
     numbers = [f"{row:>2}" for row in range(1, len(lines) + 1)]
-    # A heading would push the last row of such a map, with its homes, off an 80x24 screen.
-    if len(lines) == _ROWS_ON_A_SMALL_SCREEN:
-        emptiest = max(range(len(lines)), key=lambda row: lines[row].count(NO_WAY))
-        if lines[emptiest].count(NO_WAY) >= 0.8 * len(letters):
-            rows[emptiest] = [
-                Cell(Span(f"{letter:2}", "dim")) if cell is _WALL else cell
-                for letter, cell in zip(letters, rows[emptiest], strict=True)
-            ]
-            letters = []
     return Grid("City", rows, column_names=letters, row_names=numbers)
 
 
@@ -125,42 +103,38 @@ def _map(rules: SurvivalistRules, view: State, viewer: int, names: Names) -> Gri
 
 
 def _cell(rules: SurvivalistRules, view: State, viewer: int, tile: Tile, names: Names) -> Cell:
-    """A tile shows only what matters most. Its note lists everything that is on it."""
+    """A terminal has room for the text of only two things on a tile. Its note lists them all."""
     floor = _floor(rules, view, tile)
-    text, fill = floor.text, floor.fill
+    ground, fill = floor.text, floor.fill
+    assert isinstance(ground, Piece)
     seats = [s for s, p in enumerate(view.players, 1) if p.tile == tile and p.status != SAFE]
-    notes = [floor.note]
-    notes += [names[s] + " (a zombie)" * (view.players[s - 1].status == UNDEAD) for s in seats]
+    seats.sort(key=lambda seat: seat != viewer)
+    notes, things = [floor.note], list[Piece]()
+    for seat in seats:
+        is_undead, sign = view.players[seat - 1].status == UNDEAD, _piece(view, seat, viewer)
+        notes.append(names[seat] + " (a zombie)" * is_undead)
+        things.append(Piece(sign.text, sign.tone, notes[-1], "pawn", seat))
 
-    zombies, viruses = view.zombies.count(tile), viruses_on(view, tile)
-    zombie = Span("V" if viruses else "Z", "bad")
-    if zombies:
-        least = to_beat(rules, zombies)
+    if zombies := view.zombies.count(tile):
+        least, viruses = to_beat(rules, zombies), viruses_on(view, tile)
         virus = f" with {plural(viruses, 'Virus card')}" if viruses else ""
         chance = f"{least} or more wins, {odds(rules, least):.0%}"
         notes.append(f"{plural(zombies, 'zombie')}{virus} ({chance})")
+        text = ("V" if viruses else "Z") + (str(zombies) if zombies > 1 else " ")
+        name, tone = ("Virus zombie", "warm") if viruses else ("zombie", "bad")
+        things.append(Piece(text, tone, name, "zombie", count=zombies))
     drops = [f"{d.card}, left by {names[d.seat]}" for d in view.dropped if d.tile == tile]
-    traps = ["a Trap"] * view.traps.count(tile)
-    notes += traps + drops
+    notes += ["a Trap"] * view.traps.count(tile) + drops
+    things += [Piece("^ ", "strong", "Trap")] * (tile in view.traps)
+    things += [Piece("◆ ", "good", "left card")] * bool(drops)
 
-    if seats:
-        seats.sort(key=lambda seat: seat != viewer)
-        text, fill = _piece(view, seats[0], viewer), f"seat{seats[0]}"
-        first = Span(_YOU if seats[0] == viewer else str(seats[0]), fill)
-        if len(seats) > 2:
-            text = [first, Span("+", "strong")]
-        elif len(seats) == 2:
-            text = [first, Span(str(seats[1]), f"seat{seats[1]}")]
-        elif zombies and view.players[seats[0] - 1].status == SURVIVOR:
-            text = [first, zombie]
-    elif zombies:
-        text, fill = Span(zombie.text + (str(zombies) if zombies > 1 else " "), "bad"), "bad"
-    elif drops or traps:
-        things = [Span("^", "strong")] * bool(traps) + [Span("◆", "good")] * bool(drops)
-        if fill in ("info", "warn"):
-            things = [Span(board_of(rules.board).marks[tile], fill), things[-1]]
-        text = [*things, Span(" ")][:2]
-    return Cell(text, fill, "; ".join(notes))
+    if things[1:]:
+        signs = [_YOU if p.seat == viewer > 0 else str(p.seat or p.text[0]) for p in things]
+        signs[1:] = ["+" if len(seats) > 2 else signs[1], *[""] * len(signs[2:])]
+        things = [replace(piece, text=sign) for piece, sign in zip(things, signs, strict=True)]
+    if things:
+        ground = replace(ground, text="")
+    return Cell([ground, *things], fill, "; ".join(notes))
 
 
 def _floor(rules: SurvivalistRules, view: State, tile: Tile) -> Cell:
@@ -173,9 +147,13 @@ def _floor(rules: SurvivalistRules, view: State, tile: Tile) -> Cell:
     closed = f", closed until round {last} ends" if last else ""
     note = f"{at(tile)}: {GROUND[mark]} with {plural(cards, 'card')}{closed}"
     if mark == INFECTION:
-        return Cell(Span("! ", "warn"), "warn", note) if cards else replace(_STREET, note=note)
-    lootable = cards and not last
-    return Cell(Span(f"{mark} ", "info") if lootable else Span(f"{mark}×", "dim"), "info", note)
+        return replace(
+            Cell(_ground("! ", "warn", "Infection tile"), "warn") if cards else _STREET, note=note
+        )
+    name = GROUND[mark].split()[-1]
+    if cards and not last:
+        return Cell(_ground(f"{mark} ", "info", name), "info", note)
+    return Cell(_ground(f"{mark}×", "dim", f"closed or empty {name}"), "info", note)
 
 
 def _piece(view: State, seat: int, viewer: int) -> Span:
@@ -189,7 +167,10 @@ def _players(view: State, viewer: int, names: Names) -> Table:
     rows: list[list[Line]] = []
     for seat in view.order:
         player, piece = view.players[seat - 1], _piece(view, seat, viewer)
-        name = Span(f"{piece.text} {names[seat][:10]}", piece.tone)
+        name = [
+            Piece(f"{piece.text} ", piece.tone, icon="pawn"),
+            Span(names[seat][:10], piece.tone),
+        ]
         if player.status == SAFE:
             rows.append([name, "", Span("safe", "good"), ""])
         elif player.status == UNDEAD:
@@ -217,7 +198,7 @@ def _effects(rules: SurvivalistRules, view: State, names: Names) -> list[Panel]:
     return [Text("In effect", [". ".join(lines)])] if lines else []
 
 
-def _hand(rules: SurvivalistRules, player: Player) -> list[Panel]:
+def _hand(rules: SurvivalistRules, player: Player, seat: int) -> list[Panel]:
     if player.status != SURVIVOR:
         return []
     cards = [
@@ -227,7 +208,7 @@ def _hand(rules: SurvivalistRules, player: Player) -> list[Panel]:
     title = f"Your hand, {len(player.hand)} of {rules.hand_limit}"
     if boat_waits(rules, player):
         title += f" · Boat: {plural(player.boat_uses, 'use')}"
-    return [Cards(title, cards) if cards else Text(title, [Span("no cards", "dim")])]
+    return [Cards(title, cards, seat=seat)]
 
 
 def _tone(card: str) -> str:
@@ -245,11 +226,6 @@ def _open_hands(view: State, viewer: int, names: Names) -> list[Panel]:
         if player.hand and player.hand[0] not in (ACTION_BACK, SCRAP_BACK)
     ]
     return [Text("Open hands", lines, extra=bool(viewer))] if lines else []
-
-
-def _legend() -> Table:
-    pairs = zip(_LEGEND[::2], _LEGEND[1::2], strict=True)
-    return Table("Legend", (), [[*left, *right] for left, right in pairs], extra=True)
 
 
 def _race(rules: SurvivalistRules, view: State, names: Names) -> Table:

@@ -11,6 +11,7 @@ title = "Weather or Not?! (first)"
 designer = "Cynthia, Rachel and Vicky"
 players = range(2, 5)
 version = 1
+endings = {"board-full": "Every square has a mass."}
 max_rounds = 100
 
 hooks = kit.build(WithBots)
@@ -18,6 +19,7 @@ hooks = kit.build(WithBots)
 __all__ = [
     "describe",
     "designer",
+    "endings",
     "figures",
     "hooks",
     "label",

@@ -1,18 +1,18 @@
 """The signs, and the board as a grid. The panels and the previews of moves share them."""
 
-from takeback.core import Cell, Edge, Grid, Span, Square
+from takeback.core import Cell, Edge, Grid, Piece, Span, Square
 
 from .board import COLD, LAKE, MOUNTAIN, NOUNS, RAIN, SNOW, SUN, THUNDERSTORM, WARM, Board, name_of
 
 SIGNS = {
-    WARM: Span("W", "warm"),
-    COLD: Span("C", "cold"),
-    LAKE: Span("≈", "info"),
-    MOUNTAIN: Span("▲", "strong"),
-    SUN: Span("o", "warn"),
-    RAIN: Span("/", "info"),
-    THUNDERSTORM: Span("!", "bad"),
-    SNOW: Span("*", "good"),
+    WARM: Piece("W", "warm", "warm", "cloud"),
+    COLD: Piece("C", "cold", "cold", "cloud"),
+    LAKE: Piece("≈", "info", "lake"),
+    MOUNTAIN: Piece("▲", "strong", "mountain"),
+    SUN: Piece("o", "warn", "sun"),
+    RAIN: Piece("/", "info", "rain"),
+    THUNDERSTORM: Piece("!", "bad", "thunderstorm"),
+    SNOW: Piece("*", "good", "snow"),
 }
 COIN = Span("?", "strong")
 TINTED_REGIONS = ("NE", "SW")
@@ -35,6 +35,7 @@ def grid(board: Board) -> Grid:
         edges,
         column_names=[f"{region[0, c][1]}:{name_of((0, c))[0]}" for c in lines],
         row_names=[f"{region[row, 0][0]}:{row + 1}" for row in lines],
+        legend=list(SIGNS.values()),
     )
 
 

@@ -11,6 +11,10 @@ title = "Weather or Not?!"
 designer = "Cynthia, Rachel and Vicky"
 players = 2
 version = 1
+endings = {
+    "target-reached": "Somebody has reached the target.",
+    "out-of-time": "A clock has run out.",
+}
 max_rounds = 200
 search_rounds = 12
 
@@ -19,6 +23,7 @@ __all__ = [
     "bots",
     "describe",
     "designer",
+    "endings",
     "figures",
     "label",
     "max_rounds",

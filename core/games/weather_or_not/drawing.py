@@ -1,22 +1,21 @@
 """The glyphs, and the board as a grid. Panels and the previews of moves share them."""
 
-from takeback.core import Cell, Grid, Names, Span, Square
+from takeback.core import Cell, Grid, Names, Piece, Span, Square, replace
 from takeback.core import Edge as GridEdge
 
 from .board import COLUMNS, Board, Edge, name_of
 from .state import COLD, LAKE, MOUNTAIN, RAIN, SEATS, SNOW, THUNDERSTORM, WARM, Mass, State
 
-PAWNS = {1: Span("●", "seat1"), 2: Span("◆", "seat2")}
-GOALS = {1: Span("○", "seat1"), 2: Span("◇", "seat2")}
-BOTH_PAWNS = Span("&", "strong")
+PAWNS = {s: Piece(sign, f"seat{s}", f"pawn {s}", "pawn", s) for s, sign in enumerate("●◆", 1)}
+GOALS = {s: Piece(sign, f"seat{s}", f"goal {s}", "flag", s) for s, sign in enumerate("○◇", 1)}
 GLYPHS = {
-    COLD: Span("C", "cold"),
-    WARM: Span("W", "warm"),
-    LAKE: Span("≈", "info"),
-    MOUNTAIN: Span("▲", "strong"),
-    SNOW: Span("*", "good"),
-    RAIN: Span("/", "warn"),
-    THUNDERSTORM: Span("!", "bad"),
+    COLD: Piece("C", "cold", "cold mass", "cloud"),
+    WARM: Piece("W", "warm", "warm mass", "cloud"),
+    LAKE: Piece("≈", "info", "lake", ground=True),
+    MOUNTAIN: Piece("▲", "strong", "mountain"),
+    SNOW: Piece("*", "good", "snow"),
+    RAIN: Piece("/", "warn", "rain"),
+    THUNDERSTORM: Piece("!", "bad", "thunderstorm"),
 }
 BLANK = Span(" ")
 CELL_WIDTH = 3
@@ -53,6 +52,7 @@ def _cell(board: Board, view: State, square: int, names: Names) -> Cell:
     notes += ["a lake"] if lake else []
     note = f"{name_of(square)}: {', '.join(notes)}" if notes else name_of(square)
 
+    spans: list[Span]
     if mass:
         spans = _with_mass(mass, pawns, lake)
     else:
@@ -64,12 +64,19 @@ def _cell(board: Board, view: State, square: int, names: Names) -> Cell:
 
 
 def _with_mass(mass: Mass, pawns: list[int], lake: bool) -> list[Span]:
-    letter, owner = GLYPHS[mass.kind], Span(str(mass.owner), f"seat{mass.owner}")
-    if not pawns:
-        return [GLYPHS[LAKE] if lake else BLANK, letter, owner]
-    # A pawn takes the lake's place, so a small letter has to show that the lake is there.
-    letter = Span(letter.text.lower(), letter.tone) if lake else letter
-    return [PAWNS[pawns[0]] if len(pawns) == 1 else BOTH_PAWNS, letter, owner]
+    """A pawn takes the lake's place in a terminal, so a small letter has to show that the lake is there."""
+    glyph = GLYPHS[mass.kind]
+    letter = glyph.text.lower() if lake and pawns else glyph.text
+    air = replace(
+        glyph, text=f"{letter}{mass.owner}", name=f"{glyph.name} {mass.owner}", seat=mass.owner
+    )
+    under = (
+        [replace(GLYPHS[LAKE], text="") if pawns else GLYPHS[LAKE]]
+        if lake
+        else [BLANK] * (not pawns)
+    )
+    both = [replace(PAWNS[1], text="&"), replace(PAWNS[2], text="")]
+    return [*under, *(both if pawns[1:] else [PAWNS[seat] for seat in pawns]), air]
 
 
 def _spot_number(board: Board, square: int) -> list[Span]:

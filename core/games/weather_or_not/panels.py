@@ -3,11 +3,10 @@
 from takeback.core import Line, Names, Panel, Span, Table, Text
 
 from .board import board_of, name_of
-from .drawing import BOTH_PAWNS, GLYPHS, GOALS, PAWNS, grid
+from .drawing import GLYPHS, PAWNS, grid
 from .measures import measures
 from .options import WeatherRules
 from .state import (
-    COLD,
     LAKE,
     MOUNTAIN,
     RAIN,
@@ -15,7 +14,6 @@ from .state import (
     SNOW,
     THINGS,
     THUNDERSTORM,
-    WARM,
     WEATHERS,
     State,
     ms_left,
@@ -30,7 +28,6 @@ def panels(rules: WeatherRules, view: State, seat: int, names: Names) -> list[Pa
         grid(board_of(rules), view, names),
         _players(rules, view, names),
         _reference(rules),
-        _key(rules),
         _points(rules, view, names),
         Text("Why weather forms", [[GLYPHS[w], f" {REASONS[w]}"] for w in WEATHERS], extra=True),
     ]
@@ -53,7 +50,7 @@ def _players(rules: WeatherRules, view: State, names: Names) -> Table:
         ]
         for seat, player in zip(SEATS, view.players, strict=True)
     ]
-    hand = [GLYPHS[thing].text for thing in things]
+    hand = [GLYPHS[thing] for thing in things]
     title = f"Scores and hands · {rules.target} wins" if rules.target else "Scores and hands"
     return Table(title, ["", "Pts", *hand, "Time" if rules.clock_seconds else "Goal"], rows)
 
@@ -64,7 +61,7 @@ def _reference(rules: WeatherRules) -> Table:
 
     def makes(weather: str) -> Line:
         glyph = GLYPHS[weather]
-        return Span(f"{glyph.text} {weather} {signed(rules.points_for(weather))}", glyph.tone)
+        return [glyph, Span(f" {weather} {signed(rules.points_for(weather))}", glyph.tone)]
 
     return Table(
         "Push your mass onto another",
@@ -74,20 +71,6 @@ def _reference(rules: WeatherRules) -> Table:
             [[cold, " onto ", warm], makes(THUNDERSTORM)],
             [[warm, " onto ", cold], makes(RAIN)],
             [[warm, " onto ", *on_lake], "the lake dries up"],
-        ],
-    )
-
-
-def _key(rules: WeatherRules) -> Text:
-    goal = f" goals {signed(rules.goal_points)}"
-    mountain: list[str | Span] = [" ", GLYPHS[MOUNTAIN], " mountain"] if rules.mountains else []
-    hidden_lake = [PAWNS[1], Span("w", "warm"), Span("1", "seat1")]
-    return Text(
-        "Key",
-        [
-            [*PAWNS.values(), " pawns (", BOTH_PAWNS, " both)  ", *GOALS.values(), goal],
-            [GLYPHS[COLD], "1 cold, ", GLYPHS[WARM], "2 warm, with the owner"],
-            [GLYPHS[LAKE], " lake (", *hidden_lake, " hides one)", *mountain],
         ],
     )
 

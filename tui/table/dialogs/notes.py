@@ -95,7 +95,7 @@ def survey(context: TableContext, people: list[str] | None = None) -> None:
     if not people:
         return
     author, *rest = people
-    old = context.client.survey_of(author)
+    old, number = context.client.survey_of(author), context.view.game_number
 
     def scale(name: str, label: str, low: str, high: str) -> Field:
         steps = [("no answer", 0), (f"1, {low}", 1), *choices([2, 3, 4]), (f"5, {high}", 5)]
@@ -105,7 +105,7 @@ def survey(context: TableContext, people: list[str] | None = None) -> None:
         if any(answers.values()):
             fun, clarity, again = (answers[name] or None for name in ("fun", "clarity", "again"))
             answered = marks.Survey(author, fun, clarity, again, answers["comment"])
-            context.client.send(commands.AnswerSurvey(answered))
+            context.client.send(commands.AnswerSurvey(answered, number))
 
     fields = [
         scale("fun", "Was it fun?", "not at all", "great fun"),

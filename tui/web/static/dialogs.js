@@ -17,12 +17,21 @@ export function showDialog(title, content, buttons = {}) {
   );
   dialog.replaceChildren(
     html("div", { class: "tools" }, html("h2", { id: "dialog-title" }, title), close),
-    html("div", { class: "content" }, content, row.length > 0 && html("div", { class: "buttons" }, row)),
+    html("div", { class: "content", tabindex: 0, role: "group", "aria-labelledby": "dialog-title" }, content, row.length > 0 && html("div", { class: "buttons" }, row)),
   );
   if (!isDialogOpen()) dialog.showModal();
 }
 
+function scale(field) {
+  const [low, high] = field.scale;
+  const inputs = [1, 2, 3, 4, 5].map((n) => html("input", { type: "radio", name: field.name, value: n, checked: n === field.default }));
+  const steps = html("div", { class: "scale" }, inputs.map((input) => html("label", {}, input, html("span", {}, input.value))));
+  const ends = html("small", { class: "ends" }, html("span", {}, `1: ${low}`), html("span", {}, `5: ${high}`));
+  return [html("fieldset", {}, html("legend", {}, field.label), steps, ends), () => inputs.findIndex((input) => input.checked) + 1 || null];
+}
+
 function entry(field) {
+  if (field.scale) return scale(field);
   if (field.choices?.length) {
     const options = field.choices.map(([shown, value]) => html("option", { selected: value === field.default }, shown));
     const select = html("select", { name: field.name }, options);
@@ -39,10 +48,10 @@ function entry(field) {
   return [box, () => box.value];
 }
 
-export function showForm(title, fields, submit, intro = "") {
+export function showForm(title, fields, submit, intro = "", verb = "Send") {
   const entries = fields.map(entry);
   const refusal = html("p", { class: "tone-bad", role: "alert" });
-  const button = html("button", { class: "main" }, "Send");
+  const button = html("button", { class: "main" }, verb);
   const send = async (event) => {
     event.preventDefault();
     button.disabled = true;
@@ -55,8 +64,10 @@ export function showForm(title, fields, submit, intro = "") {
     button.disabled = false;
   };
   const rows = fields.map((field, n) =>
-    html("label", { class: field.long && "long" }, html("span", {}, field.label), entries[n][0], field.help && html("small", {}, field.help)),
+    field.scale
+      ? entries[n][0]
+      : html("label", { class: ["field", field.long && "long"] }, html("span", {}, field.label), entries[n][0], field.help && html("small", {}, field.help)),
   );
-  showDialog(title, html("form", { submit: send }, intro && html("p", { class: "tone-dim" }, intro), rows, refusal, button));
-  entries[0]?.[0].focus();
+  showDialog(title, html("form", { submit: send }, typeof intro === "string" ? intro && html("p", { class: "tone-dim" }, intro) : intro, rows, refusal, button));
+  (typeof intro === "string" ? entries[0]?.[0] : button)?.focus({ preventScroll: true });
 }

@@ -5,9 +5,11 @@ export const byId = (id) => document.getElementById(id);
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
+    else if (name === "css") Object.entries(value).forEach(([key, each]) => each && element.style.setProperty(key, each));
+    else if (name === "class") element.setAttribute(name, [value].flat().filter(Boolean).join(" "));
     else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.append(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
@@ -18,11 +20,14 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const tone = (name) => (name ? `tone-${name}` : "");
 export const seatTone = (seat) => (seat ? `tone-seat${((seat - 1) % 8) + 1}` : "");
-export const pieces = (line) => (Array.isArray(line) ? line : [line ?? ""]);
+export const parts = (line) => (Array.isArray(line) ? line : [line ?? ""]);
+
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+export const action = (text, click, kind = "") => html("button", { type: "button", class: ["action", kind], "data-key": text, click }, text);
 
 export const plainText = (line) =>
-  pieces(line)
-    .map((piece) => (piece.type === "Gauge" ? `${piece.label} ${piece.value}` : (piece.text ?? piece)))
+  parts(line)
+    .map((part) => (part.type === "Gauge" ? `${part.label} ${part.value}` : (part.text ?? part)))
     .join("");
 
 // Drawing anew must not throw somebody who uses the keyboard back to the top of the page.
@@ -33,5 +38,22 @@ export function refill(parent, children) {
   if (focused) {
     const same = [...parent.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
     (same ?? byId("question")).focus({ preventScroll: true });
+  }
+}
+
+let toastTimer = 0;
+export function toast(text) {
+  byId("toast").textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (byId("toast").textContent = ""), 3000 + 50 * text.length);
+}
+
+// A browser may refuse to keep anything.
+export function kept(store, key, value) {
+  try {
+    if (value !== undefined) window[store].setItem(key, value);
+    return window[store].getItem(key);
+  } catch {
+    return null;
   }
 }

@@ -1,40 +1,82 @@
-// A game's panels. What the latest move changed stands out.
+// A game's panels. What has changed since the player's last move stands out.
 
 import { drawBoard } from "./board.js";
-import { html, pieces, plainText, tone } from "./dom.js";
+import { die, drawCard, icon } from "./cards.js";
+import { html, parts, plainText, seatTone, tone } from "./dom.js";
+
+const MOST_COUNTS = 10;
 
 function gauge({ label, value, most, tone: own }) {
-  const bar = html("span", { class: `bar ${tone(own || "info")}`, "aria-hidden": "true" }, html("span"));
-  bar.firstChild.style.width = `${Math.max(0, Math.min(100, (100 * value) / (most || 1)))}%`;
-  return html("span", { class: "gauge" }, label && `${label} `, bar, ` ${value}`, html("span", { class: "unseen" }, ` of ${most}`));
+  const full = html("span", { css: { width: `${Math.max(0, Math.min(100, (100 * value) / (most || 1)))}%` } });
+  const bar = html("span", { class: ["bar", tone(own || "info")], "aria-hidden": "true" }, full);
+  return html("span", { class: "gauge" }, label && `${label} `, bar, html("span", {}, ` ${value}`), html("span", { class: "unseen" }, ` of ${most}`));
 }
 
-function line(given, old) {
-  const drawn = pieces(given).map((piece) =>
-    piece.type === "Gauge" ? gauge(piece) : html("span", { class: tone(piece.tone) }, plainText(piece)),
-  );
-  const changed = old !== undefined && plainText(old) !== plainText(given);
-  return html("span", { class: changed ? "line changed" : "line" }, drawn);
+// Something that a move may be made on is a button while one can be.
+function tappable(id, aim, classes, content) {
+  if (!id || !aim?.offers(id)) return html("span", { class: classes }, content);
+  const isPicked = aim.isPicked(id);
+  return html("button", { class: [...classes, "lit", isPicked && "picked"], "aria-pressed": String(isPicked), "data-key": id, click: () => aim.tap(id) }, content);
 }
 
-export function table(columns, rows, olds) {
-  const head = columns.some(Boolean) && html("thead", {}, html("tr", {}, columns.map((name) => html("th", { scope: "col" }, name))));
-  const body = rows.map((row, r) => html("tr", {}, row.map((cell, c) => html("td", { class: plainText(cell).length < 12 && "short" }, line(cell, olds?.[r]?.[c])))));
-  return html("div", { class: "wide" }, html("table", { class: rows.some((row) => row.length > 5) && "crowded" }, head, html("tbody", {}, body)));
+function inline(part, aim) {
+  if (part.type === "Gauge") return gauge(part);
+  if (part.type === "Die") return tappable(part.id, aim, ["thing"], die(part));
+  const drawn = part.type === "Piece" && icon(part.icon || part.name, part.text.trim().length < 3 ? part.name : "");
+  const words = drawn && part.text.trim().length < 3 ? "" : plainText(part);
+  return tappable(part.id, aim, [tone(part.tone), part.type === "Piece" && "thing"], [drawn, words]);
 }
 
-function card({ name, text, tone: own, count = 1 }, old, aim) {
-  const moves = aim.cards(name);
-  const isNew = old && !old.cards.some((each) => each.name === name && (each.count ?? 1) >= count);
-  const classes = ["card", tone(own), count !== 1 && "several", isNew && "changed", moves.length && "lit", aim.card === name && moves.length && "picked"];
-  const face = [
-    html("strong", {}, name),
-    count !== 1 && html("span", { class: "count" }, `×${count}`),
-    html("span", { class: "face" }, text),
-  ];
-  const attributes = { class: classes.filter(Boolean).join(" ") };
-  if (!moves.length) return html("li", {}, html("div", attributes, face));
-  return html("li", {}, html("button", { ...attributes, "data-key": name, click: () => aim.tapCard(name) }, face));
+function line(given, old, aim) {
+  const [now, then] = [given, old ?? given].map((each) => plainText(each).trim().replace("−", "-"));
+  const by = now && then && Math.round(10 * (Number(now) - Number(then))) / 10;
+  const change = by && html("sup", { "aria-hidden": "true" }, by > 0 ? `+${by}` : `−${-by}`);
+  return html("span", { class: ["line", now !== then && "changed"] }, parts(given).map((part) => inline(part, aim)), change);
+}
+
+export function table(columns, rows, olds, aim) {
+  const title = (name) => (plainText(name) ? html("th", { scope: "col" }, line(name)) : html("td"));
+  const head = columns.some(Boolean) && html("thead", {}, html("tr", {}, columns.map(title)));
+  const cell = (given, old) => html("td", { class: plainText(given).length < 12 && "short" }, line(given, old, aim));
+  const body = rows.map((row, r) => html("tr", {}, row.map((each, c) => cell(each, olds?.[r]?.[c]))));
+  const arePairs = !head && rows.every((row) => row.length === 2 && row.map(plainText).join("").length < 24);
+  const isWide = rows.some((row) => row.length > 4);
+  return html("div", { class: "wide", tabindex: isWide && 0 }, html("table", { class: arePairs && "pairs" }, head, html("tbody", {}, body)));
+}
+
+export const isOfPlayers = (panel) => panel.type === "Table" && panel.seats?.length > 0 && panel.columns.length <= MOST_COUNTS;
+
+const heading = (name) => html("small", {}, name.type ? inline(name) : [icon(name), name]);
+
+export function counts(panel, r, old, aim) {
+  return panel.rows[r].slice(1).map((cell, n) => {
+    const chip = html("span", { class: "chip", "data-thing": `${r} ${n} ${plainText(cell)}` }, line(cell, old?.rows[r]?.[n + 1], aim), heading(panel.columns[n + 1]));
+    return !/^[\s–]*$/.test(plainText(cell)) && chip;
+  });
+}
+
+// The player's own row is at hand already, unless a move can be made on it.
+function players(panel, old, aim) {
+  const rows = panel.rows.map(([name, ...cells], r) => {
+    const seat = panel.seats[r];
+    if (aim.isDocked(panel, seat) && !aim.offers(`seat ${seat}`)) return null;
+    const who = html("th", { scope: "row", class: seatTone(seat) }, tappable(`seat ${seat}`, aim, ["who"], line(name)));
+    return html("tr", { class: aim.isActive(seat) && "active" }, who, cells.map((cell, n) => html("td", {}, line(cell, old?.rows[r]?.[n + 1], aim))));
+  });
+  const head = html("tr", {}, html("td"), panel.columns.slice(1).map((name) => (plainText(name) ? html("th", { scope: "col" }, heading(name)) : html("td"))));
+  return rows.some(Boolean) && html("div", { class: "wide", tabindex: 0 }, html("table", { class: "players" }, html("thead", {}, head), html("tbody", {}, rows)));
+}
+
+export function cards(panel, old, aim) {
+  if (!panel.cards.length) return html("p", { class: "tone-dim" }, "No cards");
+  const drawn = panel.cards.map((card) => {
+    const isNew = old && !old.cards.some((each) => each.id === card.id && (each.count ?? 1) >= (card.count ?? 1));
+    const [isLit, isPicked] = [aim.offers(card.id), aim.isPicked(card.id)];
+    const classes = ["card", isNew && "changed", isLit && "lit", isPicked && "picked", /\b(tapped|exhausted)\b/.test(card.state) && "turned"];
+    const marks = { "data-key": card.id, "data-thing": card.name, "data-place": card.id, "aria-pressed": isLit && String(isPicked) };
+    return html("li", {}, html("button", { class: classes, ...marks, click: () => (isLit ? aim.tap(card.id) : aim.inspect(card)) }, drawCard(card)));
+  });
+  return html("ul", { class: ["cards", drawn.length > 12 && "many"] }, drawn);
 }
 
 function body(panel, old, aim) {
@@ -42,23 +84,29 @@ function body(panel, old, aim) {
     case "Grid":
       return drawBoard(panel, old, aim.board(panel.title));
     case "Table":
-      return table([...panel.columns], panel.rows, old?.rows);
+      return isOfPlayers(panel) ? players(panel, old, aim) : table([...panel.columns], panel.rows, old?.rows, aim);
     case "Gauges":
       return table([], ...[panel, old].map((each) => each?.gauges.map((g) => [g.label, { ...g, label: "" }])));
     case "Cards":
-      if (!panel.cards.length) return html("p", { class: "tone-dim" }, "None");
-      return html("ul", { class: "cards" }, panel.cards.map((each) => card(each, old, aim)));
+      return cards(panel, old, aim);
     default:
-      return panel.lines.map((each) => html("p", {}, line(each)));
+      return panel.lines.map((each) => plainText(each) && html("p", {}, line(each, undefined, aim)));
   }
 }
 
-export function drawPanels(panels, earlier, aim) {
-  const drawn = panels.map((panel) => {
-    const old = earlier.find((each) => each.type === panel.type && each.title === panel.title);
-    const isBroad = panel.type === "Grid" || panel.cards?.length > 2 || panel.rows?.[0]?.length > 4;
-    const classes = `panel ${panel.type.toLowerCase()}${isBroad ? " broad" : ""}`;
-    return html("section", { class: classes }, panel.title && html("h2", {}, panel.title), body(panel, old, aim));
-  });
-  return panels[0]?.type === "Grid" && drawn.length > 1 ? [drawn[0], html("div", { class: "beside" }, drawn.slice(1))] : drawn;
+export const earlier = (panel, before) => before.find((each) => each.type === panel.type && each.title === panel.title);
+
+let showsExtras = matchMedia("(min-width: 860px)").matches;
+
+export function drawPanels(panels, before, aim) {
+  const section = (panel) => {
+    const content = body(panel, earlier(panel, before), aim);
+    const isBroad = panel.type === "Grid" || panel.cards?.length > 2 || panel.rows?.[0]?.length > 4 || isOfPlayers(panel);
+    const classes = ["panel", `of-${panel.type.toLowerCase()}`, isBroad && "broad"];
+    return content && html("section", { class: classes }, panel.title && html("h2", {}, panel.title), content);
+  };
+  const [main, extras] = [false, true].map((extra) => panels.filter((panel) => !panel.extra !== extra).map(section).filter(Boolean));
+  const toggle = (event) => (showsExtras = event.target.open);
+  const more = extras.length && html("details", { open: showsExtras, toggle }, html("summary", { "data-key": "extras" }, "More of the table"), html("div", { class: "beside" }, extras));
+  return panels[0]?.type === "Grid" ? [main[0], html("div", { class: "beside" }, main.slice(1), more)] : [main, more];
 }
