@@ -6,7 +6,7 @@ import threading
 import warnings
 from typing import Any
 
-from takeback.analytics.documents.document import Bars, Curve, HeatMap, Scatter
+from takeback.analytics.documents.document import Curve, HeatMap, Scatter
 from takeback.core.text.printable import printable
 from takeback.events.errors import shorten
 
@@ -31,19 +31,16 @@ def _label(text: str) -> str:
     return shorten(printable(text), 40)
 
 
-def svg(chart: Bars | Curve | HeatMap | Scatter) -> bytes:
+def svg(chart: Curve | HeatMap | Scatter, inches: float) -> bytes:
     import matplotlib
     from matplotlib.figure import Figure
 
     with _drawing, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
-        height = 0.75 + 0.26 * len(chart.bars) if isinstance(chart, Bars) else 3.2
-        figure = Figure(figsize=(7.6, height), layout="constrained")
+        figure = Figure(figsize=(inches, 3.2), layout="constrained")
         axes = figure.subplots()
-        if isinstance(chart, Bars):
-            _bars(axes, chart)
-        elif isinstance(chart, Curve):
-            _curve(axes, chart)
+        if isinstance(chart, Curve):
+            _curve(axes, chart, inches)
         elif isinstance(chart, Scatter):
             _scatter(axes, chart)
         else:
@@ -53,23 +50,7 @@ def svg(chart: Bars | Curve | HeatMap | Scatter) -> bytes:
     return out.getvalue()
 
 
-def _bars(axes: Any, chart: Bars) -> None:
-    places = range(len(chart.bars))
-    colours = [COLOURS[bar.value < 0] for bar in chart.bars]
-    axes.barh(places, [bar.value for bar in chart.bars], 0.65, color=colours)
-    for place, bar in enumerate(chart.bars):
-        if bar.low is not None and bar.high is not None:
-            axes.plot([bar.low, bar.high], [place, place], color="#222222", linewidth=1)
-    axes.set_yticks(places, [_label(bar.label) for bar in chart.bars])
-    axes.set_ylim(len(chart.bars) - 0.5, -0.5)
-    axes.set_xlabel(_label(chart.unit))
-    figures = axes.secondary_yaxis("right")
-    figures.set_yticks(places, [_label(bar.text) for bar in chart.bars])
-    figures.tick_params(length=0)
-    figures.spines["right"].set_visible(False)
-
-
-def _curve(axes: Any, chart: Curve) -> None:
+def _curve(axes: Any, chart: Curve, inches: float) -> None:
     drawn = []
     for n, series in enumerate(chart.series):
         colour = COLOURS[n % len(COLOURS)]
@@ -79,13 +60,13 @@ def _curve(axes: Any, chart: Curve) -> None:
     ends: list[float] = []
     for x, label in sorted(chart.flags):
         # Each label goes on the lowest row where it is clear of the one before.
-        half = (right - left) * 0.007 * (len(label) + 1)
+        half = (right - left) * 0.053 / inches * (len(label) + 1)
         row = next((n for n, end in enumerate(ends) if end < x - half), len(ends))
         ends[row : row + 1] = [x + half]
         axes.axvline(x, color="#999999", linewidth=0.7, linestyle=":")
         axes.text(x, 1.01 + row * 0.06, label, ha="center", transform=axes.get_xaxis_transform())
-    if chart.ticks:
-        axes.set_xticks([x for x, _ in chart.ticks], [_label(text) for _, text in chart.ticks])
+    if ticks := chart.ticks[:: math.ceil(len(chart.ticks) / (2 * inches)) or 1]:
+        axes.set_xticks([x for x, _ in ticks], [_label(text) for _, text in ticks])
     axes.set(xlabel=_label(chart.x_name), ylabel=_label(chart.y_name))
     axes.grid(axis="y", color="#e6e6e6")
     if len(drawn) > 1:

@@ -12,6 +12,17 @@ class _Block(Struct, frozen=True, tag=True):
 
 class Heading(_Block, frozen=True, tag="heading"):
     text: str
+    new_page: bool = False
+    """In print."""
+
+
+class Highlights(_Block, frozen=True, tag="highlights"):
+    """A few figures in large type, each with what it counts."""
+
+    figures: Sequence[tuple[str, str]]
+
+    def __str__(self) -> str:
+        return " · ".join(map(" ".join, self.figures))
 
 
 class Paragraph(_Block, frozen=True, tag="paragraph"):
@@ -105,7 +116,7 @@ class Quote(_Block, frozen=True, tag="quote"):
 
 
 Block: TypeAlias = (
-    Heading | Paragraph | TableBlock | Bars | Curve | HeatMap | Scatter | Prose | Quote
+    Heading | Highlights | Paragraph | TableBlock | Bars | Curve | HeatMap | Scatter | Prose | Quote
 )
 
 

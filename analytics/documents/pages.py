@@ -14,6 +14,7 @@ from takeback.analytics.documents.document import (
     Document,
     Heading,
     HeatMap,
+    Highlights,
     Paragraph,
     Prose,
     Quote,
@@ -44,7 +45,9 @@ def as_html(document: Document) -> str:
     source = files(__package__).joinpath("page.html.jinja").read_text(encoding="utf-8")
     return environment.from_string(source).render(
         document=document,
-        picture=lambda chart: base64.b64encode(charts.svg(chart)).decode(),
+        picture=lambda chart, inches: base64.b64encode(charts.svg(chart, inches)).decode(),
+        extent=_extent,
+        breadth=_breadth,
         caption=_caption,
         prose=prose,
     )
@@ -68,10 +71,23 @@ def prose(markdown: str) -> str:
     return str(reader.render(_demoted(markdown)))
 
 
-def _caption(chart: Bars | Curve | HeatMap | Scatter) -> str:
-    if isinstance(chart, Bars):
-        return f"{chart.unit}: " + "; ".join(f"{bar.label} {bar.text}" for bar in chart.bars)
+def _caption(chart: Curve | HeatMap | Scatter) -> str:
     return f"{chart.y_name} by {chart.x_name}"
+
+
+def _extent(chart: Bars, a: float, b: float) -> str:
+    """Where a stretch between two values lies on a bar's track, as CSS."""
+    ends = [0, *(v for bar in chart.bars for v in (bar.value, bar.low, bar.high) if v is not None)]
+    scale = 100 / (max(ends) - min(ends) or 1)
+    return f"left: {(min(a, b) - min(ends)) * scale:.1f}%; width: {abs(b - a) * scale:.1f}%"
+
+
+def _breadth(table: TableBlock) -> int:
+    """About how many characters it needs across, if only its long cells wrap."""
+    needs = (
+        [*name.split(), *cells] for name, *cells in zip(table.columns, *table.rows, strict=False)
+    )
+    return sum(2 + min(22, max(map(len, texts), default=0)) for texts in needs)
 
 
 def as_markdown(document: Document) -> str:
@@ -93,6 +109,8 @@ def _markdown(block: Block) -> str:
     match block:
         case Heading():
             return f"## {_text(block.text)}"
+        case Highlights():
+            return f"**{_text(str(block))}**"
         case Paragraph():
             stress = {"lead": "**", "warn": "**", "aside": "*"}.get(block.tone, "")
             command = f"\n\n    {printable(block.command)}" * bool(block.command)

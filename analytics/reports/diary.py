@@ -216,7 +216,7 @@ def _besides(chapter: Chapter, playtest: Playtest) -> str:
 
 
 def diary(chapters: Sequence[Chapter], round_name: str) -> Iterator[Block]:
-    yield Heading("Playtests")
+    yield Heading("Playtests", new_page=True)
     yield from overview(chapters, round_name)
     worth_it = [
         each

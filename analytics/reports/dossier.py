@@ -1,5 +1,6 @@
-"""`report GAME`: the document for a publisher. Its diary, the rules, the cards and the audit."""
+"""`report GAME`: the document for a publisher. Its front page, its diary, the rules, the cards and the audit."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from takeback.analytics.db import runs
@@ -11,14 +12,18 @@ from takeback.analytics.documents.document import (
     Prose,
     TableBlock,
 )
+from takeback.analytics.reports.diary import chapters_of
+from takeback.analytics.reports.front_page import front_page
 from takeback.analytics.reports.playtests import Playtest
 from takeback.analytics.reports.report import history_blocks
 from takeback.analytics.simulation.lab import Lab
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import sheets_of, values_of
 from takeback.core.contract.rule_changes import rule_changes, sheet_table
-from takeback.core.text.commands import suggested
-from takeback.core.text.grammar import join_with_and, plural, words
+from takeback.core.table.rulebook import rulebook
+from takeback.core.text.grammar import words
+from takeback.core.versions.history import history
+from takeback.core.versions.records import Versions
 
 MOST_COMPARISONS = 8
 
@@ -27,22 +32,17 @@ def game_report(
     lab: Lab, game: Game, playtests: Sequence[Playtest], games: int, bot: str | None
 ) -> Document:
     past = [run for run in runs.past(lab.folder) if run.game == game.identity and run.is_finished]
-    credit = f" Designed by {game.designer}." * bool(game.designer)
-    tested = [plural(sum(each.counts for each in playtests), "playtest")] * bool(playtests)
-    tested += [plural(sum(run.games for run in past), "game") + " played by bots"] * bool(past)
+    chapters = chapters_of(history(Versions(lab.folder), game.identity, game), playtests)
     blocks: list[Block] = [
-        Paragraph(game.summary or game.title, "lead"),
-        Paragraph(
-            f"For {game.players_in_words}.{credit} So far it has had {join_with_and(tested, 'no playtest')}."
-        ),
-        *[Paragraph(f"Content note: {game.content_note}", "aside")] * bool(game.content_note),
-        *history_blocks(lab, game.identity, game, playtests, games, bot),
-        Heading("The rules"),
-        Prose(game.manual),
+        *front_page(game, chapters),
+        *history_blocks(lab, game.identity, game, chapters, playtests, games, bot),
+        Heading("The rules", new_page=True),
+        Prose(rulebook(game).rules),
     ]
     for sheet, cells in sheets_of(game.preset()).items():
         blocks += [Heading(f"The {words(sheet)}"), TableBlock(*sheet_table(cells.values, sheet))]
     blocks += [
+        *_latest_of(game, past, "expect", "Design goals"),
         *_audit(game, past),
         *_latest_of(game, past, "matchups", "Match-ups"),
         *_comparisons(past),
@@ -53,14 +53,9 @@ def game_report(
 
 def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
     audits = [run for run in past if run.kind == "balance"]
-    yield Heading("Balance")
     if not audits:
-        yield Paragraph(
-            "The game has had no audit yet. To make one:",
-            "aside",
-            suggested("balance", game.reference),
-        )
         return
+    yield Heading("Balance")
     latest = audits[0]
     yield Paragraph(
         f"This is the latest audit, of {latest.started_at.astimezone():%Y-%m-%d}. Bots played its games.",
@@ -72,12 +67,7 @@ def _audit(game: Game, past: Sequence[runs.Run]) -> Iterator[Block]:
         )
     elif latest.version_ids[:1] not in ([], [game.version_id]):
         yield Paragraph("It was of an earlier version of the code.", "warn")
-    # The commands are for the designer's own terminal. A stored run may have them in its text.
-    yield from (
-        b
-        for b in latest.document.blocks
-        if not (isinstance(b, Paragraph) and (b.command or "Try next: " in b.text))
-    )
+    yield from filter(_is_for_a_reader, latest.document.blocks)
     rows = [
         [
             f"{run.started_at.astimezone():%Y-%m-%d}",
@@ -110,10 +100,16 @@ def _latest_of(game: Game, past: Sequence[runs.Run], kind: str, title: str) -> I
             [game.version_id],
         ):
             yield Paragraph("They were of other rules than those above.", "warn")
-        blocks = run.document.blocks
-        yield from (
-            b for b in blocks if not (isinstance(b, Paragraph) and (b.command or b.tone == "aside"))
-        )
+        blocks = filter(_is_for_a_reader, run.document.blocks)
+        yield from (block for block in blocks if getattr(block, "tone", "") != "aside")
+
+
+def _is_for_a_reader(block: Block) -> bool:
+    """Commands and flags are for the designer's own terminal. A stored run may have them in its text."""
+    return not (
+        isinstance(block, Paragraph)
+        and (block.command or re.search(r"Try next: |(^|\s)--\w", block.text))
+    )
 
 
 def _comparisons(past: Sequence[runs.Run]) -> Iterator[Block]:

@@ -16,7 +16,7 @@ from takeback.analytics.playtest.review import Review
 from takeback.analytics.reports import sections
 from takeback.analytics.reports.beside_bots import beside_bots
 from takeback.analytics.reports.bot_figures import simulated
-from takeback.analytics.reports.diary import chapters_of, diary
+from takeback.analytics.reports.diary import Chapter, chapters_of, diary
 from takeback.analytics.reports.playtests import Playtest, all_notes
 from takeback.analytics.simulation.lab import Lab
 from takeback.core.contract.codec import HouseRule
@@ -89,7 +89,8 @@ def history_report(
 ) -> Document:
     """For a game whose code is not at hand."""
     game = playtests[-1].game
-    blocks = history_blocks(lab, identity, None, playtests, games, bot)
+    chapters = chapters_of(history(Versions(lab.folder), identity, None), playtests)
+    blocks = history_blocks(lab, identity, None, chapters, playtests, games, bot)
     return Document(f"{game.title}: playtest history", blocks)
 
 
@@ -97,13 +98,13 @@ def history_blocks(
     lab: Lab,
     identity: str,
     today: Game | None,
+    chapters: Sequence[Chapter],
     sessions: Sequence[Playtest],
     games: int,
     bot: str | None,
 ) -> list[Block]:
     """`sessions` are one game's played ones, the oldest first."""
-    versions = history(Versions(lab.folder), identity, today)
-    chapters, playtests = chapters_of(versions, sessions), [s for s in sessions if s.counts]
+    playtests = [each for each in sessions if each.counts]
     if not chapters:
         return []
     game = today or sessions[-1].game

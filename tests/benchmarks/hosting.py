@@ -85,7 +85,7 @@ def run(place, report):
         while session.node.step < events:
             play_on(session, 1)
         session.close()
-        local = painting("1" * 60, (140, 45))
+        local = painting("1\r" * 30, (140, 45))
         host = HostProcess(session.id)
         try:
             everybody = asyncio.run(reach_everybody(host.links))

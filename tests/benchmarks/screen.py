@@ -73,7 +73,7 @@ def run(place, report):
     found = {}
     for events in (100, 10_000):
         prepare("weather-or-not", ["Ann", "Bob"], events, target=50)
-        for what, keys in (("rewind", rewinds), ("move", "1" * 100)):
+        for what, keys in (("rewind", rewinds), ("move", "1\r" * 50)):
             found[what, events] = painting(keys, (140, 45))
             report(
                 f"weather-or-not, 140x45, {events:,} events: {what}, p95",

@@ -543,5 +543,5 @@ def test_a_crowd_on_one_place_is_counted():
     rules = "def turn(self, me):\n    me.row.add(['A'] * 14)\n    me.confirm('Ready?')"
     position = game(rules, card="at = Pawn(Squares('..'), (0, 0))")
     board = position.game.panels(position.rules, position.view(1), 1, NAMES)[0]
-    assert [sign.text for sign in board.rows[0][0].text] == ["A×14"]
+    assert [(sign.text, sign.count) for sign in board.rows[0][0].text[1:]] == [("A×14", 14)]
     assert [about(move).declines for move in position.prompt.moves] == [False, True]

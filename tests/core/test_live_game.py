@@ -87,7 +87,7 @@ def test_a_game_with_secrets_is_played_through_commands_and_views(folder):
     bob.send(commands.GoToEnd())
     bob.send(commands.WriteNote(bob.view().moment, "Bob", "fun", "I know it"))
     pick(bob, secret)
-    assert watcher.view().ending.result == "Shown: Bob wins"
+    assert watcher.view().ending.headline == "Bob wins"
     assert card(watcher) == secret
     assert rows(folder, "SELECT name FROM seats WHERE won UNION ALL SELECT text FROM notes") == [
         ("Bob",),
@@ -212,4 +212,4 @@ def test_the_clock_runs_only_while_somebody_is_at_the_table(folder):
     assert (host.view().clock_ms, live.tick()) == (1000, False)
     seconds[0] += 1
     assert live.tick()
-    assert host.view().ending.result.startswith("Out of time")
+    assert host.view().ending.why == "A clock has run out."

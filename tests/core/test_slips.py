@@ -200,7 +200,7 @@ def test_an_endless_loop_stops_a_run_and_a_check_with_its_line(looping):
 def test_a_game_that_is_over_before_it_begins_has_its_ending(folder):
     game = write_game(a=("return 0", "return 9"))
     view = Client(LiveGame(sit(folder, game, ["Ann"]))).view()
-    assert view.ending.result == "Done: Ann wins"
+    assert view.ending.headline == "Ann wins"
     run = takeback("simulate", game, "-n", 1, "--jobs", 1, "--json").json["run_id"]
     assert archive.open_session(folder, f"{run}-1").node.ended
     assert rows(folder, "SELECT DISTINCT ending, ended FROM results") == [("done", True)]

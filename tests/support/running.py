@@ -17,6 +17,7 @@ from unittest import mock
 from textual._context import active_app
 
 from takeback.core.session.session import Session
+from takeback.core.table.bot_play import BotPlay
 from takeback.core.table.live import LiveGame
 from takeback.tui.app import Takeback
 from takeback.tui.cli import main
@@ -239,7 +240,7 @@ def drive(folder, script, first=None, size=(80, 24)):
             return await script(driver)
 
     with (
-        mock.patch.object(LiveGame, "pace", 0),
+        mock.patch.object(BotPlay, "pace", 0),
         mock.patch.object(HandOver, "guard", 0),
         mock.patch("textual.app.wait_for_idle", _until_idle),
         mock.patch("textual.pilot.wait_for_idle", _until_idle),

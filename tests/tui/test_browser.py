@@ -3,13 +3,14 @@
 import sys
 import time
 from contextlib import ExitStack
+from itertools import cycle
 
 import pytest
 
 from hosts import HostProcess, chromium, new_page, visit
 from proxies import Proxy
 from running import Terminal, wait_until
-from sitting import ALL, AWKWARD, rows
+from sitting import AWKWARD, rows
 from takeback.events.reading import read_file
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
@@ -87,18 +88,20 @@ def test_a_game_is_played_to_its_end_from_two_browsers_and_a_terminal(folder, br
         return [record for record in read_file(journal).tree.records if getattr(record, "by", None)]
 
     with Terminal("join", first.links[3]) as terminal:
-        terminal.expect("Take back")
+        terminal.expect("Welcome to")
+        terminal.type("p")
         if game == "mad":
             laptop.get_by_role("button", name="Offer a trade").click()
             laptop.locator("select[name=partner]").select_option(index=0)
             laptop.locator("input[name=give_factories]").fill("1")
             laptop.get_by_role("button", name="Send").click()
             phone.get_by_role("button", name="Accept").wait_for()
+        keys = cycle("1\r")
         restarted, deadline = False, time.monotonic() + 150
         while phone.inner_text("#question") != "The game is over":
             assert time.monotonic() < deadline, phone.inner_text("body")
             if not press(phone, liked) + press(laptop, liked):
-                terminal.type("1")
+                terminal.type(next(keys))  # One key again and again would be taken for a held one.
             while terminal.read(0.02):
                 pass
             if not restarted and len(made := moves()) >= 7:
@@ -120,30 +123,6 @@ def test_a_game_is_played_to_its_end_from_two_browsers_and_a_terminal(folder, br
     assert game != "mad" or {"accept", "vote"} <= {move.kind for move in moves()}
 
 
-@pytest.mark.parametrize("game", ALL)
-def test_every_game_fits_a_phone_and_can_be_played_by_keyboard(folder, browser, host, game):
-    hosted = host(game, "--seed", 1)
-    session = read_file(folder.journal(hosted.said["session"]))
-    watcher = visit(browser, hosted.links[0])
-    names = [seat["name"] for seat in hosted.said["seats"]]
-    seat = next(
-        n
-        for n, name in enumerate(names, 1)
-        if name in watcher.inner_text("#status").removeprefix("Waiting for")
-    )
-    phone = visit(browser, hosted.links[seat], phone=True)
-    assert (state_of(phone), state_of(watcher)) == ("turn", "waiting")
-    assert phone.evaluate("document.documentElement.scrollWidth") == 390
-    phone.keyboard.press("1")
-    wait_until(
-        lambda: (
-            len(read_file(folder.journal(hosted.said["session"])).tree.records)
-            > len(session.tree.records)
-        )
-    )
-    assert phone.faults + watcher.faults == []
-
-
 def test_a_board_is_tapped_and_what_players_write_stays_text(folder, browser, host):
     name = "<img src=x onerror=alert(1)>"
     hosted = host("tic-tac-toe", "--seats", f"{name},Bob")
@@ -153,13 +132,14 @@ def test_a_board_is_tapped_and_what_players_write_stays_text(folder, browser, ho
     assert phone.locator(".move").all_inner_texts() == ["Mark b2"]
     square.tap()
     phone.wait_for_selector("body[data-state=waiting]")
+    phone.wait_for_selector("body:not([data-busy])")
     phone.keyboard.press("n")
     phone.get_by_label("Note", exact=True).fill(" ".join(AWKWARD[:6]))
     phone.get_by_role("button", name="Send").click()
     phone.get_by_role("button", name="Log", exact=True).click()
     assert " ".join(AWKWARD[:6]) in phone.inner_text(".remark")
     assert name in phone.inner_text("#log")
-    assert phone.locator("img, b").count() == 0
+    assert phone.locator("img, main b").count() == 0
 
     phone.get_by_role("button", name="More").click()
     phone.get_by_role("button", name="Ask to take back").click()
@@ -262,6 +242,7 @@ def test_a_page_tries_again_with_growing_pauses_while_a_tunnel_answers_404(brows
 
 def test_only_a_mouse_previews_a_move_by_arriving_over_it(browser, host):
     page = visit(browser, host("tic-tac-toe").links[1], phone=True)
+    page.get_by_role("button", name="List all 9").tap()
     move, picked = page.locator(".move").first, page.locator(".square.picked")
     for event in ("pointerover", "pointerenter", "mouseover", "mouseenter", "mousemove"):
         move.dispatch_event(event, {"pointerType": "touch"})
@@ -282,11 +263,12 @@ def test_the_page_works_without_what_safari_15_lacks(browser, host):
     page = visit(browser, host("tic-tac-toe").links[1], phone=True, prepare=as_safari)
     page.get_by_role("button", name="More").tap()
     page.get_by_role("button", name="Change my name").tap()
-    page.get_by_label("Name", exact=True).fill("Ann ")
+    page.get_by_label("Your name").fill("Ann ")
     page.keyboard.press("1")
     page.get_by_role("button", name="Send").tap()
     page.get_by_role("dialog").wait_for(state="hidden")
     assert "You are Ann 1" in page.inner_text("#when")
+    page.get_by_role("button", name="List all 9").tap()
     page.locator(".move").first.tap()
     page.wait_for_selector("body[data-state=waiting]")
     assert page.faults == []
@@ -295,7 +277,7 @@ def test_the_page_works_without_what_safari_15_lacks(browser, host):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_colours_follow_the_system_until_the_player_chooses(browser, host, scheme):
     page = visit(browser, host("tic-tac-toe").links[1], color_scheme=scheme)
-    fills = {"light": "rgb(236, 232, 220)", "dark": "rgb(40, 50, 63)"}
+    fills = {"light": "rgb(230, 225, 210)", "dark": "rgb(48, 59, 73)"}
 
     def fill():
         return page.locator(".square rect").first.evaluate("each => getComputedStyle(each).fill")

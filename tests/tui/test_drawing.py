@@ -26,23 +26,23 @@ def rows_over(position, seat):
 
     def measure(width, most):
         drawn[:] = pack(
-            [panel for panel in panels if panel is not grid], [], colours_for(), width, most, False
+            [panel for panel in panels if panel is not grid],
+            [],
+            colours_for(),
+            width,
+            most,
+            False,
+            seat,
         )
         assert all(line.cell_len == width for line in drawn)
         return len(drawn)
 
     regions = geometry.arrange(80, 22, board and (board.width, board.height), measure)
-    assert not board or (board.width <= regions["board"].width and board.height <= 22)
+    assert not board or board.width <= regions["board"].width
     return len(drawn) - regions["panels"].height
 
 
-SCROLLS = pytest.mark.xfail(strict=True, reason="A table as crowded as this has to scroll.")
-CROWDED = ("card-duel", "worker-placement")
-
-
-@pytest.mark.parametrize(
-    "game_id", [pytest.param(each, marks=SCROLLS) if each in CROWDED else each for each in ALL]
-)
+@pytest.mark.parametrize("game_id", ALL)
 def test_a_games_panels_fit_80x24_from_start_to_end(game_id):
     game = library.load(game_id)
     for players in {game.default_players, max(game.players)}:

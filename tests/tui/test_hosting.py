@@ -82,7 +82,10 @@ def twins(game_id, seat):
 @pytest.mark.parametrize("seat", [0, 2])
 # That game's hidden coins all follow from open moves, so no two of its games differ only in secret.
 @pytest.mark.parametrize("game", [each for each in ALL if each != "worker-placement"])
-def test_the_bytes_that_a_seat_is_sent_do_not_depend_on_any_secret(folder, game, seat):
+def test_the_bytes_that_a_seat_is_sent_do_not_depend_on_any_secret(folder, monkeypatch, game, seat):
+    monkeypatch.setattr(
+        "takeback.core.table.live.MOST_PASSES", 0
+    )  # Each twin would go on by its own luck.
     first, *ways = twins(game, seat)
 
     async def script(party):
@@ -200,7 +203,7 @@ def test_a_take_back_is_the_hosts_to_grant_and_the_log_says_what_it_undid(folder
             party.host(commands.AnswerTakeBack(granted))
             assert (await bob.look())["log"]["centre"]["steps"][1] == (0 if granted else 2)
         assert bob.frame["view"]["log"]["centre"]["assists"] == [
-            "Ann takes a move back, which undoes luck or moves that had been seen"
+            "Ann takes a move back, which undoes luck, moves or secrets that had been seen"
         ]
         await ann.play("Roll")
 

@@ -9,22 +9,30 @@ import pytest
 STATIC = files("takeback.tui.web") / "static"
 
 ALLOWED_CSS = {
-    r"([\w-]+)\(": "env fit-content inset is max min minmax not translateX translateY var",
+    r"([\w-]+)\(": """
+        attr env fit-content grayscale hsl inset is linear-gradient max min minmax not repeat
+        repeating-linear-gradient rotate translateX translateY var
+    """,
     r"@([\w-]+)": "media",
-    r"[ (]-?\d*\.?\d+([a-z]+)": "em fr px rem vh vmax vw",
+    r"[ (]-?\d*\.?\d+([a-z]+)": "deg em fr px rem vh vmax vw",
     # Without the last two, a browser draws its own ring for the focus, and no backdrop.
-    r":([a-z][\w-]*)": "disabled empty first-child focus hover is not root backdrop focus-visible",
+    r":([a-z][\w-]*)": """
+        after before checked disabled empty first-child focus hover is last-child not root
+        backdrop focus-visible
+    """,
     r"[{;]\s*([a-z][\w-]*):": """
-        align-content align-items align-self background border border-collapse border-color
-        border-left border-radius border-style border-top bottom box-shadow box-sizing clip-path
-        color color-scheme cursor display dominant-baseline fill fill-opacity flex flex-basis
-        flex-direction flex-wrap font font-family font-size font-variant-numeric font-weight gap
-        grid-column grid-row grid-template grid-template-columns height inset left letter-spacing
-        line-height list-style margin margin-bottom margin-top max-height max-width min-height
-        min-width opacity order outline outline-offset overflow overflow-x overflow-y padding
-        padding-bottom padding-left padding-right pointer-events position right stroke
-        stroke-dasharray stroke-width text-align text-anchor text-overflow text-transform top
-        touch-action transform vertical-align white-space width word-break z-index
+        align-content align-items align-self background border border-bottom border-collapse
+        border-color border-left border-radius border-top bottom box-shadow box-sizing clip-path
+        color color-scheme content cursor display dominant-baseline fill fill-opacity fill-rule
+        filter flex flex-basis flex-direction flex-wrap font font-size font-style
+        font-variant-numeric font-weight gap grid-area grid-column grid-template
+        grid-template-columns height inset justify-content left letter-spacing line-height
+        list-style margin margin-bottom margin-left margin-right margin-top max-height max-width
+        min-height min-width object-fit opacity order outline outline-offset overflow
+        overflow-wrap overflow-x overflow-y padding padding-bottom padding-left padding-top
+        paint-order pointer-events position right stroke stroke-dasharray stroke-width text-align
+        text-anchor text-overflow text-transform top touch-action transform user-select
+        vertical-align white-space width word-break z-index
     """,
 }
 NEWER_CSS = r"&|: (?:start|end|subgrid|clip);|@media[^{]*[<>]"

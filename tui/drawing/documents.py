@@ -19,6 +19,7 @@ from takeback.analytics.documents.document import (
     Document,
     Heading,
     HeatMap,
+    Highlights,
     Paragraph,
     Prose,
     Quote,
@@ -77,6 +78,8 @@ def _block(block: Block, width: int) -> RenderableType:
     match block:
         case Heading():
             return plain(block.text, "bold cyan")
+        case Highlights():
+            return plain(block, "bold")
         case Paragraph():
             return plain(block.text, _TONES.get(block.tone, ""), lines=True)
         case TableBlock():
