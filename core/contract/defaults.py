@@ -117,7 +117,9 @@ def panels(rules: object, view: object, seat: int, names: Names) -> list[Panel]:
             [names[index + 1], *(value_text(column[index]) for column in by_seat.values())]
             for index in range(players)
         ]
-        boards.append(Table("Seats", ["", *map(words, by_seat)], seats, seats=[*range(1, players + 1)]))
+        boards.append(
+            Table("Seats", ["", *map(words, by_seat)], seats, seats=[*range(1, players + 1)])
+        )
     return [*boards, Table("State", (), rest)] if rest else boards
 
 

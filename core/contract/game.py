@@ -148,6 +148,9 @@ class Game:
             "story", lambda rules, state, names: ()
         )
 
+        self.components = function("components", "rules", "players")
+        """What to print so that it can be played on paper."""
+
         self.endings: Mapping[str, str] = given("endings", {})
         """For the name of an ending, a sentence that says why the game is over."""
 

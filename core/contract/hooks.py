@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeAlias
 from msgspec import Struct
 
 from takeback.core.contract.options import Rules
-from takeback.core.contract.panels import Panel
+from takeback.core.contract.panels import Panel, Piece
 from takeback.core.contract.prompts import (
     Chance,
     Choose,
@@ -58,6 +58,7 @@ class Hooks(Struct, Generic[R, S, E], frozen=True):
     prices: Callable[[R], Mapping[str, str]] | None = None
     brings: Callable[[R, S], Sequence[str]] | None = None
     score_parts: Callable[[R, S], Sequence[Mapping[str, float]]] | None = None
+    components: Callable[[R, int], Sequence[Panel | Piece]] | None = None
 
 
 class Referee(Protocol):

@@ -8,7 +8,7 @@ from statistics import quantiles
 import aiohttp
 from screen import painting
 
-from hosts import HostProcess
+from hosts import HostProcess, chromium, visit
 from sitting import play_on, sit
 from takeback.events.folder import Folder
 
@@ -78,7 +78,28 @@ async def reach_everybody(links):
     return quantiles(times, n=20)[-1]
 
 
+def page_weight(game):
+    """In kilobytes: every file, and every message from the host, until the player has sat down."""
+    host, sizes = HostProcess(game), []
+
+    def count(page):
+        page.on("response", lambda r: r.request.method == "GET" and sizes.append(len(r.body())))
+        page.on(
+            "websocket",
+            lambda line: line.on("framereceived", lambda text: sizes.append(len(text.encode()))),
+        )
+
+    try:
+        with chromium() as browser:
+            visit(browser, host.links[1], phone=True, prepare=count)
+    finally:
+        host.kill()
+    return sum(sizes) / 1000
+
+
 def run(place, report):
+    for name in ("deck-builder", "survivalist"):
+        report(f"{name}: the page is usable after", page_weight(name), "KB", at_most=300)
     (game := place / "long_draft.py").write_text(LONG_DRAFT)
     for events in (100, 10_000):
         session = sit(Folder(place / "data"), game, ["Ann"] * 8)
@@ -93,4 +114,4 @@ def run(place, report):
             host.kill()
         report(f"at {events:,} events: a local move, p95", local, "ms")
         report("a move reaches 28 devices, p95", everybody, "ms")
-        report("against the local move", everybody / local, "times", at_most=3)
+        report("against the local move", everybody / local, "times", at_most=1)

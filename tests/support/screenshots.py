@@ -5,6 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from hosts import HostProcess, chromium, visit
 from running import drive, takeback
 from sitting import ROOT, play_on, sit
 from takeback.events import marks
@@ -39,8 +40,21 @@ def winter(folder):
     return session
 
 
+def phone(folder):
+    session = play_on(sit(folder, "card-duel", ["Ann", "Bob"], seed=3), 44)
+    session.close()
+    host = HostProcess(session.id)
+    with chromium() as browser:
+        page = visit(
+            browser, host.links[session.position.prompt.seat], True, device_scale_factor=1.5
+        )
+        page.screenshot(path=ROOT / "docs/images/phone.png", animations="disabled")
+    host.kill()
+
+
 def main(folder):
     (ROOT / "docs/images").mkdir(exist_ok=True)
+    phone(folder)
     shoot(folder, "dark-winter", winter(folder), LARGE)
     shoot(
         folder,

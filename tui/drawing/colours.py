@@ -54,8 +54,12 @@ def wrapped(text: Text, width: int) -> list[Text]:
 
 @lru_cache(maxsize=1024)
 def _wrapped(look: Look, width: int) -> list[Text]:
-    text = Text(look[0], look[1], spans=list(look[2]))
-    return list(text.wrap(_WRAPPER, width, overflow="fold"))
+    """Rich would break a line at a no-break space, so a character that is no space stands in."""
+    text = Text(look[0].replace("\xa0", "\u2800"), look[1], spans=list(look[2]))
+    lines = list(text.wrap(_WRAPPER, width, overflow="fold"))
+    for line in lines:
+        line.plain = line.plain.replace("\u2800", " ")
+    return lines
 
 
 def joined(parts: Iterable[Text], gap: str = "") -> Text:

@@ -138,7 +138,11 @@ def with_legends(panels: Sequence[Panel], extra: bool = True) -> list[Panel]:
         part
         for piece in signs
         if piece.text.strip()
-        for part in ("  ", Span(piece.text.strip(), piece.tone), f" {piece.name}")
+        for part in (
+            "  ",
+            Span(piece.text.strip(), piece.tone),
+            f" {piece.name}".replace(" ", "\xa0"),
+        )
     ]
     return [*panels, *[Prose(LEGEND, [line[1:]], extra)] * bool(line)]
 

@@ -44,6 +44,8 @@ class HelpScreen(Page):
         with TabbedContent():
             if self.rules:
                 with TabPane("Rules"), VerticalScroll():
+                    if self.rules.designer:
+                        yield Static(plain(f"A prototype by {self.rules.designer}."), classes="dim")
                     yield Markdown(printable(self.rules.rules, lines=True), open_links=False)
             with TabPane("Keys"), VerticalScroll(classes="page"):
                 yield Static(

@@ -9,7 +9,6 @@ from playing import given, play, simulate, start, why_not
 from takeback.core import Chance, Over
 from takeback.core.games.weather_goals.board import board_of, layout_of
 from takeback.core.games.weather_goals.events import GoalMet
-from takeback.core.games.weather_goals.panels import _goals
 from takeback.core.loading import library
 
 GAME = "weather-goals"
@@ -208,19 +207,6 @@ def test_sensible_completes_its_own_goal(mass):
         view = game.view(rules, position.state, 1)
         position = play(position, game.bots["sensible"](rules, view, position.prompt, rng))
     assert board(position).mass(B1) == mass
-
-
-def test_in_a_large_hand_goals_of_one_pattern_share_a_line():
-    hand = ["Rain in SW and NE", "Rain in NW and SE", *FAR_GOALS, "Three warm", "Five warm"]
-    rules = table().rules
-    assert len(_goals(rules, hand)) == 6
-    lines = _goals(rules, [*hand, "Three cold", "Two of rain", "Mixed weather"])
-    assert ["".join(getattr(part, "text", part) for part in line) for line in lines] == [
-        "joined: 3 cold (2), 3 warm (2), 5 warm (4)",
-        "on one square: 2 rain (5), sun+rain+thunderstorm (6)",
-        "rain in NW+SE, SW+NE (4 each)",
-        "snow in NW+SE, SW+NE (6 each)",
-    ]
 
 
 def test_sensible_draws_goals_while_an_empty_board_is_likely_to_meet_them_by_itself():

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from playing import given, play, simulate, start, walk, why_not
-from takeback.core import Choose, Happen, Over, Refused, Span, replace
+from takeback.core import Choose, Happen, Over, Refused, replace
 from takeback.core.contract.codec import HouseRule
 from takeback.core.games.weather_or_not.events import (
     Collide,
@@ -262,7 +262,7 @@ def test_a_push_previews_what_it_would_make():
     position = table(masses=[(44, "cold", 1), (54, "warm", 2)], lakes=(54,))
     shown = label(position, Collide(1, "snow", 44, 54))
     assert shown.cell == (4, 4)
-    assert shown.preview[(4, 3), (4, 4)] == Span("*", "good")
+    assert shown.preview[(4, 3), (4, 4)].name == "snow"
     assert "snow (+1)" in shown.detail
 
 
@@ -312,14 +312,13 @@ def test_invariants_hold_and_panels_fit_under_any_options(bot):
 
 def assert_fits(position):
     names = ("The table", "A very long name indeed", "Bob")
-    grid, scores, card, key, *_ = position.game.panels(position.rules, position.state, 1, names)
+    grid, scores, card, *_ = position.game.panels(position.rules, position.state, 1, names)
     assert all(len(text(cell.text)) <= 3 for row in grid.rows for cell in row)
     room = 78 - (4 * len(grid.rows) + 3) - 2
     for panel in (scores, card):
         rows = [panel.columns, *panel.rows] if panel.columns else panel.rows
         assert sum(max(len(text(c)) for c in col) + 1 for col in zip(*rows, strict=True)) <= room
-    assert all(len(text(line)) <= room for line in key.lines)
-    assert 3 + 1 + len(scores.rows) + len(card.rows) + len(key.lines) <= 13
+    assert 3 + 1 + len(scores.rows) + len(card.rows) <= 10
     if isinstance(position.prompt, Choose):
         assert all(len(label(position, move).text) <= 24 for move in position.prompt.moves)
 
