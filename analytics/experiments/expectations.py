@@ -15,8 +15,8 @@ from takeback.core.contract.options import read_number, read_truth
 from takeback.core.engine.luck import MAX_SEED
 from takeback.core.loading import library
 from takeback.core.loading.rule_sets import read_spec, with_values
-from takeback.core.loading.tomlfile import read_toml, spelled, table
 from takeback.core.text.spelling import find, match, normalised
+from takeback.core.text.tomlfile import read_toml, spelled, table
 from takeback.core.versions import lookup
 from takeback.events import inputs
 from takeback.events.errors import Refused

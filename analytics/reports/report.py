@@ -16,6 +16,7 @@ from takeback.analytics.playtest.review import Review
 from takeback.analytics.reports import sections
 from takeback.analytics.reports.beside_bots import beside_bots
 from takeback.analytics.reports.bot_figures import simulated
+from takeback.analytics.reports.card_use import card_use
 from takeback.analytics.reports.diary import Chapter, chapters_of, diary
 from takeback.analytics.reports.playtests import Playtest, all_notes
 from takeback.analytics.simulation.lab import Lab
@@ -67,7 +68,7 @@ def session_report(
                 Paragraph(" ".join(s if s[-1:] in ".!?" else f"{s}." for s in story))
             ] * bool(story)
     blocks += _lines(session)
-    if playouts and not isinstance(game, MissingGame):
+    if playouts and game.has_rules and not isinstance(game, MissingGame):
         review = Review(
             session,
             tree.main,
@@ -113,7 +114,7 @@ def history_blocks(
         mode(len(each.tree.seats) for each in playtests) if playtests else game.default_players
     )
     tested = [c for c in chapters if c.version and (c.playtests or c.version.is_present)]
-    for chapter in tested[-MOST_SIMULATED:] if games else ():
+    for chapter in tested[-MOST_SIMULATED:] if games and game.has_rules else ():
         assert chapter.version is not None
         try:
             is_here = today and chapter.version.is_present
@@ -143,14 +144,15 @@ def history_blocks(
 def _shared_sections(
     lab: Lab, sessions: Sequence[Playtest], games: int, bot: str | None
 ) -> Iterator[Block]:
+    has_rules = sessions[-1].game.has_rules
     for section in (
         sections.slow_decisions,
         sections.rewinds,
-        sections.unused_moves,
+        sections.unused_moves if has_rules else card_use,
         sections.assists,
     ):
         yield from section(sessions)
-    if games:
+    if games and has_rules:
         yield from beside_bots(lab, sessions, games, bot)
 
 

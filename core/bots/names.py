@@ -60,10 +60,11 @@ def plain_bots(game: Game) -> dict[str, Bot]:
 
 def bot_names(game: Game) -> list[str]:
     trained = [full_name(label) for label in saved_bots(game) if LEARNED not in game.bots]
-    return [*plain_bots(game), SEARCH, *trained]
+    return [*plain_bots(game), SEARCH, *trained] * game.has_rules
 
 
 def read_bot(game: Game, typed: str) -> BotName:
+    game.need_rules("A bot")
     base, *extras = split_bots(game, typed.strip(), ":")
     if normalised(base) == "bot" and extras:
         base, *extras = extras

@@ -22,6 +22,7 @@ from takeback.core.contract.options import MAX_PLAYERS, Cells, Rules, changed, s
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import ALL_SEEING, Event, Label, Names, Prompt
 from takeback.core.contract.source_files import GameFiles
+from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
 from takeback.events.errors import Refused
@@ -105,6 +106,11 @@ class Game:
         self.content_note: str = given("content_note", "")
         self.version: int = given("version", 1)
         self._about = about
+        self.has_rules: bool = given("has_rules", True)
+        """If not, it is a sheet on a free table, which only people can play."""
+        self.notices: Sequence[str] = () if self.has_rules else module.notices
+        """What to tell whoever has loaded it."""
+        self._rules_text: str = "" if self.has_rules else module.rules_text
         counts = given("players", 2)
         self.players: tuple[int, ...] = (counts,) if isinstance(counts, int) else tuple(counts)
         if not self.players or not all(1 <= n <= MAX_PLAYERS for n in self.players):
@@ -234,7 +240,8 @@ class Game:
     @property
     def rules_page(self) -> str:
         """For a player: the folder's `rules.md`, else its `manual.md`, else the module's docstring."""
-        return self.page("rules.md") or self.page("manual.md") or f"# {self.title}\n\n{self._about}"
+        written = self._rules_text or self.page("rules.md") or self.page("manual.md")
+        return written or f"# {self.title}\n\n{self._about}"
 
     def page(self, name: str) -> str:
         file = self.home / name
@@ -323,6 +330,13 @@ class Game:
     @property
     def players_in_words(self) -> str:
         return f"{self.player_range} player{'s' * (max(self.players) > 1)}"
+
+    def need_rules(self, what: str) -> None:
+        if not self.has_rules:
+            raise Refused(
+                f"{what} needs rules, and {self.source.name} has only cards. To start a game that "
+                f"has rules from it: {suggested('new', 'my-game', '--from', self.path or self.source)}"
+            )
 
     def seat_name(self, seat: int) -> str:
         return self.seat_names[seat - 1] if seat <= len(self.seat_names) else f"Player {seat}"

@@ -112,6 +112,7 @@ class Form(Struct, Generic[R, S, E], frozen=True):
 
     event: type[E]
     title: str
+    """With none, it is not offered to people."""
     fields: Callable[[R, S, int, Names], Sequence[Field]]
     """`(rules, view, seat, names)`: what to ask."""
     build: Callable[[R, S, int, Mapping[str, Any]], E]
@@ -151,6 +152,8 @@ class Choose(Struct, frozen=True):
     at_once: Sequence["Choose"] = ()
     """Other seats' decisions that are open at the same time. Any of them may be answered first, so
     each move must name its seat. At one keyboard they are asked one after the other."""
+    optional: bool = False
+    """For one of those: the seat may answer, but play does not wait for it."""
 
 
 class Chance(Struct, frozen=True):
@@ -208,6 +211,10 @@ class Label(Struct, frozen=True):
     pieces: Sequence[str] = ()
     """The ids of the cards, dice and other pieces that it is made on, and `seat 2` for a player. By
     default, the things that the move is `about`."""
+    minor: bool = False
+    """It is listed only once its first piece has been picked."""
+    key: str = ""
+    """A letter that makes it in the terminal, and a word for the hint, as in 'x discard'."""
 
 
 def offer(

@@ -11,6 +11,7 @@ from msgspec import Struct
 from takeback.core.contract.options import SHEET_SUFFIXES
 
 ART_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ttf", ".otf")
+LAYOUT_SUFFIX = ".layout.toml"
 PAGES = ("manual.md", "claims.toml", "rules.md")
 """Takeback reads these from a game's folder. They do not change how it plays."""
 
@@ -39,13 +40,19 @@ class GameFiles(Struct, frozen=True):
         found = sorted(
             (posixpath.relpath(name, self.entry), content.replace(b"\r\n", b"\n"))
             for name, content in self.contents.items()
-            if not (is_looks(name) or name.lower().endswith(SHEET_SUFFIXES))
+            if not (is_looks(name) or is_sheet(name))
         )
         return hashlib.sha256(ascii(found).encode()).hexdigest()
 
 
 def is_looks(name: str) -> bool:
-    return name.lower().endswith(ART_SUFFIXES) or posixpath.basename(name) in PAGES
+    return (
+        name.lower().endswith((*ART_SUFFIXES, LAYOUT_SUFFIX)) or posixpath.basename(name) in PAGES
+    )
+
+
+def is_sheet(name: str | Path) -> bool:
+    return str(name).lower().endswith(SHEET_SUFFIXES)
 
 
 def code_first(name: str) -> tuple[bool, tuple[str, ...]]:

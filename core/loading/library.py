@@ -22,7 +22,7 @@ from msgspec import Struct
 
 from takeback.core.contract.errors import GAME_FAILURES, GameError, located
 from takeback.core.contract.game import Game
-from takeback.core.contract.source_files import GameFiles
+from takeback.core.contract.source_files import GameFiles, is_sheet
 from takeback.core.loading import watchdog
 from takeback.core.loading.recording import Recording
 from takeback.core.text.spelling import find, match, normalised
@@ -65,6 +65,8 @@ def load(reference: str) -> Game:
     path = typed_path(reference)
     if holds_a_game(path):
         return load_path(path)
+    if is_sheet(path):
+        raise Refused(f"There is no file {path}.")
     if path.suffix == ".py" or len(path.parts) > 1:
         raise Refused(f"There is no game at {path}: give a .py file, or a folder with __init__.py.")
     if holds_a_game(Path(f"{reference}.py")):
@@ -84,7 +86,7 @@ def load_all() -> tuple[list[Game], list[str]]:
 
 
 def id_of(path: Path) -> str:
-    return normalised(path.name.removesuffix(".py"))
+    return normalised(path.stem if is_sheet(path) else path.name.removesuffix(".py"))
 
 
 def load_path(path: Path, redirected: Mapping[str, Path] | None = None) -> Game:
@@ -131,8 +133,9 @@ def load_files(files: GameFiles, path: Path | None) -> Game:
 
 
 def holds_a_game(path: Path) -> bool:
+    is_file_of_one = path.suffix == ".py" or is_sheet(path)
     try:
-        return (path.suffix == ".py" and path.is_file()) or (path / "__init__.py").is_file()
+        return (is_file_of_one and path.is_file()) or (path / "__init__.py").is_file()
     except (OSError, ValueError):
         return False
 
@@ -146,6 +149,10 @@ def _installed(game_id: str) -> Game:
 
 
 def _read(module: str, game_id: str, path: Path | None) -> Game:
+    if path and is_sheet(path) and path.is_file():
+        from takeback.core.free.game import module_for
+
+        return Game(module_for(path), game_id, path)
     try:
         return Game(importlib.import_module(module), game_id, path)
     except Refused:

@@ -19,9 +19,9 @@ from takeback.core.contract.options import (
     values_of,
 )
 from takeback.core.contract.rule_changes import rule_changes
-from takeback.core.loading.tomlfile import read_toml, spelled, table
 from takeback.core.text.grammar import plural
 from takeback.core.text.spelling import find, normalised
+from takeback.core.text.tomlfile import read_toml, spelled, table
 from takeback.events.errors import Refused, shorten
 from takeback.events.inputs import is_input, read_text
 from takeback.events.textfile import typed_path

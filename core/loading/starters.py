@@ -1,15 +1,15 @@
-"""A new game's first files: the starter, or a copy of an example."""
+"""A new game's first files: the starter, a copy of an example, or first rules for a sheet."""
 
 import re
 from importlib.resources import files
 from pathlib import Path
 
-from takeback.core.contract.source_files import files_in
+from takeback.core.contract.source_files import files_in, is_sheet
 from takeback.core.loading import library
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
 from takeback.events.errors import Refused, shorten
-from takeback.events.textfile import write_whole
+from takeback.events.textfile import typed_path, write_whole
 
 
 def write_starter(name: str, example: str | None = None) -> Path:
@@ -20,6 +20,10 @@ def write_starter(name: str, example: str | None = None) -> Path:
     if example is None:
         starter = files("takeback.core.loading").joinpath("starter.txt").read_text(encoding="utf-8")
         contents = {path: starter.replace("$TITLE", title).replace("$FILE", path.name).encode()}
+    elif is_sheet(example):
+        from takeback.core.loading.sheet_starter import code_for
+
+        contents = {path: code_for(typed_path(example), path, title).encode()}
     else:
         examples = [
             game for game, listing in library.catalogue().items() if listing.category == "example"

@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from takeback.core.contract.source_files import GameFiles
+from takeback.core.contract.source_files import GameFiles, is_sheet
 from takeback.events.errors import Refused
 from takeback.events.textfile import read_raw, write_whole
 
@@ -39,7 +39,8 @@ def remember(path: Path) -> None:
 
 
 def may_run(files: GameFiles) -> bool:
-    return _token(files).exists()
+    """A sheet on its own has no code."""
+    return (is_sheet(files.entry) and files.entry in files.contents) or _token(files).exists()
 
 
 def agree_to(files: GameFiles) -> None:

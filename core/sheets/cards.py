@@ -13,7 +13,8 @@ from takeback.core.contract.rule_changes import sheet_values
 from takeback.core.sheets.columns import NO_DEFAULT, Column, CopiesColumn
 from takeback.core.sheets.copies import read_copies
 from takeback.core.sheets.effects import Effects, KnownEffects, filled
-from takeback.core.sheets.faces import faces_of, part_of
+from takeback.core.sheets.faces import Layout, faces_of, part_of
+from takeback.core.sheets.layouts import layout_for
 from takeback.core.sheets.namesakes import CardRow, told_apart
 from takeback.core.sheets.numbers import NumberColumn
 from takeback.core.sheets.places import Given, is_copies_heading
@@ -118,6 +119,7 @@ class Reader(Generic[C]):
         """The game's own file, if it has one."""
         self.looks: dict[str, dict[str, str]] = {}
         """By card, the cells of its own file that are only for a face, such as its art."""
+        self.layout: Layout = {}
         self._sets: WeakValueDictionary[str, CardSet[C]] = WeakValueDictionary()
 
     def _default(self, name: str) -> Any:
@@ -135,7 +137,9 @@ class Reader(Generic[C]):
         if isinstance(source, Path):
             self.path, tab = source, self.open(source)
             rows = self._rows_of(tab)
-            self.looks = _looks_in(tab, rows)
+            spare = [h for h, at in tab.columns.items() if at not in tab.places.read]
+            self.layout = layout_for(source, [*self.columns, *spare])
+            self.looks = _looks_in(tab, rows, [h for each in self.layout.values() for h in each])
             return self.card_set(rows)
         found = []
         for number, given in enumerate(source, 1):
@@ -173,12 +177,12 @@ class Reader(Generic[C]):
         return filled(self.pattern or f"Card {number}", cells)
 
 
-def _looks_in(tab: Tab, rows: Rows) -> dict[str, dict[str, str]]:
+def _looks_in(tab: Tab, rows: Rows, placed: Collection[str]) -> dict[str, dict[str, str]]:
     read = tab.places.read
     spare = {
         h: at
         for at, h in enumerate(tab.headings)
-        if at not in read and part_of(h) not in ("", "cost")
+        if at not in read and (h in placed or part_of(h) not in ("", "cost"))
     }
     looks = [tab.shown(row, spare) for row in tab.rows]
     if len(rows) == len(looks):
@@ -291,7 +295,7 @@ class CardSet(Cells, Generic[C]):
     def faces(self) -> dict[str, Face]:
         cards, looks = self.by_name.items(), self.reader.looks
         rows = [(card.name, card._cells(looks.get(name, {}))) for name, card in cards]
-        return dict(zip(map(str, self.kinds), faces_of(rows), strict=True))
+        return dict(zip(map(str, self.kinds), faces_of(rows, self.reader.layout), strict=True))
 
     @property
     def file(self) -> Path | None:

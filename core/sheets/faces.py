@@ -25,6 +25,7 @@ _HEADINGS = {
 }
 PARTS = (*_HEADINGS, "corners")
 _PART_OF = {name: part for part, names in _HEADINGS.items() for name in names.split(", ")}
+LEFT_OFF = "leave off"
 MOST_CORNERS = 4
 
 _PALETTE = "#33658a #a63d2f #3d7a47 #6f4e9c #9a5b13 #1f7378 #a03468 #55606e".split()
@@ -61,19 +62,33 @@ def usual_layout(rows: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
         cells = [cell for row in rows if _is_filled(cell := row.get(heading, ""))]
         if part := part_of(heading):
             layout[part].append(heading)
+        elif heading == "deck":  # It stands in for a type, if the decks differ and there is none.
+            layout[LEFT_OFF] = [heading]
         elif cells and all(map(_NUMBER.fullmatch, cells)):
             layout["corners"].append(heading)
         else:
             others.append(heading)
     layout["text"] += others
+    if not layout["type"] and len({row.get("deck") for row in rows}) > 1:
+        layout["type"] = layout.pop(LEFT_OFF, [])
     return layout
+
+
+def whole_layout(rows: Sequence[Mapping[str, str]], given: Layout) -> Layout:
+    """A column that the designer has not placed goes where it usually does, or else in the text."""
+    placed = {heading for headings in given.values() for heading in headings}
+    usual = {
+        part: [h for h in found if h not in placed] for part, found in usual_layout(rows).items()
+    }
+    ousted = [h for part in ("cost", "type", "corners") if part in given for h in usual[part]]
+    return {**usual, **given, "text": [*given.get("text", ()), *usual["text"], *ousted]}
 
 
 def faces_of(
     cards: Sequence[tuple[str, Mapping[str, str]]], layout: Layout | None = None
 ) -> list[Face]:
     """Each card is its name, and its other cells by their headings."""
-    layout = {**usual_layout([row for _, row in cards]), **(layout or {})}
+    layout = whole_layout([row for _, row in cards], layout or {})
     by_type: dict[str, str] = {}
     return [_face(name, row, layout, by_type) for name, row in cards]
 

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from takeback.core.contract.options import SHEET_SUFFIXES
@@ -37,7 +38,7 @@ class Workbook:
             raise Refused(f"{path} is not an {suffix[1:].upper()} file, or it has a password.")
         else:
             tabs = [("", False, lambda: _text_grid(path, decoded(content)))]
-        self.tabs = {name: read for name, _, read in tabs}
+        self.tabs = {name: cache(read) for name, _, read in tabs}
         self.hidden = [name for name, is_hidden, _ in tabs if is_hidden]
 
     def where(self, tab: str) -> str:

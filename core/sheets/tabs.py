@@ -25,14 +25,14 @@ class Tab:
 
     def __init__(
         self,
-        path: Path,
+        source: Path | Workbook,
         tab: str = "",
         given: Given | None = None,
         columns: Collection[str] = (),
         needed: Collection[str] = (),
         named: bool = False,
     ) -> None:
-        book, given = Workbook(path), given or {}
+        book, given = source if isinstance(source, Workbook) else Workbook(source), given or {}
         sought = [*columns, *filter(None, given.values())]
         self.name, grid = _choose(book, tab, [*sought, "copies"] if columns else sought)
         self.where = book.where(self.name)
@@ -54,6 +54,16 @@ class Tab:
         self.names = {row: self._name(row) for row in self.rows}
         """Each is empty if there is no column for them."""
         self.copies = {row: self._copies(row) for row in self.rows}
+
+    @property
+    def columns(self) -> dict[str, int]:
+        """Each that has a heading or a cell. One without a name of its own goes by its letter."""
+        found: dict[str, int] = {}
+        for at, heading in enumerate(self.headings):
+            if heading or any(cells[at] for cells in self.rows.values()):
+                is_own = heading and heading not in found
+                found[heading if is_own else f"{heading} ({letters(at)})".strip()] = at
+        return found
 
     def refusal(self, row: int, column: int, why: object) -> Refused:
         heading = f" ({shorten(self.headings[column])})" * bool(self.headings[column])

@@ -27,7 +27,7 @@ from takeback.core.table.live import LiveGame
 from takeback.core.table.log import LogReader
 from takeback.core.table.rulebook import rulebook
 from takeback.core.table.take_backs import last_move
-from takeback.core.table.viewers import Viewer, open_seats
+from takeback.core.table.viewers import Viewer, awaited_seats
 from takeback.core.table.views import (
     Asking,
     LineComparison,
@@ -138,7 +138,7 @@ class Client(SeatClient):
             looking=live.table.looking,
             held=[seat for seat in range(1, position.players + 1) if viewer.holds(seat)],
             take_back=asked.seat if (asked := live.take_backs.request) else TABLE,
-            waiting_for=[*map(session.decider, open_seats(position.prompt))]
+            waiting_for=[*map(session.decider, awaited_seats(position.prompt))]
             if isinstance(position.prompt, Choose)
             else (),
             my_turn=live.table.waits_for(viewer),

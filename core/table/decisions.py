@@ -95,8 +95,14 @@ def _forms(viewer: Viewer, choice: Choose, names: Names, bots_move: bool) -> lis
     for seat in dict.fromkeys([choice.seat, *range(1, position.players + 1)]):
         on_turn = seat == choice.seat
         is_free = not viewer.session.bot_of(seat) or (on_turn and not bots_move)
-        if viewer.holds(seat) and is_free and (viewer.may_see_moves or not on_turn):
-            for form in position.forms(seat):
+        is_private = choice_of(asked, seat).optional and not on_turn
+        if (
+            viewer.holds(seat)
+            and is_free
+            and (viewer.may_see_moves or not on_turn)
+            and not is_private
+        ):
+            for form in (form for form in position.forms(seat) if form.title):
                 fields = form.fields(position.rules, position.view(seat), seat, names)
                 number = choice_of(asked, seat).forms.index(form)
                 found.append(FormView(number, form.title, seat, bool(form.seats), fields))

@@ -2,7 +2,7 @@
 
 from takeback.core.contract.prompts import Chance, Choose
 from takeback.core.session.session import Session
-from takeback.core.table.viewers import Epochs, SeatViewer, SharedScreen, Viewer, open_seats
+from takeback.core.table.viewers import Epochs, SeatViewer, SharedScreen, Viewer, awaited_seats
 from takeback.core.versions.gallery import Gallery
 from takeback.events.errors import Refused
 
@@ -44,7 +44,7 @@ class Gathering:
         """The seats for which play waits."""
         position = self.session.at(self.present)
         if isinstance(position.prompt, Choose):
-            return [*map(self.session.decider, open_seats(position.prompt))]
+            return [*map(self.session.decider, awaited_seats(position.prompt))]
         is_typed = isinstance(position.prompt, Chance) and self.session.is_typed_roll(position)
         return [getattr(position.prompt, "seat", 0)] * is_typed
 

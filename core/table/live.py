@@ -111,6 +111,13 @@ class LiveGame:
         """Whether a watched file has been saved since the last `Reload`."""
         return self.sources.watch and self.sources.stamp(self.session) != self._stamp
 
+    def take_sheet_news(self) -> str:
+        """Once after each save of a free table's sheet: what has changed in it, if anything."""
+        if self.session.game.has_rules or self.sources.watch or self.table.present.ended:
+            return ""
+        was, self._stamp = self._stamp, self.sources.stamp(self.session)
+        return self.sources.news(self.session) if was != self._stamp else ""
+
     def finish_bot_turn(self, turn: BotTurn, result: Step | Refused) -> None:
         if self.bots.is_current(turn):
             with self._changing():

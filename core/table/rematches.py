@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from takeback.core.contract.game import Game
 from takeback.core.engine import luck
+from takeback.core.free.carrying import afresh
 from takeback.core.loading.seats import bot_seat
 from takeback.core.session.session import Session
 from takeback.core.table.gathering import Gathering
@@ -38,7 +39,7 @@ class Rematches:
             said[:0] = [f"This is today's version. {in_brief(changes)}"] * bool(changes)
         count, seats = len(old.tree.seats), old.tree.seats
         turned = [_moved(game, seats[n % count], n % count + 1, n) for n in range(1, count + 1)]
-        seed, folder = luck.new_seed(), old.storage.folder
+        seed, folder, rules = luck.new_seed(), old.storage.folder, afresh(rules)
         session = Session.begin(folder, game, rules, turned, seed, old.tree.table_dice)
         session.notices += said
         self.close()

@@ -32,13 +32,19 @@ def rulebook(game: Game, rules: Rules | None = None, for_designer: bool = True) 
     turns = (s.partition("\n") for s in sections)
     return Rulebook(
         game.title,
-        " ".join(opening.replace("**", "").split()) if game.page("rules.md") else game.summary,
+        " ".join(opening.replace("**", "").split())
+        if game.page("rules.md") or not game.has_rules
+        else game.summary,
         game.designer,
         game.content_note,
         next((text.strip() for title, _, text in turns if "turn" in title.casefold().split()), ""),
         page,
         game.manual * (for_designer and game.manual != game.rules_page),
-        {t: [*sheets_of(rules)[n].faces.values()] for t, n in sheets.items() if game.narrate},
+        {
+            t: [*sheets_of(rules)[n].faces.values()]
+            for t, n in sheets.items()
+            if game.narrate or not game.has_rules
+        },
         tables,
     )
 

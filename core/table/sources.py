@@ -2,20 +2,26 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, field
 
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Rules
+from takeback.core.contract.prompts import Choose
 from takeback.core.contract.source_files import files_in
+from takeback.core.free.carrying import in_mid_game, restocking
+from takeback.core.free.remembering import last_set_up
 from takeback.core.loading import library
 from takeback.core.loading.rule_sets import choose_rules
 from takeback.core.session import opening
 from takeback.core.session.missing_game import MissingGame
 from takeback.core.session.session import Session
 from takeback.core.versions import lookup
-from takeback.core.versions.carrying import carried_over
+from takeback.core.versions.carrying import carried_over, changes_since
+from takeback.core.versions.changes import in_brief
 from takeback.events.errors import Refused
+from takeback.events.folder import in_use
 from takeback.events.inputs import Inputs, noting
 
 BY_KEY = "Ctrl+R goes on under today's version."
@@ -33,7 +39,8 @@ class Sources(Struct):
 
     def rules_for(self, game: Game) -> Rules:
         with noting(self.inputs):
-            return choose_rules(game, self.preset, self.rule_file, self.sets)
+            usual, _ = last_set_up(in_use(), game)
+            return choose_rules(game, self.preset, self.rule_file, self.sets, usual)
 
     def stamp(self, session: Session) -> list[object]:
         """Differs after any of the files is saved."""
@@ -43,7 +50,7 @@ class Sources(Struct):
         )
         stamps: list[object] = []
         with suppress(OSError, IndexError):  # An editor is just replacing one.
-            if self.watch and game.path and game.files:
+            if (self.watch or not game.has_rules) and game.path and game.files:
                 watched |= {game.files.root(game.path) / name for name in game.files.contents}
                 watched |= {file for file in files_in(game.path) if file.suffix == ".py"}
             for file in sorted(filter(Path.exists, watched)):
@@ -57,11 +64,18 @@ class Sources(Struct):
             return game, self.rules_for(game), []
         return game, *carried_over(session.storage.folder, session.tree, game)
 
+    def news(self, session: Session) -> str:
+        """What today's files would change, in brief."""
+        game = self._todays_game(session)
+        return in_brief(changes_since(session.storage.folder, session.tree, game))
+
     def reload(self, session: Session) -> Session:
         """Under today's version of the game, and today's rule files."""
         game = self._todays_game(session)
         if game is session.game and not (self.rule_file or self.inputs.files):
             raise Refused("There is nothing to reload: this game and its rules came from no file.")
+        if not (game.has_rules or isinstance(session.game, MissingGame)):
+            return _with_new_cards(session, game)
         return opening.reloaded(session, game, self.rules_for(game) if self.chosen_here else None)
 
     def _todays_game(self, session: Session) -> Game:
@@ -69,6 +83,18 @@ class Sources(Struct):
         if isinstance(game, MissingGame) or game.is_stored:
             return lookup.load_today(session.storage.folder, session.tree)
         return library.load_path(game.path) if game.path else game
+
+
+def _with_new_cards(session: Session, game: Game) -> Session:
+    start = session.at(session.tree.root)
+    old: Any = start.rules
+    today: Any = game.rules()
+    fresh = opening.reloaded(session, game, in_mid_game(old, today, start.players))
+    now: Any = fresh.position
+    if isinstance(now.prompt, Choose) and now.prompt.forms and not fresh.in_past:
+        if move := restocking(now.rules, now.state, now.prompt.seat):
+            fresh.play(move)
+    return fresh
 
 
 def under_today(session: Session, wanted: bool, how: str) -> Session:

@@ -33,6 +33,10 @@ def open_seats(choice: Choose) -> list[int]:
     return [choice.seat, *(other.seat for other in choice.at_once)]
 
 
+def awaited_seats(choice: Choose) -> list[int]:
+    return [choice.seat, *(other.seat for other in choice.at_once if not other.optional)]
+
+
 class Viewer(ABC):
     cursor: Cursor
     is_host = False

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from takeback.core.contract.game import Game
+from takeback.core.contract.source_files import is_sheet
 from takeback.core.loading import library, trust
 from takeback.core.text.commands import suggested
 from takeback.core.text.spelling import find, normalised
@@ -34,7 +35,13 @@ class Untrusted(Refused):
 def split_version(reference: str) -> tuple[str, str]:
     """`GAME@VERSION` as its two parts. A path that has an `@` in it stays whole."""
     game, at, version = reference.rpartition("@")
-    is_path = not at or "/" in version or os.sep in version or version.endswith(".py")
+    is_path = (
+        not at
+        or "/" in version
+        or os.sep in version
+        or version.endswith(".py")
+        or is_sheet(version)
+    )
     return (reference, "") if is_path or os.path.exists(reference) else (game, version)
 
 
@@ -111,7 +118,9 @@ def stored_identity(folder: Folder, name: str) -> str | None:
     path = path.parent if path.name == "__init__.py" else path
     whose = identity.identity_at(versions, path)
     if whose is None and not library.holds_a_game(path):
-        whose = normalised(name.removesuffix(".py"))
+        whose = (
+            library.id_of(Path(name)) if is_sheet(name) else normalised(name.removesuffix(".py"))
+        )
     return whose if whose in stored else None
 
 

@@ -14,7 +14,7 @@ from takeback.analytics.simulation.jobs import Job
 from takeback.core import Refused
 from takeback.core.contract.prompts import draw
 from takeback.core.loading import library
-from takeback.core.loading.tomlfile import read_toml
+from takeback.core.text.tomlfile import read_toml
 from takeback.core.session.session import Session
 from takeback.core.table import commands
 from takeback.core.table.client import Client

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 @click.command(
     epilog=shared.examples(
         "host mad --seats Ann,Bob,bot:hawk,bot:dove --listen 0.0.0.0 --play 1",
+        "host cards.xlsx --listen 0.0.0.0",
         "host latest --url https://play.example.org",
     )
 )
@@ -93,6 +94,14 @@ def host(
     addresses.listen(listen, port, None).close()  # So that a busy port leaves no empty session.
     if shared.names_a_game(target):
         named = shared.load_game(target)
+        if not (named.has_rules or unattended or shared.is_set_up_by_flags()):
+            from takeback.tui.screens.setup import SetupScreen
+            from takeback.tui.table.screen import TableScreen
+
+            def table(live: LiveGame) -> TableScreen:
+                return TableScreen(live, Hosting(live, listen, port, url, play))
+
+            shared.launch(folder, lambda: SetupScreen(named, table))
         sources = Sources(False, preset, rule_file, tuple(sets), chosen_here=True)
         rules, seated = sources.rules_for(named), read_seats(named, players, seats)
         if not 0 <= (play or 0) <= len(seated):

@@ -30,12 +30,18 @@ from takeback.tui.cli.progress import progress_bar
 from takeback.tui.cli.shared import data_option, examples
 
 
-@click.command(epilog=examples("new sky-race", "new my-cards --from deck-builder"))
+@click.command(
+    epilog=examples(
+        "new sky-race", "new my-game --from cards.xlsx", "new my-cards --from deck-builder"
+    )
+)
 @click.argument("name")
-@click.option("--from", "example", metavar="EXAMPLE", help="Start from a copy of this example.")
+@click.option(
+    "--from", "example", metavar="SHEET", help="Start from your sheet of cards, or from an example."
+)
 @data_option
 def new(name: str, example: str | None, folder: Folder) -> None:
-    """Write a small, working game to start from: NAME.py, or a folder NAME if it has a sheet."""
+    """Write a small, working game to start from: NAME.py, or a folder NAME for an example with a sheet."""
     path = write_starter(name, example)
     with suppress(Refused):
         start_anew(Versions(folder), path.resolve())
@@ -79,6 +85,7 @@ def check(
 
     It tries every preset, player count and option, unless you name the rules or the players.
     """
+    game.need_rules("A check")
     rules = choose_rules(game, preset, rule_file, sets) if preset or rule_file or sets else None
     shared.warn(f"`{slip}` is ignored. Did you mean `{n}`?" for slip, n in game.near_misses.items())
     with redirect_stdout(sys.stderr), progress_bar("Checking") as watcher:

@@ -50,6 +50,7 @@ def games(game: Game | None, as_json: bool, folder: Folder) -> None:
 
 @click.command(
     epilog=examples(
+        "play cards.xlsx",
         "play pig --seats Ann,bot:hold-at-20",
         "play pig --set target=50 --dice table",
         "play my_game.py --watch",
@@ -80,7 +81,11 @@ def play(
     watch: bool,
     folder: Folder,
 ) -> None:
-    """Start a game at once. GAME is an id, or the path of your own."""
+    """Start a game. GAME is an id, the path of your own, or a sheet of cards for a free table."""
+    if not (game.has_rules or shared.is_set_up_by_flags()):
+        from takeback.tui.screens.setup import SetupScreen
+
+        return shared.launch(folder, lambda: SetupScreen(game))
     sources = Sources(watch, preset, rule_file, tuple(sets), chosen_here=True)
     rules = sources.rules_for(game)
     seated = read_seats(game, players, seats)
@@ -93,7 +98,7 @@ def play(
 
     seed = luck.new_seed() if seed is None else seed
     session = Session.begin(folder, game, rules, seated, seed, dice == "table")
-    shared.launch(folder, lambda: TableScreen(LiveGame(session, sources)))
+    return shared.launch(folder, lambda: TableScreen(LiveGame(session, sources)))
 
 
 @click.command("open", epilog=examples("open", "open 3fa2", "open from-a-friend.jsonl"))

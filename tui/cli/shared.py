@@ -13,6 +13,7 @@ import msgspec
 
 from takeback.analytics.db.opened import open_folder
 from takeback.core.contract.errors import GameError
+from takeback.core.contract.source_files import is_sheet
 from takeback.core.engine.luck import MAX_SEED
 from takeback.core.text.commands import name_data_folder
 from takeback.core.text.printable import printable
@@ -69,7 +70,9 @@ def load_game(reference: str) -> "Game":
     from takeback.core.versions.lookup import load_given
 
     with redirect_stdout(sys.stderr):
-        return load_given(reference)
+        game = load_given(reference)
+    warn(game.notices)
+    return game
 
 
 def names_a_game(typed: str) -> bool:
@@ -77,9 +80,18 @@ def names_a_game(typed: str) -> bool:
     from takeback.core.loading.library import catalogue
     from takeback.core.versions.lookup import split_version
 
-    is_path = typed.endswith(".py") or (Path(typed[:200]) / "__init__.py").is_file()
+    is_path = (
+        typed.endswith(".py") or is_sheet(typed) or (Path(typed[:200]) / "__init__.py").is_file()
+    )
     is_version = split_version(typed)[1] and not typed.lower().endswith((".jsonl", ".zip"))
     return bool(is_path or is_version or find(typed, catalogue()))
+
+
+def is_set_up_by_flags() -> bool:
+    """If not, a sheet's table is set up in a form."""
+    given = click.get_current_context().params
+    flags = ("players", "seats", "preset", "rule_file", "sets", "watch")
+    return any(map(given.get, flags)) or given["seed"] is not None or given.get("dice") == "table"
 
 
 def whose_game(folder: Folder, reference: str) -> "tuple[Whose, Game | None]":

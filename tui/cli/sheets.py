@@ -12,7 +12,6 @@ from takeback.analytics.documents.document import Block, Document, Paragraph, Ta
 from takeback.core.contract.options import SHEET_SUFFIXES, sheets_of
 from takeback.core.sheets.cards import CardSet
 from takeback.core.sheets.copies import added, spelled
-from takeback.core.sheets.grid import letters
 from takeback.core.sheets.numbers import NumberColumn
 from takeback.core.sheets.tabs import Tab
 from takeback.core.text.grammar import join_with_and, plural
@@ -55,7 +54,7 @@ def sheet(file: str, tab: str, columns: tuple[str, ...], as_json: bool, folder: 
         found = Tab(path, tab, {match(c, known, "--column"): h or None for c, _, h in pairs})
     else:
         found = _of_game(file, tab)
-    values = {name: _values(found, at) for name, at in _columns(found).items()}
+    values = {name: _values(found, at) for name, at in found.columns.items()}
     copies = spelled(added(found.copies.values()))
     if not as_json:
         shared.print_document(Document(found.where, list(_blocks(found, values, copies))))
@@ -92,7 +91,7 @@ def _of_game(reference: str, name: str) -> Tab:
 def _blocks(tab: Tab, values: dict[str, dict[int, Any]], copies: int | str) -> Iterator[Block]:
     yield Paragraph(" ".join(_summary(tab, copies)), "lead")
     yield from (Paragraph(warning, "warn") for warning in _warnings(tab))
-    shown = dict(list(_columns(tab).items())[:SHOWN_COLUMNS])
+    shown = dict(list(tab.columns.items())[:SHOWN_COLUMNS])
     yield TableBlock(
         ["row", *shown],
         [
@@ -147,16 +146,6 @@ def _rows(numbers: list[int]) -> str:
     more = [f"{len(numbers) - SHOWN_NUMBERS} more"] * (len(numbers) > SHOWN_NUMBERS)
     listed = join_with_and([*map(str, numbers[:SHOWN_NUMBERS]), *more])
     return f"row{'s' * (len(numbers) > 1)} {listed}"
-
-
-def _columns(tab: Tab) -> dict[str, int]:
-    """One without a name of its own goes by its letter."""
-    found: dict[str, int] = {}
-    for at, heading in enumerate(tab.headings):
-        if heading or any(cells[at] for cells in tab.rows.values()):
-            is_own = heading and heading not in found
-            found[heading if is_own else f"{heading} ({letters(at)})".strip()] = at
-    return found
 
 
 def _values(tab: Tab, at: int) -> dict[int, Any]:

@@ -1,6 +1,6 @@
 """Setting a game up: seats, preset, seed, and a form made from its rules struct."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,12 +13,16 @@ from textual.widgets import Button, Input, Static
 from takeback.core.contract.game import Game
 from takeback.core.contract.options import Setting, values_of
 from takeback.core.contract.prompts import Field
+from takeback.core.contract.rule_changes import sheet_rows
 from takeback.core.engine import luck
+from takeback.core.free.remembering import last_set_up
 from takeback.core.loading.rule_sets import name_rules, with_values
 from takeback.core.session.session import Session
 from takeback.core.table.live import LiveGame
 from takeback.core.table.rulebook import rulebook
+from takeback.core.text.grammar import some
 from takeback.events.errors import Refused, shorten
+from takeback.events.records import Seat
 from takeback.tui.drawing.colours import plain
 from takeback.tui.table.screen import TableScreen
 from takeback.tui.widgets.base import Page, refusals_shown
@@ -49,21 +53,24 @@ class SetupScreen(Page):
     ]
     AUTO_FOCUS = "Cycler"
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, table: Callable[[LiveGame], TableScreen] = TableScreen) -> None:
         super().__init__()
-        self.game = game
+        self.game, self._table = game, table
         self.heading = f"Set up {game.title}"
 
     def body(self) -> ComposeResult:
-        game, values = self.game, values_of(self.game.preset())
+        game, (usual, seats) = self.game, last_set_up(self.folder, self.game)
+        values = values_of(usual)
         if len(game.options) >= WORTH_SEARCHING:
             prompt = f"Find among {len(game.options)} options (Ctrl+F)"
             yield TextBox(placeholder=prompt, id="search", compact=True)
         with VerticalScroll(classes="page", can_focus=False):
             with VerticalGroup(id="basics"):
-                yield from self._basics(values)
+                yield from self._basics(values, seats)
             groups: dict[str, list[Setting]] = {"": []}
-            for setting in game.options.values():
+            for setting in (
+                s for s in game.options.values() if game.has_rules or not s.option.file
+            ):
                 groups.setdefault(setting.option.group, []).append(setting)
             for group, settings in groups.items():
                 with VerticalGroup(classes="group"):
@@ -76,17 +83,17 @@ class SetupScreen(Page):
         with Horizontal(classes="buttons"):
             yield Button("Start (Enter)", "primary", compact=True)
 
-    def _basics(self, values: Mapping[str, Any]) -> ComposeResult:
-        game = self.game
+    def _basics(self, values: Mapping[str, Any], seats: Sequence[Seat]) -> ComposeResult:
+        game, players = self.game, len(seats) or self.game.default_players
+        names = [each.name * (each.name != game.seat_name(n)) for n, each in enumerate(seats, 1)]
         keys = "← and → change a choice; ↑ and ↓ move between rows; Enter starts."
         yield Static("Seats", classes="section")
-        yield FieldRow(
-            Field("players", "players", game.default_players, choices(game.players), help=keys)
-        )
+        yield FieldRow(Field("players", "players", players, choices(game.players), help=keys))
         for seat in range(1, max(game.players) + 1):
             with Horizontal(classes="seat") as row:
-                row.display = seat <= game.default_players
-                who, called = seat_fields(game, seat, None if seat == 1 else game.default_bot)
+                row.display = seat <= players
+                bot = game.default_bot if seat > 1 and game.has_rules else None
+                who, called = seat_fields(game, seat, bot, "".join(names[seat - 1 : seat]))
                 yield from (FieldRow(who), FieldRow(called, "name"))
         yield Static("Luck", classes="section")
         yield FieldRow(
@@ -97,7 +104,7 @@ class SetupScreen(Page):
             Field("dice", "dice", "app", dice, help="It can be changed in mid-game, with d.")
         )
         if game.options:
-            yield Static("Rules", classes="section")
+            yield Static(plain("Rules" if game.has_rules else _decks_of(values)), classes="section")
         if game.presets:
             preset = Field("preset", "preset", name_rules(game, values), choices(game.presets))
             yield FieldRow(preset)
@@ -157,10 +164,15 @@ class SetupScreen(Page):
             seats = [seat_from(game, seat, given) for seat in range(1, given["players"] + 1)]
             seed = _seed(given["seed"].strip())
             session = Session.begin(self.folder, game, rules, seats, seed, given["dice"] == "table")
-            self.app.switch_screen(TableScreen(LiveGame(session)))
+            self.app.switch_screen(self._table(LiveGame(session)))
 
     def action_rules(self) -> None:
         self.app.push_screen(HelpScreen(self, rulebook(self.game)))
+
+
+def _decks_of(values: Mapping[str, Any]) -> str:
+    decks = dict.fromkeys(row["deck"] for row in sheet_rows(values, "cards").values())
+    return f"The table, for {some(list(decks))}"
 
 
 def _seed(text: str) -> int:

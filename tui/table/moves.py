@@ -32,6 +32,10 @@ class Question(Struct, frozen=True):
     seat: int = 0
 
 
+def _piece_of(item: Item | None) -> str:
+    return item.label.pieces[0] if item and item.label.pieces else ""
+
+
 class MoveList(Canvas, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
@@ -40,6 +44,7 @@ class MoveList(Canvas, can_focus=True):
         Binding("pagedown", "move(8)", show=False),
         Binding("left", "hop(0, -1)", show=False),
         Binding("right", "hop(0, 1)", show=False),
+        Binding("space", "more", show=False),
     ]
 
     class Aimed(Message):
@@ -55,6 +60,8 @@ class MoveList(Canvas, can_focus=True):
         self.question = Question("")
         self.square: Square | None = None
         """If set, only the moves of this square are listed."""
+        self.piece = ""
+        """If set, all the moves on this piece are listed, the minor ones too."""
         self.index = self._top = 0
         self.boards: Sequence[str] = ()
         """The titles of the game's boards."""
@@ -62,7 +69,36 @@ class MoveList(Canvas, can_focus=True):
 
     @property
     def items(self) -> list[Item]:
-        return [i for i in self.question.items if self.square in (None, i.label.cell)]
+        if self.piece:
+            return self._on_piece(self.piece)
+        listed = (item for item in self.question.items if not item.label.minor)
+        return [item for item in listed if self.square in (None, item.label.cell)]
+
+    def _on_piece(self, piece: str) -> list[Item]:
+        return [item for item in self.question.items if piece and _piece_of(item) == piece]
+
+    def by_key(self, key: str) -> Item | None:
+        """The key's move on the highlighted piece, or else the first that is listed."""
+        near = self._on_piece(_piece_of(self.current))
+        far = [item for item in self.items if not item.numbered]
+        return next((item for item in (*near, *far) if item.label.key[:1] == key), None)
+
+    def action_more(self) -> None:
+        piece = _piece_of(self.current)
+        if self.piece or any(item.label.minor for item in self._on_piece(piece)):
+            self.piece = "" if self.piece else piece
+            self._highlight(self._place_of(piece) or 0)
+
+    def _place_of(self, piece: str) -> int | None:
+        return next((n for n, item in enumerate(self.items) if _piece_of(item) == piece), None)
+
+    def _hint(self) -> str:
+        if self.square or self.piece:
+            return f"This {'square' if self.square else 'one'}'s moves. Esc lists all."
+        minor = [i.label for i in self._on_piece(_piece_of(self.current)) if i.label.minor]
+        keys = [*(label.key for label in minor if label.key), "Space more"]
+        has_any = any(item.label.minor for item in self.question.items)
+        return " · ".join(keys) if minor else self.question.note or " " * has_any
 
     @property
     def current(self) -> Item | None:
@@ -88,11 +124,14 @@ class MoveList(Canvas, can_focus=True):
         return [i for i in self.question.items if i.request and self._board_of(i) == board]
 
     def ask(self, question: Question, anew: bool) -> None:
+        """Where pieces have minor moves, the highlight stays on its piece, for the next of them."""
+        piece, is_same_seat = _piece_of(self.current), question.seat == self.question.seat
         self.question = question
         if anew or self.current is None:
-            self.square = None
-            self._top = 0
-            self.index = next((n for n, item in enumerate(question.items) if item.taken == "→"), 0)
+            self.square, self.piece, self._top = None, "", 0
+            stays = is_same_seat and any(item.label.minor for item in self._on_piece(piece))
+            kept = (self._place_of(piece) or 0) if stays else 0
+            self.index = next((n for n, item in enumerate(self.items) if item.taken == "→"), kept)
         self.redraw()
 
     def _highlight(self, index: int) -> None:
@@ -130,7 +169,7 @@ class MoveList(Canvas, can_focus=True):
         return None
 
     def narrow(self, square: Square | None) -> None:
-        self.square = square
+        self.square, self.piece = square, ""
         self._highlight(0)
         self.focus()
 
@@ -166,7 +205,7 @@ class MoveList(Canvas, can_focus=True):
         titles = wrapped(plain(question.title[:200]), width)[:2]
         head = [plain(title.plain, style) for title in titles[:-1]]
         head.append(colours.heading(titles[-1].plain.rstrip(), width, style))
-        note = "This square's moves. Esc lists all." if self.square else question.note
+        note = self._hint()
         head += wrapped(plain(note[:600]), width)[: max(1, height - 3)] if note else []
         room = max(1, height - len(head))
 
@@ -174,7 +213,8 @@ class MoveList(Canvas, can_focus=True):
         column = min(max((len(item.label.text) for item in items), default=0), width // 2)
 
         def rows(n: int, whole: bool) -> list[Text]:
-            key = str(numbers.index(n) + 1) if n in numbers else " " if items[n].request else "×"
+            other = items[n].label.key[:1] or (" " if items[n].request else "×")
+            key = str(numbers.index(n) + 1) if n in numbers else other
             return self._rows(items[n], key, n == self.index, column, width, whole)
 
         # Every move tells all if there is room for that; else only the highlighted one does.

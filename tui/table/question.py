@@ -1,5 +1,6 @@
 """A seat view's decision as the list that the terminal shows, with its keys and hints."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from takeback.core.contract.prompts import Label
@@ -52,7 +53,12 @@ def question_of(view: SeatView, typed: str) -> Question:
 
 
 def _items(moves: Sequence[MoveView]) -> list[Item]:
-    return [Item(move.label, move.command, MARKS[move.played]) for move in moves]
+    """A move that has a key to itself shows that key, and not a number."""
+    keys = Counter(move.label.key[:1] for move in moves)
+    return [
+        Item(m.label, m.command, MARKS[m.played], not (m.label.key and keys[m.label.key[0]] == 1))
+        for m in moves
+    ]
 
 
 def _move(view: SeatView) -> Question:

@@ -76,6 +76,10 @@ class TableScreen(SeatScreen):
         try:
             if self.live.tick():
                 self.show()
+            if self.is_active and (news := self.live.take_sheet_news()):
+                buttons = {"Use the new cards": self.action_reload, "Not now": lambda: None}
+                said = f"{news}\n\nCtrl+R brings them in at any time."
+                self._push(MessageDialog("The sheet has been saved", said, buttons))
         except Refused as error:
             self._complain(error)
         if self.live.files_changed:
@@ -137,7 +141,8 @@ class TableScreen(SeatScreen):
         self.action_host()
 
     def action_leave(self) -> None:
-        if self.hosting and self.parts.moves.has_focus and not self.parts.moves.square:
+        moves = self.parts.moves
+        if self.hosting and moves.has_focus and not (moves.square or moves.piece):
             buttons = {"No": lambda: None, "Yes": self.app.pop_screen}
             said = "The others cannot play until you host this session again. Their links stay the same."
             self._push(MessageDialog("Stop hosting?", said, buttons))

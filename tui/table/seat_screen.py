@@ -199,13 +199,15 @@ class SeatScreen(Screen[None]):
 
     async def on_key(self, event: events.Key) -> None:
         completed, self._completed = self._completed, None
-        if event.key != "enter" and not event.key.isdigit():
+        if event.key != "enter" and len(event.key) > 1:
             self._repeats.forget()
         if event.key == "enter" and completed and time.monotonic() - completed < HABIT_SECONDS:
             event.stop()
         elif event.key == "backspace" and self.typed:
             self.typed = self.typed[:-1]
             self.show()
+        elif item := self.parts.moves.by_key(event.character or "\0"):
+            await self._pick(item, event.key)
         elif len(event.key) == 1 and event.key in "0123456789":
             if dice := dice_of(self.view):
                 self.typed += event.key
@@ -240,7 +242,7 @@ class SeatScreen(Screen[None]):
         self.send(commands.GoToEnd())
 
     def action_leave(self) -> None:
-        if self.parts.moves.square:
+        if self.parts.moves.square or self.parts.moves.piece:
             self.parts.moves.narrow(None)
         elif not self.parts.moves.has_focus:
             self.parts.moves.focus()

@@ -47,6 +47,7 @@ class Unattended:
         try:
             while not self._is_over:
                 self._try(live.tick)
+                self._try(self._offer_new_cards)
                 self._report()
                 await asyncio.sleep(0.1)
         finally:
@@ -76,6 +77,10 @@ class Unattended:
             act()
         except Refused as error:
             self.say(str(error))
+
+    def _offer_new_cards(self) -> None:
+        if news := self.live.take_sheet_news():
+            self.say(f"The sheet has been saved. {news} Type `reload` to use the new cards.")
 
     def _report(self) -> None:
         live = self.live
@@ -119,6 +124,8 @@ class Unattended:
                 self.say(
                     f"Another game has begun, with the seats turned. It is session {live.session.id}."
                 )
+            case ["reload"]:
+                live.send(live.host, commands.Reload())
             case ["who"]:
                 for seat in seats:
                     self.say(

@@ -12,6 +12,7 @@ from textual.widgets import Markdown, Static, TabbedContent, TabPane
 from takeback.core.sheets.faces import in_words
 from takeback.core.table.views import Rulebook
 from takeback.core.text.printable import printable
+from takeback.tui.drawing.colours import plain
 from takeback.tui.drawing.documents import table
 from takeback.tui.widgets.base import Page
 

@@ -53,9 +53,9 @@ export function drawFace(face, own = "") {
 }
 
 export function drawCard(card) {
-  const count = card.count ?? 1;
+  const [count, title] = [card.count ?? 1, card.name !== "?" && card.name];
   return [
-    card.hidden ? html("span", { class: "face back", role: "img", "aria-label": "a hidden card" }) : drawFace(card.face, card.tone),
+    card.hidden ? html("span", { class: "face back", role: "img", "aria-label": title || "a hidden card" }, title && html("strong", {}, title)) : drawFace(card.face, card.tone),
     card.state && html("span", { class: "state" }, card.state),
     count !== 1 && html("span", { class: "count" }, `×${count}`),
   ];

@@ -21,7 +21,10 @@ const boardOf = ({ label }) => label.board || seat.view.panels.find((panel) => p
 const thingsOf = (move) => [...move.label.pieces, ...(move.label.cell ? [`${boardOf(move)}: ${move.label.cell}`] : [])];
 const openMoves = () => (seat.view.in_past ? [] : seat.view.decision.moves);
 const movesOn = (ids) => openMoves().filter((move) => ids.every((id) => thingsOf(move).includes(id)));
-export const pickedMoves = () => movesOn(picked);
+const usual = (moves) => moves.filter((move) => !move.label.minor);
+export const pickedMoves = () => (picked.length ? movesOn(picked) : usual(openMoves()));
+// What another tap on the picked thing does, if that is clear.
+const evident = (moves = pickedMoves()) => (moves.length === 1 ? moves[0] : usual(moves).length === 1 && usual(moves)[0]);
 
 export function play(move) {
   const make = () => once(() => (forgetPicks(), send(move.command)));
@@ -31,27 +34,31 @@ export function play(move) {
 
 function tap(id) {
   if (isBusy()) return;
-  const [isAgain, moves] = [picked.includes(id), pickedMoves()];
-  if (isAgain && moves.length === 1) return play(moves[0]);
+  const isAgain = picked.includes(id);
+  if (isAgain && evident()) return play(evident());
   picked = isAgain ? picked.filter((each) => each !== id) : movesOn([...picked, id]).length ? [...picked, id] : [id];
   previewed = picked.length && pickedMoves().length === 1 ? pickedMoves()[0] : null;
   changed();
 }
 
+function inspect(card) {
+  const barred = seat.view.decision.barred.filter((move) => move.label.pieces.includes(card.id)).slice(0, 3);
+  const why = barred.map(({ label }) => html("p", { class: "tone-dim" }, `${label.text}: ${label.detail}.`));
+  showDialog(card.hidden ? "A hidden card" : card.name, [html("div", { class: "card closeup" }, drawCard(card)), why]);
+}
+
 // What the drawing of the table needs to know of the moves.
 export function aim() {
   const { view } = seat;
-  const lit = new Set((pickedMoves().length > 1 ? pickedMoves() : openMoves()).flatMap(thingsOf));
+  const areMinor = pickedMoves().some((move) => move.label.minor);
+  const firsts = openMoves().flatMap((move) => (move.label.minor ? thingsOf(move).slice(0, 1) : thingsOf(move)));
+  const lit = new Set([...(picked.length ? pickedMoves().flatMap(thingsOf) : []), ...(picked.length && pickedMoves().length > 1 && !areMinor ? [] : firsts)]);
   return {
     offers: (id) => lit.has(id),
     isPicked: (id) => picked.includes(id),
     isActive: (number) => view.waiting_for.includes(number),
     tap,
-    inspect(card) {
-      const barred = view.decision.barred.filter((move) => move.label.pieces.includes(card.id)).slice(0, 3);
-      const why = barred.map(({ label }) => html("p", { class: "tone-dim" }, `${label.text}: ${label.detail}.`));
-      showDialog(card.hidden ? "A hidden card" : card.name, [html("div", { class: "card closeup" }, drawCard(card)), why]);
-    },
+    inspect,
     board(title) {
       const moves = new Map();
       for (const move of openMoves().filter((each) => each.label.cell && boardOf(each) === title && lit.has(thingsOf(each).pop()))) {
@@ -75,7 +82,7 @@ function moveButton(move, number, isTucked) {
   };
   // If the page changes as a finger arrives, iOS takes the tap for a hover and sends no click.
   const pointerenter = (event) => event.pointerType === "mouse" && preview();
-  const classes = ["move", move.label.detail.length > 30 && "wordy", isTucked && "tucked", picked.length && pickedMoves().length === 1 && "main"];
+  const classes = ["move", move.label.detail.length > 30 && "wordy", isTucked && "tucked", picked.length && evident() === move && "main"];
   const attributes = { class: classes, "data-key": move.label.text, click: () => play(move), pointerenter, keyup: preview };
   return html("button", attributes, number < 10 && html("kbd", { "aria-hidden": "true" }, String(number)), moveText(move.label));
 }
@@ -85,19 +92,23 @@ function movesToMake({ decision, moment }) {
   const onTable = new Set([...document.querySelectorAll("#panels .lit, #mine .lit")].map((each) => each.dataset.key));
   const moves = pickedMoves();
   const isLong = moves.length > (picked.length ? 1 : FEW_MOVES) && !listsAll;
-  const tucked = moves.map((move) => isLong && thingsOf(move).some((id) => !picked.includes(id) && (onTable.has(id) || id.endsWith(`: ${move.label.cell}`))));
+  const tucked = moves.map((move) => isLong && !move.label.minor && thingsOf(move).some((id) => !picked.includes(id) && (onTable.has(id) || id.endsWith(`: ${move.label.cell}`))));
   const isTucking = tucked.some(Boolean);
   const roll = { type: "Roll", moment, seat: decision.seat };
   const barred = picked.length ? [] : decision.barred.slice(0, 12);
+  const card = seat.view.panels.flatMap((panel) => panel.cards ?? []).find((each) => each.id === picked[0] && !each.hidden);
+  const forms = Object.fromEntries(decision.forms.map((form) => [`${form.title}…`, () => openForm(form)]));
+  const listed = decision.forms.length > FEW_MOVES ? { "More…": () => showDialog("More moves", null, forms) } : forms;
   return [
     decision.error && html("p", { class: "tone-bad" }, decision.error),
     moves.map((move, n) => moveButton(move, n + 1, tucked[n])),
     isTucking && html("p", { class: "hint narrow" }, picked.length ? "Now tap where it goes, or what it is used on." : "Tap what is lit."),
     isTucking && action(`List all ${moves.length}`, () => ((listsAll = true), changed()), "narrow"),
+    card && action("Read it", () => inspect(card)),
     picked.length && action("Cancel", unpick),
     decision.asking === "roll" && action("Let the app roll or draw", () => once(() => send(roll))),
     decision.totals && action("Type the roll in…", () => openRoll(roll, decision.totals)),
-    decision.forms.map((form) => action(`${form.title}…`, () => openForm(form))),
+    !picked.length && Object.entries(listed).map(([title, open]) => action(title, open)),
     barred.map((move) => html("p", { class: ["move wordy barred", !listsAll && "tucked"] }, moveText(move.label))),
     barred.length && !listsAll && !isTucking && action(`Not allowed (${barred.length})`, () => ((listsAll = true), changed()), "narrow"),
   ];

@@ -72,7 +72,7 @@ export function cards(panel, old, aim) {
   const drawn = panel.cards.map((card) => {
     const isNew = old && !old.cards.some((each) => each.id === card.id && (each.count ?? 1) >= (card.count ?? 1));
     const [isLit, isPicked] = [aim.offers(card.id), aim.isPicked(card.id)];
-    const classes = ["card", isNew && "changed", isLit && "lit", isPicked && "picked", /\b(tapped|exhausted)\b/.test(card.state) && "turned"];
+    const classes = ["card", isNew && "changed", isLit && "lit", isPicked && "picked", /\b(tapped|exhausted|turned)\b/.test(card.state) && "turned"];
     const marks = { "data-key": card.id, "data-thing": card.name, "data-place": card.id, "aria-pressed": isLit && String(isPicked) };
     return html("li", {}, html("button", { class: classes, ...marks, click: () => (isLit ? aim.tap(card.id) : aim.inspect(card)) }, drawCard(card)));
   });

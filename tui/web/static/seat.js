@@ -15,7 +15,7 @@ export const send = (command) => ask(command).catch((error) => toast(error.messa
 export const nameOf = (number) => seat.view.names[number];
 export const fullNameOf = (number) => seat.view.seats[number - 1].name;
 export const isBot = (number) => seat.view.seats[number - 1]?.controller?.startsWith("bot") === true;
-export const isAsked = () => !seat.view.in_past && ["move", "roll"].includes(seat.view.decision.asking);
+export const isAsked = () => !seat.view.in_past && seat.view.my_turn && ["move", "roll"].includes(seat.view.decision.asking);
 export const isBusy = () => "busy" in document.body.dataset;
 
 // One tap makes one move. Until it is answered, and a moment longer, nothing else can be tapped.
