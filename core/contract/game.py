@@ -110,7 +110,8 @@ class Game:
         """If not, it is a sheet on a free table, which only people can play."""
         self.notices: Sequence[str] = () if self.has_rules else module.notices
         """What to tell whoever has loaded it."""
-        self._rules_text: str = "" if self.has_rules else module.rules_text
+        self.rules_text: str = "" if self.has_rules else module.rules_text
+        """What its designer has written beside the sheet."""
         counts = given("players", 2)
         self.players: tuple[int, ...] = (counts,) if isinstance(counts, int) else tuple(counts)
         if not self.players or not all(1 <= n <= MAX_PLAYERS for n in self.players):
@@ -144,6 +145,7 @@ class Game:
         self.narrate = made.narrate if made else None
         self.observe = made.observe if made else None
         self.is_evident = made.is_evident if made else None
+        self.cards_in_play = made.cards_in_play if made else None
         self.resume = made.resume if made else None
         """A faster way to play on from a state, if the game has one."""
         self._labels = [given("label", None), made.label if made else None]
@@ -240,7 +242,7 @@ class Game:
     @property
     def rules_page(self) -> str:
         """For a player: the folder's `rules.md`, else its `manual.md`, else the module's docstring."""
-        written = self._rules_text or self.page("rules.md") or self.page("manual.md")
+        written = self.rules_text or self.page("rules.md") or self.page("manual.md")
         return written or f"# {self.title}\n\n{self._about}"
 
     def page(self, name: str) -> str:

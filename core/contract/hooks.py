@@ -1,6 +1,6 @@
 """The types of a game's functions, generic in its rules `R` and its state `S`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias
 
@@ -115,4 +115,6 @@ class Generated(Hooks, frozen=True):
     observe: Callable[[Any, Any, int], Observation] | None = None
     is_evident: Callable[[Any, Any, int], bool] | None = None
     """`(rules, state, seat)`: whether an onlooker could tell that the seat can only pass."""
+    cards_in_play: Callable[[Any, Any], Iterable[str]] | None = None
+    """`(rules, state)`: the name of every copy, wherever it lies."""
     low_score_wins: bool = False

@@ -42,7 +42,7 @@ def module_for(path: Path) -> ModuleType:
     """A Markdown file of the same name, beside the sheet, is the rules for its players."""
     cards, notices = read_decks(path)
     written, title = path.with_suffix(".md"), " ".join(path.stem.replace("_", " ").split())
-    module = ModuleType("a free table", ABOUT)
+    module = ModuleType("a free table", f"{ABOUT}\n{TURN}")
     vars(module).update(
         {name: each for name, each in vars(events).items() if isinstance(each, type)},
         __file__=str(path),
@@ -52,7 +52,7 @@ def module_for(path: Path) -> ModuleType:
         default_players=2,
         has_rules=False,
         notices=notices,
-        rules_text=read_text(written) if is_input(written) else f"{ABOUT}\n{TURN}",
+        rules_text=read_text(written) if is_input(written) else "",
         endings={moves.ENDING: "The players have ended the game."},
         Options=msgspec.defstruct(
             "Options", [("cards", CardSet, cards)], bases=(TableRules,), frozen=True, kw_only=True

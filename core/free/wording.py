@@ -42,9 +42,9 @@ def label(rules: TableRules, view: State, move: Event, names: Names) -> Label | 
             return Label(text, where, pieces=pieces, key=key, minor=not is_main)
         case e.Draw(seat, source):
             said = f"Draw from {place_called(view[source], names, seat)}"
-            return Label(
-                said, f"{view[source].size} left", pieces=[piece_of(view[source])], key="g draw"
-            )
+            first = next(deck for deck in view.of_kind("deck", seat, TABLE) if deck.size)
+            key, pieces = "g draw" * (source == first.name), [piece_of(view[source])]
+            return Label(said, f"{view[source].size} left", pieces=pieces, key=key)
         case e.Deal(seat, source, target):
             said = f"Turn a card up in {place_called(view[target], names, seat)}"
             return Label(said, pieces=[piece_of(view[source])], key="z turn up", minor=True)
@@ -108,11 +108,8 @@ def describe(rules: TableRules, view: State, event: Event, names: Names) -> str 
         case e.Drawn():
             return _drawn(view, event, names)
         case e.Shown(cards=cards):
-            return (
-                ""
-                if UNKNOWN in cards
-                else f"; {'that is' if cards else 'it is empty'} {join_with_and(cards)}".rstrip()
-            )
+            said = f"; that is {join_with_and(cards)}" if cards else "; it is empty"
+            return said * (UNKNOWN not in cards)
         case e.Rolled(face=face):
             is_last = 0 < len(view.faces) == len(view.dice) - 1
             return f"; {face}" + f", which makes {sum(view.faces) + face}" * is_last
@@ -125,11 +122,7 @@ def describe(rules: TableRules, view: State, event: Event, names: Names) -> str 
 def _drawn(view: State, event: e.Drawn, names: Names) -> str:
     target = view[event.target]
     if not view.round:
-        opening = "; " if view.numbered else "The cards are dealt; "
-        if event.card == UNKNOWN:
-            return opening.removesuffix("; ")
-        who = f"{names[target.owner]} gets" if target.owner else f"the {target.title} gets"
-        return f"{opening}{who} {event.card}"
+        return "" if view.numbered else "The cards are dealt"
     is_another = target.kind == "hand" and target.owner != event.seat
     return (
         ""

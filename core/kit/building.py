@@ -68,6 +68,11 @@ def build(game: type[Tabletop[Any]]) -> Hooks:
             for each in world_of(rules, state).questions
             if each.me.seat == seat
         ),
+        cards_in_play=lambda rules, state: [
+            str(card)
+            for part in world_of(rules, state).parts
+            for card in getattr(part, "_cards", ())
+        ],
         low_score_wins=game.low_score_wins,
     )
 

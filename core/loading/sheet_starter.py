@@ -2,7 +2,6 @@
 
 import json
 import keyword
-import os
 import re
 import unicodedata
 from collections.abc import Collection
@@ -24,7 +23,7 @@ _OWN_NAMES = "deck hand_size last_round play kit title hooks player game points 
 def code_for(sheet: Path, path: Path, title: str) -> str:
     """It reads the sheet where that lies, so there is still only one copy of the cards."""
     tabs, _ = tabs_of_cards(sheet)
-    source = _quoted(Path(os.path.relpath(sheet.resolve(), path.resolve().parent)).as_posix())
+    source = _quoted(sheet.resolve().relative_to(path.resolve().parent).as_posix())
     taken, classes, sheets, adding = [*_OWN_NAMES, *dir(kit.Tabletop)], [], [], []
     typed = [_columns(tab) for tab in tabs]
     for tab, columns in zip(tabs, typed, strict=True):

@@ -23,7 +23,10 @@ def write_starter(name: str, example: str | None = None) -> Path:
     elif is_sheet(example):
         from takeback.core.loading.sheet_starter import code_for
 
-        contents = {path: code_for(typed_path(example), path, title).encode()}
+        sheet = typed_path(example)
+        if not sheet.resolve().is_relative_to(path.resolve().parent):
+            path = sheet.with_name(path.name)  # A game's sheet must be in its folder.
+        contents = {path: code_for(sheet, path, title).encode()}
     else:
         examples = [
             game for game, listing in library.catalogue().items() if listing.category == "example"

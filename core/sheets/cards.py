@@ -120,6 +120,8 @@ class Reader(Generic[C]):
         self.looks: dict[str, dict[str, str]] = {}
         """By card, the cells of its own file that are only for a face, such as its art."""
         self.layout: Layout = {}
+        self.tabs: dict[str, str] = {}
+        """Of a whole workbook: the tab that each deck is in."""
         self._sets: WeakValueDictionary[str, CardSet[C]] = WeakValueDictionary()
 
     def _default(self, name: str) -> Any:

@@ -40,7 +40,8 @@ def tabs_of_cards(path: Path) -> tuple[list[Tab], list[str]]:
 def read_decks(path: Path) -> tuple[CardSet[SheetCard], list[str]]:
     tabs, notices = tabs_of_cards(path)
     spelling: dict[str, str] = {}
-    rows = [row for tab in tabs for row in _rows(tab, path, spelling, len(tabs) > 1)]
+    by_tab = {tab.name: list(_rows(tab, path, spelling, len(tabs) > 1)) for tab in tabs}
+    rows = [row for own in by_tab.values() for row in own]
     columns = list(dict.fromkeys(column for row in rows for column in row.cells))
     if len(rows) * len(columns) > MAX_CELLS:
         raise Refused(f"{path} has over {MAX_CELLS:,} cells of cards.")
@@ -48,7 +49,12 @@ def read_decks(path: Path) -> tuple[CardSet[SheetCard], list[str]]:
     card = type("SheetCard", (SheetCard,), {"__annotations__": dict.fromkeys(columns, str)})
     reader: Reader[SheetCard] = Reader("cards", card, {}, "", None)
     reader.path, reader.layout = path, layout_for(path, columns)
-    return reader.card_set(told_apart(whole, str(path))), notices
+    reader.tabs = {str(row.cells["deck"]): tab for tab, own in by_tab.items() for row in own}
+    order = list(reader.tabs)
+    cards = sorted(
+        told_apart(whole, str(path)).items(), key=lambda card: order.index(str(card[1]["deck"]))
+    )
+    return reader.card_set(dict(cards)), notices
 
 
 def _has_cards(book: Workbook, tab: str) -> bool:

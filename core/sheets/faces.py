@@ -28,7 +28,7 @@ _PART_OF = {name: part for part, names in _HEADINGS.items() for name in names.sp
 LEFT_OFF = "leave off"
 MOST_CORNERS = 4
 
-_PALETTE = "#33658a #a63d2f #3d7a47 #6f4e9c #9a5b13 #1f7378 #a03468 #55606e".split()
+PALETTE = "#33658a #a63d2f #3d7a47 #6f4e9c #9a5b13 #1f7378 #a03468 #55606e".split()
 _COLOURS = {
     "red": "#b3362b",
     "orange": "#d9771e",
@@ -107,7 +107,7 @@ def _face(name: str, row: Mapping[str, str], layout: Layout, by_type: dict[str, 
     colour = _COLOURS.get(sort) or ("#" + sort.lstrip("#")) * bool(
         re.fullmatch("#?[0-9a-f]{6}", sort)
     )
-    colour = colour or by_type.setdefault(sort, _PALETTE[len(by_type) % len(_PALETTE)])
+    colour = colour or by_type.setdefault(sort, PALETTE[len(by_type) % len(PALETTE)])
     hints = (name, kind, *lines, *(each.icon for each in corners))
     return Face(
         name,
@@ -168,6 +168,8 @@ def ink_on(colour: str) -> str:
 def in_words(face: Face) -> str:
     """All of it but its name, on one line."""
     cost = ", ".join(f"{each.value} {each.name}".strip() for each in face.cost)
-    text = "".join(run.text for run in face.text).replace("\n", ", ")
+    text = re.sub(r"(?<=[.!?:;])\n", " ", "".join(run.text for run in face.text)).replace(
+        "\n", ", "
+    )
     corners = (f"{each.name} {each.value}" for each in face.corners)
     return ", ".join(filter(None, [face.kind, f"cost {cost}" * bool(cost), *corners, text]))

@@ -91,9 +91,9 @@ def _with_new_cards(session: Session, game: Game) -> Session:
     today: Any = game.rules()
     fresh = opening.reloaded(session, game, in_mid_game(old, today, start.players))
     now: Any = fresh.position
-    if isinstance(now.prompt, Choose) and now.prompt.forms and not fresh.in_past:
-        if move := restocking(now.rules, now.state, now.prompt.seat):
-            fresh.play(move)
+    is_open = isinstance(now.prompt, Choose) and now.prompt.forms and not fresh.in_past
+    if is_open and (move := restocking(now.rules, now.state, now.prompt.seat)):
+        fresh.play(move)
     return fresh
 
 

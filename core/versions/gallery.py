@@ -1,14 +1,19 @@
 """The pictures of the version that a game is played on. No others are ever shown."""
 
+import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from takeback.core.contract.game import Game
+from takeback.core.contract.options import sheets_of, values_of
 from takeback.core.contract.panels import Face
+from takeback.core.contract.source_files import ART_SUFFIXES, files_in
 from takeback.core.text.spelling import normalised
 from takeback.core.versions.records import Snapshot, Versions
 from takeback.events.errors import Refused
@@ -16,6 +21,7 @@ from takeback.events.folder import Folder
 from takeback.events.store import ART
 
 FONTS = (".ttf", ".otf")
+MOST_FOLDERS = 100
 
 
 class Pictures:
@@ -38,12 +44,44 @@ class Pictures:
         return self.named(face.art or face.name)
 
 
+def picture_files(game: Game) -> list[Path]:
+    """All in the game's folder. A game of one file may lie among anything, so it has only those that
+    its options and cards name, from the folder that it is in and the folders in that."""
+    home = game.path or game.home
+    if home.is_dir():
+        found = files_in(home)
+    else:
+        home, rules = home.parent, game.rules()
+        faces = [face for sheet in sheets_of(rules).values() for face in sheet.faces.values()]
+        typed = [value for value in values_of(rules).values() if isinstance(value, str)]
+        typed += [name for face in faces for name in (face.art, face.back)]
+        found = [Path(os.path.normpath(home / name)) for name in typed if is_picture(name)]
+        near = Pictures(_pictures_near(home) if faces else ())
+        names = (
+            name for face in faces for name in (near.of(face), near.named(face.back or "back"))
+        )
+        found += [home / name for name in names if name]
+    inside = home.resolve()
+    pictures = (file for file in dict.fromkeys(found) if is_picture(file.name))
+    return [f for f in pictures if os.path.isfile(f) and f.resolve().is_relative_to(inside)]
+
+
+def is_picture(name: str) -> bool:
+    return name.lower().endswith(ART_SUFFIXES)
+
+
+def _pictures_near(home: Path) -> Iterator[str]:
+    for folder, inner, names in islice(os.walk(home), MOST_FOLDERS):
+        inner[:] = sorted(name for name in inner if folder == str(home) and name[0] != ".")
+        yield from (Path(folder, n).relative_to(home).as_posix() for n in names if is_picture(n))
+
+
 class Gallery:
     def __init__(self, folder: Folder, game: Game) -> None:
         self._versions, self._game = Versions(folder), game
 
     @cached_property
-    def _kept(self) -> dict[str, str]:
+    def kept(self) -> dict[str, str]:
         """Each picture's key in the store, by its name."""
         with suppress(Refused):
             label = self._game.snapshot
@@ -53,16 +91,16 @@ class Gallery:
 
     @cached_property
     def _pictures(self) -> Pictures:
-        return Pictures(self._kept)
+        return Pictures(self.kept)
 
     def with_art(self, face: Face) -> Face:
         """Its art is then a key, or empty. A back is left out, since it could tell cards apart."""
-        key = self._kept.get(self._pictures.of(face), "")
+        key = self.kept.get(self._pictures.of(face), "")
         return replace(face, art=key, back="") if key or face.art or face.back else face
 
     def picture(self, key: str) -> tuple[str, bytes] | None:
         """Its name and its content."""
         with suppress(Refused):
-            for name in (name for name, own in self._kept.items() if own == key):
+            for name in (name for name, own in self.kept.items() if own == key):
                 return name, self._versions.get(key, ART)
         return None

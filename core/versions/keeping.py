@@ -1,17 +1,17 @@
 """Storing the version on which something is played."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from takeback.core.contract.game import Game
-from takeback.core.contract.options import differences, sheets_of, values_of
-from takeback.core.contract.source_files import ART_SUFFIXES, GameFiles, files_in, folder_digest
+from takeback.core.contract.options import differences, values_of
+from takeback.core.contract.source_files import GameFiles, folder_digest
 from takeback.core.loading import trust
 from takeback.core.versions import identity
+from takeback.core.versions.gallery import picture_files
 from takeback.core.versions.outline import outline
 from takeback.core.versions.records import Facts, Snapshot, Versions, encoded
 from takeback.events.errors import Refused
@@ -83,7 +83,7 @@ def _keep_art(versions: Versions, game: Game, path: Path, files: GameFiles) -> d
     with suppress(Refused, msgspec.DecodeError):
         memo = msgspec.json.decode(read_raw(memo_file, MAX_FILE), type=dict[str, tuple[str, str]])
     seen, room, root = {}, MOST_ART, files.root(path)
-    for file in _pictures(game, path):
+    for file in picture_files(game):
         with suppress(OSError, ValueError):
             name, status = file.relative_to(root).as_posix(), file.stat()
             if status.st_size > min(room, MAX_FILE) or name in files.contents:
@@ -98,15 +98,3 @@ def _keep_art(versions: Versions, game: Game, path: Path, files: GameFiles) -> d
     if seen != memo:
         write_whole(memo_file, encoded(seen))
     return {name: key for name, (_, key) in sorted(seen.items())}
-
-
-def _pictures(game: Game, path: Path) -> Iterator[Path]:
-    """All in the game's folder. A game of one file may lie among anything, so it has only those
-    that its options and cells name."""
-    if path.is_dir():
-        yield from (file for file in files_in(path) if file.suffix.lower() in ART_SUFFIXES)
-        return
-    faces = [face for sheet in sheets_of(game.rules()).values() for face in sheet.faces.values()]
-    for value in (*values_of(game.rules()).values(), *(p for f in faces for p in (f.art, f.back))):
-        if isinstance(value, str) and value.lower().endswith(ART_SUFFIXES):
-            yield Path(os.path.normpath(path.parent / value))

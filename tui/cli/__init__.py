@@ -17,6 +17,7 @@ from takeback.tui.cli.shared import data_folder, examples, launch
 _MODULES = {
     "sessions": ("games", "play", "open", "sessions", "export", "import"),
     "hosting": ("host", "join"),
+    "printing": ("print",),
     "sql": ("sql",),
     "experiments": (
         "simulate",

@@ -21,6 +21,8 @@ LOGO = """\
 
 MENU = [
     Binding("n", "new", "New game", False, tooltip="Pick a game, seat people and bots, and play"),
+    Binding("f", "free", "Free table", False, tooltip="Play your sheet of cards, with no code"),
+    Binding("c", "print", "Print cards", False, tooltip="Make a print-and-play PDF of your sheet"),
     Binding("r", "resume", "Resume", False, tooltip="Go on with the latest session"),
     Binding("p", "past", "Past sessions", False, tooltip="Open any session, with all its lines"),
     Binding("h", "history", "History", False, tooltip="A game's versions, and how each one played"),
@@ -67,6 +69,16 @@ class HomeScreen(Page, inherit_bindings=False):
         from takeback.tui.screens.picker import PickerScreen
 
         self.app.push_screen(PickerScreen())
+
+    def action_free(self) -> None:
+        from takeback.tui.screens.from_a_sheet import play_sheet
+
+        play_sheet(self)
+
+    def action_print(self) -> None:
+        from takeback.tui.screens.from_a_sheet import print_sheet
+
+        print_sheet(self)
 
     def action_resume(self) -> None:
         self.open_at_table("latest")

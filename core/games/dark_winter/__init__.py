@@ -1,6 +1,7 @@
 """Four survivors share a house after a pandemic and try to last as many days as they can."""
 
 from .bots import bots
+from .components import components
 from .flow import phase, prompt, reduce, round_of, setup
 from .measures import figures, measure_help, measures, questions, standings
 from .options import WinterRules, presets
@@ -24,6 +25,7 @@ search_rounds = 1
 __all__ = [
     "WinterRules",
     "bots",
+    "components",
     "content_note",
     "default_players",
     "describe",

@@ -1,6 +1,7 @@
 """A Cold War arms race: be the last nation standing, unless nuclear winter ends the world."""
 
 from .bots import bots
+from .components import components
 from .flow import phase, prompt, reduce, round_of, setup
 from .measures import figures, measure_help, measures, questions, standings
 from .options import MadRules, presets
@@ -27,6 +28,7 @@ prices = {"buy-factory": "factory_price", "buy-nuclear": "nuclear_price"}
 __all__ = [
     "MadRules",
     "bots",
+    "components",
     "content_note",
     "default_players",
     "describe",

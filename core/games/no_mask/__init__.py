@@ -1,6 +1,7 @@
 """Roll through two weeks as an unmasked carrier, and see what a 1% death rate adds up to."""
 
 from .bots import bots
+from .components import components
 from .flow import phase, prompt, reduce, round_of, setup
 from .measures import figures, measure_help, measures, questions, standings
 from .options import NoMaskRules, presets
@@ -26,6 +27,7 @@ played_for = "rivals"
 __all__ = [
     "NoMaskRules",
     "bots",
+    "components",
     "content_note",
     "default_players",
     "describe",

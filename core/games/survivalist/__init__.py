@@ -1,6 +1,7 @@
 """Race from your home through a zombie city to the Safe Zone, where all may win, or none."""
 
 from .bots import bots
+from .components import components
 from .flow import phase, prompt, reduce, round_of, setup
 from .labels import label
 from .measures import figures, measure_help, measures, questions, standings
@@ -28,6 +29,7 @@ shared_win = 1  # Whoever arrives has won, however many others do.
 __all__ = [
     "SurvivalistRules",
     "bots",
+    "components",
     "content_note",
     "default_players",
     "describe",

@@ -57,7 +57,7 @@ _HINTS = {"B": ", where you take the bridge or keep to the ring", "*": ", where 
 
 
 def panels(rules: SurvivalistRules, view: State, seat: int, names: Names) -> list[Panel]:
-    shown: list[Panel] = [_map(rules, view, seat, names), _players(view, seat, names)]
+    shown: list[Panel] = [city(rules, view, seat, names), _players(view, seat, names)]
     if seat:
         shown += _hand(rules, view.players[seat - 1], seat)
     return [
@@ -91,7 +91,7 @@ def _bare_cell(mark: str, tile: Tile) -> Cell:
     return replace(_PLAIN.get(mark, _STREET), note=note)
 
 
-def _map(rules: SurvivalistRules, view: State, viewer: int, names: Names) -> Grid:
+def city(rules: SurvivalistRules, view: State, viewer: int, names: Names) -> Grid:
     bare = _bare(rules.board)
     rows = [list(row) for row in bare.rows]
     busy = {*board_of(rules.board).pile_of, *view.zombies, *view.traps}

@@ -2,6 +2,7 @@
 
 from takeback.core import kit
 
+from .components import components
 from .measures import figures, measure_help, measures
 from .panels import panels
 from .sensible import WithBots
@@ -17,6 +18,7 @@ max_rounds = 100
 hooks = kit.build(WithBots)
 
 __all__ = [
+    "components",
     "describe",
     "designer",
     "endings",

@@ -1,6 +1,7 @@
 """Race across the board, and push air masses together for snow on your way and storms on theirs."""
 
 from .bots import bots
+from .components import components
 from .flow import phase, prompt, reduce, round_of, setup
 from .measures import figures, measure_help, measures, questions, standings
 from .options import WeatherRules, presets
@@ -21,6 +22,7 @@ search_rounds = 12
 __all__ = [
     "WeatherRules",
     "bots",
+    "components",
     "describe",
     "designer",
     "endings",

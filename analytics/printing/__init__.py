@@ -1,0 +1,1 @@
+"""A game on paper, as images, and for Tabletop Simulator."""
