@@ -133,7 +133,7 @@ def _add_boards(box: Box, games: list[list[list[Grid]]]) -> None:
     """A board is printed without its pieces. Of each there are as many tokens as stood on it at once."""
     most: Counter[Piece] = Counter()
     for boards in (boards for moments in games for boards in moments):
-        lines = [getattr(cell, "text", cell) for b in boards for row in b.rows for cell in row]
+        lines = [c.text for b in boards for row in b.rows for c in row if isinstance(c, Cell)]
         now: Counter[Piece] = Counter()
         for part in (part for line in lines for part in parts_of(line)):
             if piece := _as_piece(part):

@@ -214,7 +214,8 @@ class Label(Struct, frozen=True):
     minor: bool = False
     """It is listed only once its first piece has been picked."""
     key: str = ""
-    """A letter that makes it in the terminal, and a word for the hint, as in 'x discard'."""
+    """A letter that makes it in the terminal. With a word for the hint, as in 'x discard', the key
+    works only while its first piece is highlighted."""
 
 
 def offer(

@@ -43,7 +43,7 @@ def label(rules: TableRules, view: State, move: Event, names: Names) -> Label | 
         case e.Draw(seat, source):
             said = f"Draw from {place_called(view[source], names, seat)}"
             first = next(deck for deck in view.of_kind("deck", seat, TABLE) if deck.size)
-            key, pieces = "g draw" * (source == first.name), [piece_of(view[source])]
+            key, pieces = "g" * (source == first.name), [piece_of(view[source])]
             return Label(said, f"{view[source].size} left", pieces=pieces, key=key)
         case e.Deal(seat, source, target):
             said = f"Turn a card up in {place_called(view[target], names, seat)}"
@@ -114,8 +114,8 @@ def describe(rules: TableRules, view: State, event: Event, names: Names) -> str 
             is_last = 0 < len(view.faces) == len(view.dice) - 1
             return f"; {face}" + f", which makes {sum(view.faces) + face}" * is_last
         case e.Restock(changes=changes):
-            said = (f"{_signed(more)} {card}" for card, _, more in changes)
-            return f"The sheet has changed the decks: {join_with_and(said)}" * bool(changes)
+            said = join_with_and(f"{_signed(more)} {card}" for card, _, more in changes)
+            return f"The sheet has changed the decks: {said}" * bool(changes)
     return f"{names[event.seat]} {_did(view, event, names)}"
 
 

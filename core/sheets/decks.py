@@ -5,6 +5,7 @@ from pathlib import Path
 
 from takeback.core.contract.options import Value
 from takeback.core.sheets.cards import MAX_CELLS, Card, CardSet, Reader
+from takeback.core.sheets.faces import part_of
 from takeback.core.sheets.files import Workbook
 from takeback.core.sheets.headings import NAME_HEADINGS, heading_row, words_of
 from takeback.core.sheets.layouts import layout_for
@@ -71,6 +72,7 @@ def _rows(tab: Tab, path: Path, spelling: dict[str, str], several: bool) -> Iter
         if at not in tab.places.read and (
             not several or any(cells[at] for cells in tab.rows.values())
         ):
+            name = name if name.isupper() and not part_of(name) else name.lower()
             name = "deck" if words_of(name) in _DECK_HEADINGS and "deck" not in columns else name
             name = spelling.setdefault(normalised(name), name) if several else name
             columns[f"{name} ({at + 1})" if name in ("", "name", "copies", *columns) else name] = at

@@ -88,19 +88,23 @@ def faces_of(
     cards: Sequence[tuple[str, Mapping[str, str]]], layout: Layout | None = None
 ) -> list[Face]:
     """Each card is its name, and its other cells by their headings."""
-    layout = whole_layout([row for _, row in cards], layout or {})
+    whole = whole_layout([row for _, row in cards], layout or {})
     by_type: dict[str, str] = {}
-    return [_face(name, row, layout, by_type) for name, row in cards]
+    return [_face(name, row, whole, (layout or {}).get("text", ()), by_type) for name, row in cards]
 
 
-def _face(name: str, row: Mapping[str, str], layout: Layout, by_type: dict[str, str]) -> Face:
+def _face(
+    name: str, row: Mapping[str, str], layout: Layout, texts: Sequence[str], by_type: dict[str, str]
+) -> Face:
     cells = {
         part: [(h, row[h]) for h in headings if _is_filled(row.get(h, ""))]
         for part, headings in layout.items()
     }
     first = {part: found[0][1] if found else "" for part, found in cells.items()}
     corners = [Figure(cell, words(h), icon_for(h)) for h, cell in cells["corners"]]
-    lines = [line for heading, cell in cells["text"] if (line := _line(heading, cell))]
+    lines = [
+        line for heading, cell in cells["text"] if (line := _line(heading, cell, heading in texts))
+    ]
     lines += [f"**{each.name.capitalize()}** {each.value}" for each in corners[MOST_CORNERS:]]
     kind = " · ".join(cell for _, cell in cells["type"])
     sort = (first["colour"] or first["type"]).casefold()
@@ -128,12 +132,13 @@ def _is_filled(cell: str) -> bool:
     return bool(cell) and cell not in NOTHING
 
 
-def _line(heading: str, cell: str) -> str:
+def _line(heading: str, cell: str, is_placed: bool) -> str:
+    """A column that is not meant for the text has its heading before it."""
     label = words(heading).strip()
     label = label[:1].upper() + label[1:]
     if cell.casefold() in (*_YES, *_NO):
         return f"**{label}**" * (cell.casefold() in _YES)
-    return cell if part_of(heading) == "text" or not label else f"**{label}:** {cell}"
+    return cell if is_placed or part_of(heading) == "text" or not label else f"**{label}:** {cell}"
 
 
 def _cost(heading: str, cell: str) -> list[Figure]:

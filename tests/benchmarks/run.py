@@ -18,6 +18,7 @@ import growth
 import hosting
 import kit
 import learning
+import printing
 import screen
 import searching
 import sheets
@@ -31,6 +32,7 @@ PARTS = {
     "engine": engine.run,
     "kit": kit.run,
     "sheets": sheets.run,
+    "printing": printing.run,
     "versions": versions.run,
     "storage": storage.run,
     "speed": speed.run,

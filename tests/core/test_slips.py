@@ -14,12 +14,12 @@ from takeback.analytics.simulation.jobs import Job
 from takeback.core import Refused
 from takeback.core.contract.prompts import draw
 from takeback.core.loading import library
-from takeback.core.text.tomlfile import read_toml
 from takeback.core.session.session import Session
 from takeback.core.table import commands
 from takeback.core.table.client import Client
 from takeback.core.table.live import LiveGame
 from takeback.core.table.sources import Sources
+from takeback.core.text.tomlfile import read_toml
 from takeback.events.reading import read, read_file
 from takeback.events.records import Seat
 

@@ -86,7 +86,7 @@ def moves(session):
 def play_on(session, count=100_000, bot=None, seed=0):
     """Make so many moves, or play to the end, as people who play like this bot."""
     position, rng = session.position, Random(seed)
-    decide = make_bot(session.game, position.players, bot or session.game.default_bot)
+    decide = count and make_bot(session.game, position.players, bot or session.game.default_bot)
     while count and not session.node.ended and session.position.round <= session.game.max_rounds:
         position, count = session.position, count - 1
         choice = position.prompt

@@ -363,3 +363,25 @@ def test_a_report_can_be_read_on_a_phone_and_opens_with_a_page_for_a_publisher(f
     # A chart's text is 9 points, which is 12 pixels at the chart's own size.
     scales = page.evaluate("[...document.images].map((each) => each.width / each.naturalWidth)")
     assert 12 * min(scales) >= 11
+
+
+def test_at_a_free_table_two_taps_play_or_discard_a_card_even_out_of_turn(open_page, host):
+    Path("heist.csv").write_text("Name,Qty,Text\n<b>Thug,20,<img src=x>\n")
+    table = host("heist.csv")
+    page = sit_down(open_page(table.hosting.link(2)))
+
+    def sizes():
+        state = table.live.session.position.state
+        return [state[name].size for name in ("hand 2", "Play area 2", "Heist discards")]
+
+    assert text_of(page, "#status") == "Waiting for Ann"
+    assert barriers(page) == []
+    page.click(".hand .card")
+    assert barriers(page) == []
+    page.click(".move[data-key^=Discard]")
+    wait_until(lambda: sizes() == [4, 0, 1])
+    page.wait_for_selector("body:not([data-busy])")
+    page.click(".hand .card")
+    page.click(".hand .card.picked")
+    wait_until(lambda: sizes() == [3, 1, 1])
+    assert "<img src=x>" in text_of(page, ".hand .card")

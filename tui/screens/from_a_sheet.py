@@ -56,7 +56,11 @@ def _print(page: Page, game: Game, answers: dict[str, Any]) -> None:
         heading, said = "Printed", "\n\n".join([done.summary(), *done.warnings()])
     except Refused as error:
         heading, said = "It cannot be printed", str(error)
-    page.app.call_from_thread(lambda: page.app.push_screen(MessageDialog(heading, said)))
+    page.call_later(_tell, page, heading, said)
+
+
+def _tell(page: Page, heading: str, said: str) -> None:
+    page.app.push_screen(MessageDialog(heading, said))
 
 
 def _ask(

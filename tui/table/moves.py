@@ -95,8 +95,9 @@ class MoveList(Canvas, can_focus=True):
     def _hint(self) -> str:
         if self.square or self.piece:
             return f"This {'square' if self.square else 'one'}'s moves. Esc lists all."
-        minor = [i.label for i in self._on_piece(_piece_of(self.current)) if i.label.minor]
-        keys = [*(label.key for label in minor if label.key), "Space more"]
+        labels = [item.label for item in self._on_piece(_piece_of(self.current))]
+        keys = [*(label.key for label in labels if label.key[1:]), "Space more"]
+        minor = any(label.minor for label in labels)
         has_any = any(item.label.minor for item in self.question.items)
         return " · ".join(keys) if minor else self.question.note or " " * has_any
 

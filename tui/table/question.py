@@ -1,6 +1,5 @@
 """A seat view's decision as the list that the terminal shows, with its keys and hints."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from takeback.core.contract.prompts import Label
@@ -53,12 +52,8 @@ def question_of(view: SeatView, typed: str) -> Question:
 
 
 def _items(moves: Sequence[MoveView]) -> list[Item]:
-    """A move that has a key to itself shows that key, and not a number."""
-    keys = Counter(move.label.key[:1] for move in moves)
-    return [
-        Item(m.label, m.command, MARKS[m.played], not (m.label.key and keys[m.label.key[0]] == 1))
-        for m in moves
-    ]
+    """A move whose key works anywhere shows that key, and not a number."""
+    return [Item(m.label, m.command, MARKS[m.played], len(m.label.key) != 1) for m in moves]
 
 
 def _move(view: SeatView) -> Question:
