@@ -1,5 +1,7 @@
 """A workbook on its own, with no game to say what its columns are: every deck, and every cell as text."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -28,14 +30,18 @@ class SheetCard(Card):
 def tabs_of_cards(path: Path) -> tuple[list[Tab], list[str]]:
     """Also what to say of the tabs that are left out."""
     book = Workbook(path)
-    filled = [name for name in book.tabs if name not in book.hidden and book.grid(name).rows]
+    filled = [
+        name for name in book.tabs if name not in book.hidden and len(book.grid(name).rows) > 1
+    ]
     chosen = [name for name in filled if _has_cards(book, name)] or filled
     notices = [
         f"The tab '{name}' is left out, since it has no column of names or copies."
         for name in filled
         if name not in chosen
     ]
-    return [Tab(book, name) for name in chosen or [""]], notices
+    tabs = [Tab(book, name) for name in chosen or [""]]
+    twice = (h for tab in tabs for h, n in Counter(tab.headings).items() if h and n > 1)
+    return tabs, [*notices, *(f"Two columns are called '{heading}'." for heading in twice)]
 
 
 def read_decks(path: Path) -> tuple[CardSet[SheetCard], list[str]]:
@@ -64,6 +70,10 @@ def _has_cards(book: Workbook, tab: str) -> bool:
     return any(" ".join(words_of(h)) in NAME_HEADINGS or is_copies_heading(h) for h in headings)
 
 
+def _tidied(cell: str) -> str:
+    return re.sub(r"^(-?\d+)\.0$", r"\1", str(cell).replace("\xa0", " "))
+
+
 def _rows(tab: Tab, path: Path, spelling: dict[str, str], several: bool) -> Iterator[CardRow]:
     """`spelling` has each heading and deck as it was first met, since tabs may differ in case."""
     columns: dict[str, int] = {}
@@ -72,13 +82,13 @@ def _rows(tab: Tab, path: Path, spelling: dict[str, str], several: bool) -> Iter
         if at not in tab.places.read and (
             not several or any(cells[at] for cells in tab.rows.values())
         ):
-            name = name if name.isupper() and not part_of(name) else name.lower()
+            name = name if name.isupper() and len(name) < 4 and not part_of(name) else name.lower()
             name = "deck" if words_of(name) in _DECK_HEADINGS and "deck" not in columns else name
             name = spelling.setdefault(normalised(name), name) if several else name
             columns[f"{name} ({at + 1})" if name in ("", "name", "copies", *columns) else name] = at
     own = tab.name if several else path.stem.replace("_", " ")
     for row in tab.rows:
-        cells: dict[str, Value] = {name: str(tab.cell(row, at)) for name, at in columns.items()}
+        cells: dict[str, Value] = {name: _tidied(tab.cell(row, at)) for name, at in columns.items()}
         deck = " ".join(str(cells.pop("deck", "") or own).split())[:60]
         deck = f"Deck {deck}" if deck.isdigit() else deck[:1].upper() + deck[1:]
         deck = spelling.setdefault(f"deck {normalised(deck)}", deck)

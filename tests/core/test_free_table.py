@@ -25,6 +25,7 @@ from takeback.core.table import commands
 from takeback.core.table.client import Client
 from takeback.core.table.live import LiveGame
 from takeback.core.table.sources import Sources
+from takeback.core.versions import lookup
 
 CARDS = "Name,Qty,Cost,Deck,Text\nThug,4,3,Gang,Hit.\nFence,3,2,gang,Sell.\nSpy,3,1,Gang,\nGem,6,0,Loot,\n"
 NAMES = ["The table", "Ann", "Bob", "Cy"]
@@ -347,6 +348,9 @@ def test_the_last_set_up_is_remembered_and_flags_go_on_top(folder):
     session = sit(folder.use(), sheet(), deal="1 Loot", counts="Life 9")
     rules = Sources(sets=("roll=2d8",)).rules_for(session.game)
     assert (rules.deal, rules.counts, rules.roll) == ("1 Loot", "Life 9", "2d8")
+    renamed = lookup.load_given(str(sheet(CARDS.replace("Loot", "Swag"))))
+    rules = Sources().rules_for(renamed)
+    assert (rules.deal, rules.counts) == ("5", "Life 9")
 
 
 @pytest.mark.parametrize(

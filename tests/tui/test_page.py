@@ -374,7 +374,7 @@ def test_at_a_free_table_two_taps_play_or_discard_a_card_even_out_of_turn(open_p
         state = table.live.session.position.state
         return [state[name].size for name in ("hand 2", "Play area 2", "Heist discards")]
 
-    assert text_of(page, "#status") == "Waiting for Ann"
+    assert text_of(page, "#status") == "Waiting for Ann (not connected)"
     assert barriers(page) == []
     page.click(".hand .card")
     assert barriers(page) == []

@@ -42,7 +42,7 @@ export function drawFace(face, own = "") {
   const length = (face.text ?? []).reduce((sum, each) => sum + each.text.length, 0);
   return html(
     "span",
-    { class: ["face", tone(own), !face.colour && "plain", length > 36 && "wordy"], css: { "--colour": face.colour, "--on-colour": face.ink } },
+    { class: ["face", tone(own), !face.colour && "plain", length > 24 && "wordy"], css: { "--colour": face.colour, "--on-colour": face.ink } },
     html("span", { class: "band" }, html("strong", { class: (face.name.length > 18 || /\S{11}/.test(face.name)) && "long" }, face.name)),
     face.cost && html("span", { class: "cost" }, html("span", { class: "unseen" }, "costs "), face.cost.map(figure)),
     art(face),
