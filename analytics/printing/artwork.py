@@ -49,7 +49,10 @@ class Artwork:
             return ""
 
     def write(self, name: str, size: tuple[float, float], path: Path) -> bool:
-        """As a JPEG that is just large enough to cover so many millimetres. False if it is damaged."""
+        """Just large enough to cover so many millimetres. False if it is damaged.
+
+        It is a JPEG inside a PDF, which Typst copies as it is. A bare one it would keep unpacked.
+        """
         from PIL import Image, ImageOps
 
         wanted = [round(side * DOTS_PER_MM) for side in size]
@@ -68,7 +71,7 @@ class Artwork:
                 picture = picture.resize(smaller, Image.Resampling.BILINEAR, reducing_gap=1.5)
             if picture.mode == "RGBA":
                 picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
-            picture.convert("RGB").save(path, "JPEG", quality=88)
+            picture.convert("RGB").save(path, "PDF", quality=88, title=None)
         except Exception:  # The libraries raise many kinds for a damaged file.
             return False
         return True

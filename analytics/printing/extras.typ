@@ -70,7 +70,8 @@
   } else { each.rows.map(par).join() }
 })
 
-#let extras(width, height) = {
+#{
+  set page(width: data.paper.at(0) * 1mm, height: data.paper.at(1) * 1mm)
   set text(font: serif, size: 10.5pt, fill: dark)
   let note(words) = text(font: sans, size: 7pt, fill: luma(35%), words)
   // With backs, the file is printed on both sides. What is cut out or laid flat needs a sheet to itself.

@@ -1,16 +1,13 @@
-// The print-and-play file: sheets of cards with their cut marks, and then the rest of the box.
+// Pages of cards, with their cut marks.
 
 #import "/sides.typ": *
-#import "/extras.typ": extras
 
 #let (paper-width, paper-height) = data.paper.map(side => side * 1mm)
 #let bleed = data.bleed * 1mm
 #let (across, down) = (if data.turned { (height, width) } else { (width, height) }).map(side => side + 2 * bleed)
 #let (left, top) = ((paper-width - data.columns * across) / 2, (paper-height - data.rows * down) / 2)
 
-#set document(title: data.title, date: none)
-#set page(width: paper-width, height: paper-height, margin: 0mm, background: context [#metadata((page: here().page())) <note>])
-
+#set page(width: paper-width, height: paper-height, margin: 0mm)
 
 #let cut-marks = {
   let cuts(start, step, count) = range(count).map(n => (start + n * step + bleed, start + (n + 1) * step - bleed)).flatten()
@@ -26,9 +23,9 @@
 // The paper is turned over its long edge, so the backs are in mirrored columns.
 #let sheet(cards, is-back) = page({
   if not is-back { cut-marks }
-  for (n, number) in cards.enumerate() {
+  for (n, face) in cards.enumerate() {
     let (row, column) = (calc.quo(n, data.columns), calc.rem(n, data.columns))
-    let side = (if is-back { back-of } else { front-of })(data.faces.at(number), bleed: bleed)
+    let side = (if is-back { back-of } else { front-of })(face, bleed: bleed)
     if data.turned { side = rotate(if is-back { -90deg } else { 90deg }, reflow: true, side) }
     let (x, y) = (left + across * if is-back { data.columns - 1 - column } else { column }, top + down * row)
     place(dx: x, dy: y, side)
@@ -38,8 +35,7 @@
   }
 })
 
-#for cards in data.cards.chunks(data.columns * data.rows) {
+#for cards in data.faces.chunks(data.columns * data.rows) {
   sheet(cards, false)
   if data.backs { sheet(cards, true) }
 }
-#extras(paper-width, paper-height)

@@ -1,10 +1,12 @@
 """Cards, set as pages or as images, and what could not be printed as it should be."""
 
+import io
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import pypdfium2
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -16,8 +18,8 @@ from takeback.core.contract.panels import Figure, Run
 from takeback.core.sheets.faces import PALETTE, in_words, ink_on
 from takeback.events.errors import shorten
 
-AT_ONCE = 50
-"""Images."""
+AT_ONCE, PAGES_AT_ONCE = 30, 3
+"""Images, and pages of cards. Typst needs about a megabyte for each card that it sets at once."""
 THREADS = 4
 
 
@@ -59,18 +61,31 @@ class Press:
     def pdf(self, extras: dict[str, Any]) -> tuple[bytes, int]:
         """Also how many pages it has."""
         style, bleed = self.style, sizes.BLEED * self.style.bleed
-        data = {
-            **self._shared,
-            **sizes.imposition(style.size, style.paper, bleed)._asdict(),
-            **extras,
-            "paper": style.paper,
-            "bleed": bleed,
-            "backs": style.backs,
-            "faces": self._faces,
-            "cards": [number for number, card in enumerate(self.cards) for _ in range(card.copies)],
-        }
-        made = self._typesetter.pdf("pages.typ", data)
-        return made, max(note.get("page", 0) for note in self._take_notes())
+        grid = sizes.imposition(style.size, style.paper, bleed)
+        shared = (
+            self._shared
+            | grid._asdict()
+            | {"paper": style.paper, "bleed": bleed, "backs": style.backs}
+        )
+        copies = [
+            face
+            for face, card in zip(self._faces, self.cards, strict=True)
+            for _ in range(card.copies)
+        ]
+        step = grid.columns * grid.rows * PAGES_AT_ONCE
+        parts = [
+            ("pages.typ", {"faces": copies[at : at + step]}) for at in range(0, len(copies), step)
+        ]
+        parts += [("extras.typ", extras)] * any(
+            extras[n] for n in ("boards", "tokens", "sheets", "rules")
+        )
+        with pypdfium2.PdfDocument.new() as whole:
+            for main, data in parts:
+                with pypdfium2.PdfDocument(self._typesetter.pdf(main, shared | data)) as part:
+                    whole.import_pages(part)
+                self._take_notes()
+            whole.save(made := io.BytesIO())
+            return made.getvalue(), len(whole)
 
     def images(
         self, numbers: Sequence[int], dots_per_inch: float, backs: bool = False
@@ -96,11 +111,9 @@ class Press:
         }
         return {each: [name for name, text in texts.items() if each in text] for each in lacking}
 
-    def _take_notes(self) -> list[Any]:
-        notes = self._typesetter.notes()
-        numbers = (note["overflow"] for note in notes if note.get("overflow", -1) >= 0)
+    def _take_notes(self) -> None:
+        numbers = (number for number in self._typesetter.notes() if number >= 0)
         self.overflowing |= dict.fromkeys(self.cards[number].name for number in numbers)
-        return notes
 
     def _write_pictures(self) -> dict[tuple[str, bool], str]:
         """For each picture, and whether it fills the card: its file, or nothing if it is damaged."""
@@ -113,7 +126,7 @@ class Press:
 
         def write(number: int) -> str:
             name, is_whole = wanted[number]
-            size, file = (width, height if is_whole else height / 2), f"art/{number}.jpg"
+            size, file = (width, height if is_whole else height / 2), f"art/{number}.pdf"
             return f"/{file}" * art.write(name, size, self._typesetter.root / file)
 
         with ThreadPoolExecutor(THREADS) as pool:

@@ -21,7 +21,7 @@
   if run.icon != "" { icon(run.icon, size: 0.9em) } else if run.bold { strong(lines(run.text)) } else { lines(run.text) }
 }
 
-#let overflows(face) = [#metadata((overflow: face.id)) <note>]
+#let overflows(face) = [#metadata(face.id) <note>]
 
 // The body at the largest size at which it fits. If it fits at none, the card is named.
 #let fitted(face, width, height, body, largest: 10pt, smallest: 4.5pt, word: "") = context {

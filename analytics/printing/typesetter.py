@@ -6,6 +6,7 @@ import shutil
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,7 +44,8 @@ class Typesetter:
                 shutil.copy(file, root / "own")
         self._characters: set[str] = set()
         self._compiler: typst.Compiler | None = None
-        self._fonts = [str(_dejavu()), str(root / "fonts"), str(root / "own")]
+        folders = [str(_dejavu()), str(root / "fonts"), str(root / "own")]
+        self._fonts = cache(lambda with_system: typst.Fonts(with_system, font_paths=folders))
 
     def pdf(self, main: str, data: Any) -> bytes:
         with self._setting(main, data) as compiler:
@@ -56,8 +58,8 @@ class Typesetter:
             made = compiler.compile(format="png", ppi=dots_per_inch)
         return made if isinstance(made, list) else [made or b""]
 
-    def notes(self) -> list[Any]:
-        """What the last document has said about itself."""
+    def notes(self) -> list[int]:
+        """The ids of the last document's cards that overflow."""
         assert self._compiler
         return list(json.loads(self._compiler.query("<note>", field="value")))
 
@@ -69,7 +71,7 @@ class Typesetter:
         # Searching the system's fonts can take seconds, so it is done only when they are needed.
         is_plain = not self._template and not _lacking(self._characters, [(_sans(), 0)])
         self._compiler = typst.Compiler(
-            str(self.root / main), str(self.root), self._fonts, is_plain
+            str(self.root / main), str(self.root), self._fonts(not is_plain)
         )
         try:
             yield self._compiler
@@ -83,7 +85,7 @@ class Typesetter:
 
     def without_font(self) -> set[str]:
         if lacking := _lacking(self._characters, [(_sans(), 0)]):
-            fonts = typst.Fonts(font_paths=self._fonts).fonts()
+            fonts = self._fonts(True).fonts()
             return _lacking(lacking, [(Path(font.path), font.index) for font in fonts if font.path])
         return set()
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -90,6 +91,8 @@ class Client(SeatClient):
         self.live = live
         self.viewer = viewer or live.host
         self._log = LogReader(self.viewer)
+        self._drawn = lru_cache(maxsize=8)(self._draw)
+        """Each view also has the panels of an earlier moment, which mostly stays the same."""
 
     def send(self, command: Command) -> None:
         self.live.send(self.viewer, command)
@@ -287,13 +290,23 @@ class Client(SeatClient):
         return cursor.node
 
     def _panels(self, node: Node, perspective: narration.Perspective | None = None) -> list[Panel]:
-        position = self.viewer.session.at(node)
         perspective = self.viewer.perspective if perspective is None else perspective
-        seat = self._me(perspective)
+        seat, names = self._me(perspective), tuple(self._names)
+        return self._drawn(self.viewer.session, node.id, perspective, seat, names)
+
+    def _draw(
+        self,
+        session: Session,
+        node: int,
+        perspective: narration.Perspective,
+        seat: int,
+        names: Names,
+    ) -> list[Panel]:
+        position = session.moments[node].position
         try:
             with position.game.errors_located():
                 known = narration.known(position, perspective)
-                panels = list(position.game.panels(position.rules, known, seat, self._names))
+                panels = list(position.game.panels(position.rules, known, seat, list(names)))
                 if position.game.path:
                     check_panels(panels)
                 return [completed(each, self.live.table.gallery) for each in panels]

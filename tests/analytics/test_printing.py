@@ -1,4 +1,4 @@
-"""`print`. The PDFs are read back with another library, PDFium."""
+"""`print`. The PDFs are read back and drawn by PDFium."""
 
 import json
 import re
