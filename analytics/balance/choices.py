@@ -292,8 +292,9 @@ class Choices:
             max(0, self._usual_swing(thing)),
         )
         is_pushed = push.value > (0 if cells_of(prober, thing.subject) else HABIT.sure / 2)
-        if is_favoured and not (is_pushed and swing.value - usual_swing > loss.value - usual):
-            is_all = not thing.things and loss.value > RUINOUS * prober.fair
+        is_all = not thing.things and loss.value > RUINOUS * prober.fair
+        swings_more = is_pushed and swing.value - usual_swing > loss.value - usual
+        if is_favoured and (is_all or not swings_more):
             way = "dearer" if self.liking(thing, "dearer") >= OVER_DEARER else "contested"
             said = (
                 f"{name} is {'the one way to win' if is_all else 'too strong'}: the bot takes it in "

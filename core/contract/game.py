@@ -21,7 +21,7 @@ from takeback.core.contract.hooks import Bot, Figures, Generated, Hooks
 from takeback.core.contract.options import MAX_PLAYERS, Cells, Rules, changed, settings, values_of
 from takeback.core.contract.panels import Panel
 from takeback.core.contract.prompts import ALL_SEEING, Event, Label, Names, Prompt
-from takeback.core.contract.source_files import GameFiles
+from takeback.core.contract.source_files import GameFiles, is_sheet
 from takeback.core.text.commands import suggested
 from takeback.core.text.grammar import words
 from takeback.core.text.spelling import match
@@ -106,7 +106,7 @@ class Game:
         self.content_note: str = given("content_note", "")
         self.version: int = given("version", 1)
         self._about = about
-        self.has_rules: bool = given("has_rules", True)
+        self.has_rules = not is_sheet(self.source)
         """If not, it is a sheet on a free table, which only people can play."""
         self.notices: Sequence[str] = () if self.has_rules else module.notices
         """What to tell whoever has loaded it."""
@@ -161,6 +161,10 @@ class Game:
 
         self.endings: Mapping[str, str] = given("endings", {})
         """For the name of an ending, a sentence that says why the game is over."""
+        if not isinstance(self.endings, Mapping):
+            raise GameError(
+                f"{self.source}: `endings` must be a dict. If yours is something else, rename it."
+            )
 
         self.measures: Callable[[Any, Any], Figures] | None = given("measures", None)
         self.figures: Callable[[Any, Any], Figures] | None = given("figures", None)

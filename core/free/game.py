@@ -50,7 +50,6 @@ def module_for(path: Path) -> ModuleType:
         title=title[:1].upper() + title[1:],
         players=range(1, 9),
         default_players=2,
-        has_rules=False,
         notices=notices,
         rules_text=read_text(written) if is_input(written) else "",
         endings={moves.ENDING: "The players have ended the game."},

@@ -117,7 +117,7 @@ class Client(SeatClient):
             phase=phase,
             seats=session.tree.seats,
             names=names,
-            rules=values_of(position.rules),
+            rules=values_of(position.rules) if viewer.is_host else {},
             panels=self._panels(node),
             earlier_panels=self._panels(since),
             since=since.step,

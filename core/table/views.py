@@ -191,6 +191,7 @@ class SeatView(Struct, frozen=True):
     names: Sequence[str]
     """As short as panels and lists need them. The log has them whole."""
     rules: dict[str, Any]
+    """For the host alone, since a sheet may have cells that are not on its cards."""
     panels: Sequence[Panel]
     earlier_panels: Sequence[Panel]
     """From the viewer's last move, or else from before the latest, so that what changed can stand out."""

@@ -22,6 +22,8 @@ from takeback.events.store import ART
 
 FONTS = (".ttf", ".otf")
 MOST_FOLDERS = 100
+ART_FOLDERS = ("art", "artwork", "assets", "illustrations", "images", "img")
+"""Beside a game of one file, only here is a picture taken for a card's just because of its name."""
 
 
 class Pictures:
@@ -56,11 +58,14 @@ def picture_files(game: Game) -> list[Path]:
         typed = [value for value in values_of(rules).values() if isinstance(value, str)]
         typed += [name for face in faces for name in (face.art, face.back)]
         found = [Path(os.path.normpath(home / name)) for name in typed if is_picture(name)]
-        near = Pictures(_pictures_near(home) if faces else ())
-        names = (
-            name for face in faces for name in (near.of(face), near.named(face.back or "back"))
-        )
-        found += [home / name for name in names if name]
+        near = list(_pictures_near(home) if faces else ())
+        art_folders = ("", (game.path or home).stem.casefold(), *ART_FOLDERS)
+        cited = Pictures(near)
+        unasked = Pictures(n for n in near if posixpath.dirname(n).casefold() in art_folders)
+        for face in faces:
+            front = (cited if face.art else unasked).of(face)
+            back = cited.named(face.back) if face.back else unasked.named("back")
+            found += [home / name for name in (front, back) if name]
     inside = home.resolve()
     pictures = (file for file in dict.fromkeys(found) if is_picture(file.name))
     return [f for f in pictures if os.path.isfile(f) and f.resolve().is_relative_to(inside)]

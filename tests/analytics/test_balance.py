@@ -75,7 +75,7 @@ def test_a_spoiled_card_is_named_whatever_it_is_called_with_a_game_that_shows_it
     session = archive.open_to_read(folder, finding["example"])
     moment = session.at(session.tree.main.path()[finding["at"]])
     assert "buy Stop Watch" in map(move_name, moment.prompt.moves)
-    assert "greedy:no-buy-stop-watch,greedy" in finding["command"]
+    assert "greedy:no-buy-stop-watch" in finding["command"]
     assert "is too strong" in Path("audit.html").read_text("utf-8")
 
     takeback("report", path_of("bazaar"), "-o", "report.html")

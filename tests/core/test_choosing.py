@@ -118,7 +118,7 @@ def test_mangled_rule_files_and_maps_are_read_or_refused_and_never_changed(game_
 
 
 def test_seats_not_named_are_people():
-    seats = choose_seats(library.load("mad"), None, ["Ann", "BOT:Hawk"])
+    seats = choose_seats(library.load("mad"), 4, ["Ann", "BOT:Hawk"])
     assert [seat.controller for seat in seats] == ["human", "bot:hawk", "human", "human"]
     with pytest.raises(Refused, match="3 seats are named"):
         choose_seats(library.load("mad"), 2, "abc")

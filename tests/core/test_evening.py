@@ -212,7 +212,8 @@ def test_another_game_turns_the_seats_under_the_same_or_todays_version(folder, t
     live.send(live.host, commands.PlayAgain(today))
     view = ann.view()
     assert [seat.name for seat in view.seats] == ["Player 1", "Random 2", "Ann"]
-    assert (view.held, view.rules, view.keen) == ([3], {"goal": goal, "most": 3}, [])
+    assert (view.held, view.rules, view.keen) == ([3], {}, [])
+    assert Client(live).view().rules == {"goal": goal, "most": 3}
     assert live.session.id != first.id
 
 

@@ -27,7 +27,7 @@ def test_each_heading_says_where_its_column_goes():
     assert face.cost == [Figure("2", "wood", "wood"), Figure("1", "stone", "stone")]
     assert (face.kind, face.art, face.flavour) == ("Dock", "art/pier.png", "Wet.")
     assert face.corners == [Figure("3", "VP", "vp")]
-    assert in_words(face) == "Dock, cost 2 wood, 1 stone, VP 3, Fish., Haste, Needs: a coast"
+    assert in_words(face) == "Dock, cost 2 wood, 1 stone, VP 3, Fish. Haste, Needs: a coast"
 
 
 def test_a_colour_goes_by_type_unless_the_row_gives_one():

@@ -28,6 +28,10 @@ FAME = ("__init__.py", "me.fame += card.fame", "me.fame += 2 * card.fame")
 FEW = ["-n", 6, "--seed", 1, "--jobs", 1, "--json"]
 
 
+def in_words(names, scores):
+    return ", ".join(f"{name} {score:g}" for name, score in zip(names[1:], scores, strict=True))
+
+
 def test_five_edits_leave_six_playtests_that_open_and_compare(folder):
     game, played = new_game(), []
     for change in (None, THUG, FAME, RENAME, HEAT, GOAL):
@@ -58,7 +62,7 @@ def test_five_edits_leave_six_playtests_that_open_and_compare(folder):
 def test_a_report_and_a_review_give_the_result_and_notes_as_they_were(folder):
     game = new_game()
     session = playtest(folder, game, note="Too slow")
-    scores = " / ".join(f"{score:g}" for score in session.node.entry.outcome.scores)
+    scores = in_words(session.names, session.node.entry.outcome.scores)
     edit(game, FAME)
     for target in ("latest", game):
         takeback("report", target, "-o", "r.md", "--playouts", 0, "-n", 0)
@@ -235,7 +239,7 @@ def test_a_session_without_a_version_keeps_its_record_and_takes_one_up(folder):
     edit(game, RENAME)
     takeback("report", "latest", "--game", game, "-o", "r.md", "--playouts", 0, "-n", 0)
     text = Path("r.md").read_text()
-    assert all(said in text for said in (" / ".join(f"{s:g}" for s in scores), "A late note"))
+    assert all(said in text for said in (in_words(["", "Ann", "Bob"], scores), "A late note"))
     assert len(archive.open_to_read(folder, "latest").tree.notes) == 1
     assert listed(game)[0]["sessions"] == 0
 

@@ -18,7 +18,7 @@ from takeback.tui.cli import shared
         "print cards.xlsx",
         "print cards.xlsx --tab Items --size mini --paper letter --backs",
         "print cards.xlsx --since v2",
-        "print survivalist -o survivalist.pdf",
+        "print my_game.py -o prototype.pdf",
         "print deck-builder --tts tts --png images",
     ),
 )

@@ -1,6 +1,7 @@
 """`host --no-screen`: the bots and the clock run without a table, and the host types a few words."""
 
 import asyncio
+import gc
 import signal
 import sys
 import threading
@@ -41,6 +42,7 @@ class Unattended:
         if live.session.tree.table_dice:  # Nobody is here to type the table's rolls in.
             self._try(partial(live.send, live.host, commands.UseTableDice(False)))
         self._try(live.start)
+        gc.freeze()  # Sweeping a long session's objects, which never die, would stall a move.
         ready()
         threading.Thread(target=self._read, args=(loop,), daemon=True).start()
         bots = asyncio.create_task(self._run_bots())
@@ -51,6 +53,7 @@ class Unattended:
                 self._report()
                 await asyncio.sleep(0.1)
         finally:
+            gc.unfreeze()
             bots.cancel()
             await self.hosting.stop()
 

@@ -593,7 +593,7 @@ def test_only_the_viewers_piece_is_solid():
     p = table(2)
     for viewer, pieces in ((0, ["@1", "@2"]), (1, ["██", "@2"]), (2, ["@1", "██"])):
         rows = p.game.panels(p.rules, p.view(viewer), viewer, NAMES)[0].rows
-        assert [rows[0][0].text.text, rows[2][0].text.text] == pieces
+        assert [rows[0][0].text[-1].text, rows[2][0].text[-1].text] == pieces
 
 
 def test_the_map_names_its_rows_and_columns():
@@ -602,7 +602,7 @@ def test_the_map_names_its_rows_and_columns():
     assert (city.row_names, city.column_names[25:]) == ([" 1"], ["z", "aa", "ab"])
     p = start("survivalist")
     city = p.game.panels(p.rules, p.state, 1, NAMES)[0]
-    assert (city.column_names, city.rows[3][10].text.text) == ([], "k ")
+    assert (city.column_names[10], city.row_names[21]) == ("k", "22")
 
 
 def test_a_useless_hand_is_asked_like_a_useful_one():
