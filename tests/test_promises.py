@@ -221,6 +221,14 @@ def test_a_version_2_data_folder_opens_whole(folder):
     assert archive.open_to_read(Folder(Path("elsewhere")), "latest").tree.main.ended
 
 
+def test_a_free_tables_playtest_opens_whole(folder):
+    """The free table's code is Takeback's own, so no version of the sheet holds it."""
+    takeback("import", ROOT / "tests/formats/v2/free-table.zip")
+    session = archive.open_to_read(folder, "latest")
+    kinds = {node.entry.kind for node in session.tree.main.path()[1:]}
+    assert (session.notices, session.tree.main.ended, kinds) == ([], True, {*session.game.events})
+
+
 def test_a_version_1_rule_file_still_means_the_same():
     rules = takeback(
         "simulate", "dark-winter", "--rules", SAMPLES / "rules.toml", "-n", 1, "--json"

@@ -151,6 +151,8 @@ def test_art_comes_only_from_the_sheets_folder_and_what_is_missing_is_named(tmp_
         f'<image href="{tmp_path}/private.png" width="9" height="3"/>'
         '<image href="../../private.png" width="9" height="3"/></svg>'
     )
+    (own.parent / "holiday").mkdir()
+    Image.new("RGB", (90, 60), (255, 0, 255)).save(own.parent / "holiday" / "Beach.png")
     (own / "torn.png").write_bytes(b"\x89PNG not really")
     (own / "link.png").symlink_to(tmp_path / "private.png")
     bad = {
@@ -161,7 +163,7 @@ def test_art_comes_only_from_the_sheets_folder_and_what_is_missing_is_named(tmp_
     }
     bad |= {"Web": "https://example.invalid/a.png", "Gone": "gone.png"}
     cells = "".join(f"{name},{art}\n" for name, art in bad.items())
-    Path("game/c.csv").write_text(f"Name,Art\nGood,\nDrawn,art\\drawn.svg\n{cells}")
+    Path("game/c.csv").write_text(f"Name,Art\nBeach,\nGood,\nDrawn,art\\drawn.svg\n{cells}")
     done = takeback("print", "game/c.csv", "-o", "out.pdf", "--json").json
     assert done["missing_art"].keys() - {"Drawn"} == bad.keys()
     colours = {colour for _, colour in picture_of(pages()[0]).getcolors(1 << 20)}
