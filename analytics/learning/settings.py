@@ -17,7 +17,7 @@ SURVEYED = 4000
 """Decisions, in the first look at a game."""
 FIRST_DECISIONS = 2000
 DECISIONS = 10_000
-"""To one update, from all workers together. They grow by 40 each time."""
+"""To one update, from all workers together. They grow by 20 each time."""
 
 AGAINST_GAMES_BOTS = 0.3
 """The share of its decisions. The rest are against itself."""
@@ -34,14 +34,9 @@ FEW_FACTS = 30
 """Where a view has more, each step moves the network further, so the rate is lower by their root."""
 SETTLING = 50
 """Updates. From about here on, the rate and the entropy fall in inverse proportion to their number."""
-FULL_EVIDENCE = 500
-"""A long game gives many decisions but few outcomes. With fewer than this, steps are smaller,
-unless the lead tells it as it goes how each move has turned out."""
 CLIP = 0.2
 TRACE = 0.9
 """Lambda, of generalised advantage estimation."""
-SHORT_TRACE = 0.8
-"""The same, so far as it plays for the lead."""
 LAST_TRACE = 0.4
 TRACE_HALVES = 40_000
 """Its values get better with the games, so after so many it is halfway down to that."""
@@ -53,11 +48,8 @@ CUT_OFF = 4.0
 MARGIN = 0.9
 """At first this share of a payoff is the lead in the standings, which tells a narrow loss from a
 rout. Playing for a lead is not playing to win, so that share fades."""
-ADVISED_MARGIN = 0.45
-"""The same, where an adviser gives it a start, so that it has less need of one from the lead."""
 MARGIN_HALVES = 50_000
 """After so many games."""
-VALUE_WEIGHT = 1.0
 ENTROPY = 0.02
 """What it would give up, in spreads of the payoff and over a seat's whole game, to keep its play
 varied. That is what makes it mix where there are secrets."""
@@ -66,9 +58,16 @@ WEIGHT_DECAY = 0.1
 AVERAGING = 0.12
 """The bot that is kept is a running average of the weights over about this share of the updates so
 far, which smooths their wobble."""
-MORE_AVERAGING = 0.3
-"""Where it mixes its play and has many games. There it circles round the best mix, so the average
-must take in whole circles."""
+
+# Where it mixes its play and has many games, it circles round the best mix.
+MAGNET = 0.4
+"""The price, as for entropy, of straying from that running average. It narrows the circles."""
+SAMPLED = 800
+"""Decisions of each update, which show how it played then."""
+REMEMBERED = 0.75
+"""The bot that is kept imitates its play over this share of those updates, the latest."""
+FEWEST_SAMPLES, MOST_SAMPLES = 20, 120
+IMITATION_RATES = (1e-3, 5e-4, 1e-4)
 
 CHECK_EVERY = 1.4
 """Its strength is measured whenever it has had so many times as many updates as at the last check."""
@@ -79,14 +78,7 @@ FINAL_SHARE = 0.03
 FEWEST_TO_JUDGE = 30
 """Games. With fewer, a run of luck would pass for one bot's being stronger than another."""
 
-# With few games to learn from, noise leads it astray, so it is wary: it stays near its adviser. With
-# many, that would only keep it from trying things.
-FEW_GAMES = 20_000
-MANY_GAMES = 100_000
-CAUTION = 2.0
-"""When wary, the price of straying: so many spreads of an advantage, over the root of the outcomes seen."""
-WARY_TRACE = 0.95
-"""When wary, it also leans less on its own values, or it would play for their errors."""
+FEW_GAMES, MANY_GAMES = 20_000, 100_000
 
 
 class Stage(NamedTuple):
@@ -96,23 +88,24 @@ class Stage(NamedTuple):
     barrier: float
     margin: float
     trace: float
+    mixing: float
+    """From 0 up to 1, as its games go from few to many."""
     wary: float
-    """From 1 down to 0."""
+    """From 1 down to 0, likewise. So far it is pulled to its adviser's play, and not to even odds."""
 
 
 def stage(training: Training, updates: int, games: int) -> Stage:
     age, known = updates / SETTLING, max(FEW_GAMES, min(games, MANY_GAMES))
-    wary = bool(training.adviser) * math.log(MANY_GAMES / known) / math.log(MANY_GAMES / FEW_GAMES)
-    margin = (ADVISED_MARGIN if training.adviser else MARGIN) * bool(training.lead_spread)
-    margin /= 1 + (games / MARGIN_HALVES) ** 2
-    trace = TRACE + wary * (WARY_TRACE - TRACE)
-    trace += margin * (SHORT_TRACE - trace)
+    mixing = math.log(known / FEW_GAMES) / math.log(MANY_GAMES / FEW_GAMES)
+    wary = bool(training.adviser) * (1 - mixing)
+    margin = MARGIN * bool(training.lead_spread) / (1 + (games / MARGIN_HALVES) ** 2)
     return Stage(
-        min(DECISIONS, FIRST_DECISIONS + 40 * updates),
+        min(DECISIONS, FIRST_DECISIONS + 20 * updates),
         LEARNING_RATE / min(10, math.hypot(1, age / 1.5)),
         ENTROPY + (FIRST_ENTROPY - ENTROPY) / (1 + age),
         BARRIER * (0.2 + margin) * (1 - wary),
         margin,
-        trace + (LAST_TRACE - trace) * (1 - margin) * games / (games + TRACE_HALVES),
+        TRACE + (LAST_TRACE - TRACE) * (1 - margin) * games / (games + TRACE_HALVES),
+        mixing,
         wary,
     )

@@ -109,7 +109,7 @@ class Trainer:
             training = lab.outcome(lab.submit(selfplay.survey, job, self.seconds / 3))
             self.best = TrainedBot(training, new_network(self._rng))
         mixes = Policy(self.game, self.best).mixes
-        learner = Learner(self.best.network, self._rng, training.games, mixes)
+        learner = Learner(self.best.network, self._rng, mixes)
         self._check(self.best, 2 * settings.FEWEST_TO_JUDGE, first=True)
         playing = self._play(TrainedBot(training, learner.network()))
         departures, first, checked, games_then = Departures(), self._updates, 0, 0

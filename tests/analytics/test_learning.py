@@ -29,6 +29,8 @@ from playing import start, walk
 from running import COMMAND, python, refusal, takeback, wait_until
 from sitting import ALL, COUNTER, ROOT, sit, write_game
 from takeback.analytics.learning import ppo, selfplay, settings
+from takeback.analytics.learning.average_play import AveragePlay
+from takeback.analytics.learning.gradients import Batch, forward, gradients
 from takeback.analytics.learning.ppo import new_network
 from takeback.analytics.learning.strength import Match
 from takeback.analytics.learning.trainer import Trainer
@@ -47,6 +49,42 @@ from takeback.core.table.live import LiveGame
 from truths import truth
 
 
+def made_up_batch(rng):
+    return Batch(
+        sparse.csr_array(rng.normal(size=(3, 2))),
+        np.array([2, 3, 2]),
+        np.array([1, 2, 1]),
+        np.array([-0.2, -1.0, -2.0]),
+        np.array([1.0, -0.5, -2.0]),
+        rng.normal(size=3),
+        sparse.csr_array(rng.normal(size=(7, 4))),
+        rng.normal(size=7),
+        rng.normal(size=7),
+        np.array([0.1, 0.9, 0.2, 0.3, 0.5, 0.6, 0.4]),
+    )
+
+
+def test_the_kept_bot_plays_the_mean_of_the_chances_and_not_of_the_weights(monkeypatch):
+    """It chose the first of two moves 99% of the time in one update in three, and else 40%. That is
+    59.7% on average. The mean of the scores would give 78%."""
+    monkeypatch.setattr(settings, "REMEMBERED", 1)
+    rng, keys = np.random.default_rng(1), {"view": np.arange(1), "move": np.arange(2)}
+    weights = {n: 0 * getattr(new_network(rng), n) for n in ppo._WEIGHTS}
+    weights |= {"view_weights": np.zeros((1, 128)), "output_bias": np.ones(49)}
+    none, pairs = np.zeros(800), np.zeros(1600)
+    views, moves = (
+        sparse.csr_array(np.ones((800, 1))),
+        sparse.csr_array(np.tile(np.eye(2), (800, 1))),
+    )
+    batch = Batch(views, np.full(800, 2), none.astype(int), none, none, none, moves, *[pairs] * 3)
+    average = AveragePlay(rng)
+    for chance in [0.99, 0.4, 0.4] * 8:
+        weights["move_weights"] = np.outer(np.log([chance, 1 - chance]), np.ones(48) / 48)
+        average.note(weights, keys, batch)
+    kept = np.exp(forward(average.imitated(weights, keys), batch).scores[0])
+    assert kept == pytest.approx((0.99 + 0.4 + 0.4) / 3, abs=0.02)
+
+
 def test_the_slopes_are_those_of_the_loss():
     rng = np.random.default_rng(1)
     weights = {
@@ -57,25 +95,12 @@ def test_the_slopes_are_those_of_the_loss():
         "view_weights": rng.normal(0, 0.3, (5, 128)),
         "move_weights": rng.normal(0, 0.3, (4, 48)),
     }
-    sizes, ints = np.array([2, 3, 2]), np.array
-    batch = ppo.Minibatch(
-        rng.normal(size=(3, 3)),
-        sparse.csr_array(rng.normal(size=(3, 2))),
-        ints([1, 0, 1, 1, 0], bool),
-        sparse.csr_array(rng.normal(size=(7, 4))),
-        sizes,
-        ints([0, 2, 5]),
-        ints([1, -1, 0]),
-        ints([1, 2, 1]),
-        ints([-0.2, -1.0, -2.0]),
-        ints([1.0, -0.5, -2.0]),
-        rng.normal(size=3),
-    )
-    for name, slope in ppo.gradients(weights, batch, 0.3, 0.6, 0.2)[1].items():
+    batch, ints = made_up_batch(rng), np.array
+    rest = rng.normal(size=(3, 3)), ints([1, 0, 1, 1, 0], bool), 0.3, 0.2
+    for name, slope in gradients(weights, batch, *rest)[1].items():
         nudge = rng.normal(0, 1e-6, slope.shape)
         higher, lower = (
-            ppo.gradients(weights | {name: weights[name] + s * nudge}, batch, 0.3, 0.6, 0.2)[0]
-            for s in (1, -1)
+            gradients(weights | {name: weights[name] + s * nudge}, batch, *rest)[0] for s in (1, -1)
         )
         assert (higher - lower) / 2 == pytest.approx((slope * nudge).sum(), rel=1e-4), name
 
