@@ -6,13 +6,14 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from takeback.analytics.balance import arc, skill
-from takeback.analytics.balance.choices import Choices, things_to_weigh
+from takeback.analytics.balance.choices import Choices
 from takeback.analytics.balance.cures import find_cure
 from takeback.analytics.balance.draws import Draws
 from takeback.analytics.balance.factions import judge_factions, names_in
 from takeback.analytics.balance.games import Games, Played, Trial, get_ready
 from takeback.analytics.balance.judge import train_judge
 from takeback.analytics.balance.prober import Prober
+from takeback.analytics.balance.restricted import Worths, things_to_weigh
 from takeback.analytics.balance.result import Audit, Reported, reported
 from takeback.analytics.balance.seats import favoured_side, judge_seats
 from takeback.analytics.balance.verdicts import GROSS, LUCK, Finding, Section, Size, Verdicts
@@ -44,7 +45,7 @@ class _Inquiry:
         self.prober, self.least = prober, least
         self.trial = Trial(prober.seated(prober.judge), prices=prober.prices)
         self.plain, self.restricted = Games(), list[Played]()
-        self.things = self.trial.habits
+        self.worths = Worths(prober, (), ())
         self.verdicts, self.sections = Verdicts(prober, only), list[Section]()
         self.ladder = ({"random": random} if random else {}) | {prober.judge: self.plain.played}
         self.seat_trial = self.trial
@@ -56,15 +57,17 @@ class _Inquiry:
             return
         if not self.restricted:
             prober.set_unit([game.edges[0] for game in plain.played])
-            self.things = things_to_weigh(prober, plain)
-        rest = seconds * RESTRICTED / (PLAIN + RESTRICTED)
-        if self.things:
-            self.restricted += prober.games(Trial(self.trial.job, habits=self.things), rest).played
-        else:
+            self.worths = Worths(prober, things_to_weigh(prober, plain), ())
+        rest, things = seconds * RESTRICTED / (PLAIN + RESTRICTED), self.worths.things
+        for share in (0.3, 0.7) if things else ():
+            trial = Trial(self.trial.job, habits=self.worths.habits())
+            self.restricted += prober.games(trial, share * rest).played
+            self.worths = Worths(prober, things, self.restricted)
+        if not things:
             self._play(rest)
-        others = [*(thing.subject for thing in self.things), *names_in(plain.played)]
+        others = [*(thing.subject for thing in things), *names_in(plain.played)]
         self.sections = [
-            Choices(prober, plain, self.things, self.restricted).section(),
+            Choices(prober, plain, self.worths).section(),
             Draws(prober, self.trial, plain.played, others).section(),
             arc.judge_arc(prober, self.trial, plain.played),
         ]

@@ -1,8 +1,4 @@
-"""What a seat can buy, take or do, judged by restricted play (Jaffe and others, 2012).
-
-In the screening games each side is denied a few things at random, and must take a few whenever it
-can. So one batch of games shows what each thing is worth to those who have the choice.
-"""
+"""What a seat can buy, take or do: too strong, too weak, or strong only in a pair."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,12 +7,10 @@ from functools import cached_property
 from itertools import combinations
 from statistics import median
 
-import numpy as np
-from scipy.special import ndtr
-
 from takeback.analytics.balance.cures import cells_of
-from takeback.analytics.balance.games import ALWAYS, NEVER, Games, Played, Trial
+from takeback.analytics.balance.games import Games, Trial
 from takeback.analytics.balance.prober import Prober
+from takeback.analytics.balance.restricted import Worths, on_offer
 from takeback.analytics.balance.skill import edge_against
 from takeback.analytics.balance.verdicts import (
     EDGE,
@@ -35,9 +29,6 @@ from takeback.core.text.grammar import some
 from takeback.core.text.spelling import normalised
 from takeback.events.errors import Refused
 
-MOST_THINGS = 40
-SELDOM = 0.1
-"""A thing that is offered to fewer of the seats than this cannot be weighed."""
 OVER_DEARER, OVER_NEXT, OVER_EQUALS, EVERY_TIME = 0.4, 0.5, 0.7, 0.85
 """A thing is favoured if the judge takes it in this share of its chances: beside anything dearer,
 beside something a little dearer, or where nothing is dearer. The last is for what is no card."""
@@ -46,76 +37,14 @@ SHUNNED = 0.12
 """Of the share in which it takes the usual thing of that kind."""
 RUINOUS = 0.6
 """Of a fair share of the wins. To lose so much is to be out of the game."""
-SOFTNESS = 0.6
-"""In screening, a win is blurred by so many spreads of the final lead, which cuts the noise."""
-
-
-def things_to_weigh(prober: Prober, plain: Games) -> tuple[About, ...]:
-    """Not what a seat does with a card that is at hand, nor a move that costs it no other."""
-    counts, seats, prices = plain.counts, prober.players * len(plain.played), prober.prices
-    things = [
-        thing
-        for thing, way in counts
-        if way == "first"
-        and counts[thing, "at hand"] < 0.7 * counts[thing, "first"] >= 0.7 * SELDOM * seats
-        and counts[thing, "contested"]
-        and (
-            prices[thing] is not None
-            or counts[thing, "free"] <= 0.8 * counts[thing, "contested taken"]
-        )
-    ]
-    return tuple(
-        sorted(things, key=lambda thing: (-counts[thing, "first"], str(thing)))[:MOST_THINGS]
-    )
+MOST_WEAK = 3
 
 
 class Choices:
-    def __init__(
-        self, prober: Prober, plain: Games, things: Sequence[About], games: Sequence[Played]
-    ) -> None:
-        self.prober, self.counts, self.things = prober, plain.counts, things
-        self.prices = {t: price for t in things if (price := prober.prices[t]) is not None}
-        self.loss: dict[About, Estimate] = {}
-        """What a side loses by being denied it."""
-        self.push: dict[About, Estimate] = {}
-        """What it gains by taking it every time."""
-        if things and games:
-            self._weigh(games)
-
-    def _weigh(self, games: Sequence[Played]) -> None:
-        at, sides = {thing: n for n, thing in enumerate(self.things)}, len(games[0].edges)
-        habits = np.zeros((len(games), sides, len(at)), np.int8)
-        for row, game in zip(habits, games, strict=True):
-            for side, own in enumerate(game.habits):
-                row[side, [at[thing] for thing in own]] = list(own.values())
-        self._denied, self._edges = (
-            habits == NEVER,
-            np.array([game.edges for game in games]) / self.prober.unit,
-        )
-        leads = np.array([game.leads for game in games])
-        if leads.any() and np.mean((leads > 0) == (self._edges > 0), where=leads != 0) > 0.95:
-            # The factor undoes what the blurring takes off a small change in the chance to win.
-            self._edges = np.hypot(1, SOFTNESS) * ndtr(leads / leads.std() / SOFTNESS)
-        effects = self._effects(np.concatenate([self._denied, habits == ALWAYS], axis=2))
-        self.loss = {thing: shifted(effects[n], 0, -1) for thing, n in at.items()}
-        self.push = {thing: effects[len(at) + n] for thing, n in at.items()}
-
-    def _effects(self, habits: np.ndarray) -> list[Estimate]:
-        """By least squares. A rival's habit helps a side as much as its own would harm it."""
-        games, sides, size = habits.shape
-        own = habits.astype(np.float32)
-        rows = (
-            own - (own.sum(1, keepdims=True) - own) / (sides - 1) if sides > 1 else own
-        ).reshape(-1, size)
-        rows, edges = rows - rows.mean(0), self._edges.ravel() - self._edges.mean()
-        inverse = np.linalg.inv(rows.T @ rows + np.eye(size))
-        values = inverse @ (rows.T @ edges)
-        noise = (np.var(edges - rows @ values) + 1 / games) * sides / max(1, sides - 1)
-        reaches = 1.96 * np.sqrt(noise * np.diag(inverse))
-        return [
-            Estimate(float(v), float(v - r), float(v + r), games)
-            for v, r in zip(values, reaches, strict=True)
-        ]
+    def __init__(self, prober: Prober, plain: Games, worths: Worths) -> None:
+        self.prober, self.plain, self.counts, self.worths = prober, plain, plain.counts, worths
+        self.things, self.loss, self.push = worths.things, worths.loss, worths.push
+        self.prices = {t: price for t in self.things if (price := prober.prices[t]) is not None}
 
     def liking(self, thing: About, way: str = "offered") -> float:
         return self.counts[thing, f"{way} taken"] / max(20, self.counts[thing, way])
@@ -170,15 +99,6 @@ class Choices:
     def _is_narrow(self) -> bool:
         return sum(map(self._is_shunned, self.things)) > max(2, len(self.things) / 3)
 
-    def _swing(self, thing: About) -> Estimate:
-        """From never taking it to always taking it."""
-        loss, push = self.loss[thing], self.push[thing]
-        value, reach = (
-            loss.value + push.value,
-            float(np.hypot(loss.value - (loss.low or 0), push.value - (push.low or 0))),
-        )
-        return Estimate(value, value - reach, value + reach, loss.count)
-
     def _usual_swing(self, thing: About) -> float:
         """Among the things that are nearest in price."""
         peers = [each for each in self._family(thing) if not self._is_shunned(each)]
@@ -186,27 +106,25 @@ class Choices:
             peers = sorted(
                 peers, key=lambda each: abs(self.prices.get(each, 0) - self.prices[thing])
             )[:3]
-        return median(self._swing(each).value for each in peers) if peers[2:] else 0.0
+        return median(self.worths.swing(each).value for each in peers) if peers[2:] else 0.0
 
     def section(self) -> Section:
-        section, offered = Section("Cards and moves that are chosen"), {t for t, _ in self.counts}
+        section = Section("Cards and moves that are chosen")
         known = [
             t for t, loss in self.loss.items() if loss.value - (loss.low or 0) < 2 * EDGE.matters
         ]
         named = {thing.subject for thing in self.things}
         rare = [
             t
-            for t in offered
-            if self.counts[t, "at hand"] < 0.7 * self.counts[t, "first"]
-            and t.subject not in named
-            and cells_of(self.prober, t.subject)
+            for t in on_offer(self.plain)
+            if t.subject not in named and cells_of(self.prober, t.subject)
         ]
         section.judged = len(known), len(self.things) + len(rare)
         if rough := sorted(map(str, [*rare, *(t for t in self.things if t not in known)])):
             section.unjudged.append(
                 f"{some(rough)} came up too seldom, or need more time, to be weighed."
             )
-        if not offered:
+        if not self.counts:
             section.judged = 0, 2
             section.unjudged.append(
                 "No moves could be weighed. Moves that differ only in their numbers count as one."
@@ -219,12 +137,13 @@ class Choices:
                 f"The bot hardly ever takes {some(shunned)}. So many may be weak, but it is as likely that it "
                 "has not learned how to use them."
             )
+        weak: list[Nominee] = []
         for thing in self.things:
-            with suppress(
-                Refused
-            ):  # A rare move may have no name by which a bot can be told of it.
+            # A rare move may have no name by which a bot can be told of it.
+            with suppress(Refused):
                 section.nominees += self._too_strong(thing)
-                section.nominees += self._too_weak(thing, thing in shunned and not self._is_narrow)
+                weak += self._too_weak(thing, thing in shunned and not self._is_narrow)
+        section.nominees += sorted(weak, key=lambda each: -each.guess.value)[:MOST_WEAK]
         with suppress(Refused):
             section.nominees += self._combos()
         ranked = sorted(self.things, key=lambda thing: -self.loss[thing].value)
@@ -248,7 +167,6 @@ class Choices:
         kind: Kind,
         thing: About,
         trial: Trial,
-        sign: int,
         guess: Estimate,
         usual: float,
         said: str,
@@ -264,7 +182,7 @@ class Choices:
             kind=kind,
             subject=str(thing),
             trial=trial,
-            measure=lambda game: (sign * game.edge / prober.unit, 1),
+            measure=lambda game: (-game.edge / prober.unit, 1),
             size=PAIR
             if size is EDGE and kind != "underpowered" and self._is_dearest(thing)
             else size,
@@ -286,12 +204,14 @@ class Choices:
         peers = [self.loss[each].value for each in self._family(thing)]
         if thing in self.goals:
             return
-        is_favoured, swing = self._is_favoured(thing), self._swing(thing)
+        is_favoured, swing = self._is_favoured(thing), self.worths.swing(thing)
         usual, usual_swing = (
             max(0, median(peers)) if peers[3:] else 0,
             max(0, self._usual_swing(thing)),
         )
-        is_pushed = push.value > (0 if cells_of(prober, thing.subject) else HABIT.sure / 2)
+        is_pushed = push.value > (
+            -loss.value / 3 if cells_of(prober, thing.subject) else HABIT.sure / 2
+        )
         is_all = not thing.things and loss.value > RUINOUS * prober.fair
         swings_more = is_pushed and swing.value - usual_swing > loss.value - usual
         if is_favoured and (is_all or not swings_more):
@@ -303,14 +223,18 @@ class Choices:
             )
             trial = prober.match(self._bot(no=[thing]), prober.judge)
             kind: Kind = "dominant-strategy" if is_all else "overpowered"
-            yield self._nominee(kind, thing, trial, -1, loss, usual, said)
+            yield self._nominee(kind, thing, trial, loss, usual, said)
         elif is_pushed:
-            said = f"{name} is too strong: a player who always takes it gains {{}} on those who never do."
-            trial = prober.match(self._bot(always=[thing]), self._bot(no=[thing]))
-            yield self._nominee("overpowered", thing, trial, 1, swing, usual_swing, said)
+            # One lone taker would get every copy, which is not how the card is met in play.
+            said = f"{name} is too strong: a player who never takes it loses {{}} to those who always do."
+            trial = prober.match(self._bot(no=[thing]), self._bot(always=[thing]))
+            yield self._nominee("overpowered", thing, trial, swing, usual_swing, said)
 
     def _too_weak(self, thing: About, is_shunned: bool) -> Iterator[Nominee]:
-        """A card that costs nothing where others have a price, such as a curse, is not meant to be bought."""
+        """A card that costs nothing where others have a price, such as a curse, is not meant to be
+        bought. Nor is one that the seats start with."""
+        if self.counts[thing, "at hand"] > 0.9 * self.counts[thing, "first"]:
+            return
         is_trap = (self.loss[thing].high or 0) < -EDGE.sure
         if (is_shunned or is_trap) and self.prices.get(thing) != 0 and self._family(thing):
             why = "the bot hardly ever takes it" if is_shunned else "the bot does better without it"
@@ -318,23 +242,26 @@ class Choices:
                 f"{_called(thing)} is too weak: {why}, and a player who always takes it loses {{}}."
             )
             trial = self.prober.match(self._bot(always=[thing]), self._bot(no=[thing]))
-            swing, usual = shifted(self._swing(thing), 0, -1), max(0, -self._usual_swing(thing))
-            yield self._nominee("underpowered", thing, trial, -1, swing, usual, said)
+            swing, usual = (
+                shifted(self.worths.swing(thing), 0, -1),
+                max(0, -self._usual_swing(thing)),
+            )
+            yield self._nominee("underpowered", thing, trial, swing, usual, said)
 
     def _combos(self) -> Iterator[Nominee]:
         """Of two cards that are strong only together, it costs no more to be denied both than one."""
         prober = self.prober
+        usual = median(loss.value for loss in self.loss.values()) * (len(self.loss) > 4)
         needed = [
             t
-            for t in self.things
-            if (self.loss[t].low or 0) > EDGE.matters and cells_of(prober, t.subject)
-        ]
-        needed = [
-            t for t in needed if self.push[t].value > -self.loss[t].value and t not in self.goals
+            for t, loss in self.loss.items()
+            if (loss.low or 0) > EDGE.matters + max(0, usual)
+            and self.push[t].value > -loss.value
+            and cells_of(prober, t.subject)
+            and t not in self.goals
         ]
         for a, b in combinations(needed[:8], 2):
-            pair = self._denied[:, :, [self.things.index(a), self.things.index(b)]]
-            first, second, both = self._effects(np.dstack([pair, pair.all(axis=2)]))
+            first, second, both = self.worths.of_pair(a, b)
             if both.value > 0.6 * -min(first.value, second.value):
                 trial = prober.match(self._bot(no=[a]), prober.judge)
                 control = prober.seated(self._bot(no=[a, b]), self._bot(no=[b])).bots

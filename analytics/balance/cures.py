@@ -168,7 +168,7 @@ def other_changes(
     if (pair := both(lambda g: (g.rounds, 1))) and abs(
         pair[1].value / (pair[0].value or 1) - 1
     ) >= OTHER_LENGTH:
-        yield "", f"a game then lasts {pair[1].value:.0f} {unit}s, and not {pair[0].value:.0f}"
+        yield "", f"a game then lasts {pair[1].value:.0f} {unit}s instead of {pair[0].value:.0f}"
     shares: dict[str, tuple[str, Any]] = {
         f"seat-{side[0]}": (
             f"seat {side[0]} takes {{}} of the wins",
@@ -191,5 +191,5 @@ def other_changes(
         if (pair := both(measure)) and abs(pair[0].value - pair[1].value) >= EDGE.matters:
             yield (
                 about,
-                f"{said.replace('{}', f'{pair[1].value:.0%}')}, and not {pair[0].value:.0%}",
+                f"{said.replace('{}', f'{pair[1].value:.0%}')} instead of {pair[0].value:.0%}",
             )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import count, groupby, takewhile
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -42,14 +42,21 @@ class Prices(dict[About, float | None]):
         return found
 
 
+class Habit(NamedTuple):
+    """The chances, for each side in each game, that it never makes a move, and that it always does."""
+
+    thing: About
+    never: float
+    always: float
+
+
 class Trial(Struct, frozen=True):
     """Games to play. Game `index` of a plain one is the game that a simulation of its job plays."""
 
     job: Job
     control: tuple[str, ...] = ()
     """Other bots, which play each game again on the same seed."""
-    habits: tuple[About, ...] = ()
-    """Each side never makes a few of these moves, and always makes a few, picked at random."""
+    habits: tuple[Habit, ...] = ()
     prices: Prices | None = None
     """If they are given, the choices and the draws are counted."""
 
@@ -188,10 +195,9 @@ def _liking(habits: Mapping[About, int], move: Event) -> int:
     return habits.get(thing_of(move), 0)
 
 
-def _habits(things: Sequence[About], rng: Random) -> dict[About, int]:
-    never, always = min(0.25, 2.5 / len(things)), min(0.15, 1.2 / len(things))
-    drawn = {thing: rng.random() for thing in things}
-    return {t: NEVER if r < never else ALWAYS for t, r in drawn.items() if r < never + always}
+def _habits(habits: Sequence[Habit], rng: Random) -> dict[About, int]:
+    drawn = ((rng.random(), *habit) for habit in habits)
+    return {t: NEVER if r < no else ALWAYS for r, t, no, always in drawn if r < no + always}
 
 
 def _count_choices(playout: Playout, prices: Prices, counts: Counter[Any]) -> None:

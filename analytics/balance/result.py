@@ -56,6 +56,7 @@ def reported(prober: Prober, finding: Finding, flags: Sequence[str]) -> Reported
             f"{'cures it' if cure.confirmed else 'makes it smaller'}: on fresh seeds, {left} is left."
         )
         advice += f" But {join_with_and(cure.moves)}." * bool(cure.moves)
+    alike = f" The screening says much the same of {join_with_and(finding.alike)}, with the same numbers."
     name, *rest = nominee.command
     kept = [flag for flag in flags if name != "check" or not flag.startswith("--max-rounds")]
     numbers = size.value, size.low, size.high
@@ -63,7 +64,7 @@ def reported(prober: Prober, finding: Finding, flags: Sequence[str]) -> Reported
     return Reported(
         nominee.kind,
         nominee.subject,
-        nominee.words(size),
+        nominee.words(size) + alike * bool(finding.alike),
         *numbers,
         finding.example or None,
         finding.at or 0,

@@ -110,6 +110,8 @@ class Finding(Struct):
     cure: Cure | None = None
     example: str = ""
     at: int | None = None
+    alike: list[str] = []
+    """Other cards of its design, which it stands for."""
 
     @property
     def size(self) -> Estimate:
@@ -175,9 +177,23 @@ class Verdicts:
             )
             if self._only:
                 is_wanted = self._only in each.subject.casefold() and each.guess.value > 0
-            if is_wanted and (each.kind, each.subject) not in met and len(met) < MOST_NOMINEES:
+            if not is_wanted or (each.kind, each.subject) in met:
+                continue
+            twins = (f for f in (*self.confirmed, *self.open) if self._are_alike(f.nominee, each))
+            if not self._only and (twin := next(twins, None)):
+                twin.alike += [each.subject] * (each.subject not in twin.alike)
+            elif len(met) < MOST_NOMINEES:
                 met.add((each.kind, each.subject))
                 self.open.append(Finding(each, Evidence(each.measure), 0.0))
+
+    def _are_alike(self, a: Nominee, b: Nominee) -> bool:
+        """One design in two suits has the same numbers, and the screening cannot tell the two apart."""
+        first, second = (sorted(str(self.prober.job.rules[n]) for n in x.levers) for x in (a, b))
+        overlap = min(a.guess.high or 0, b.guess.high or 0) > max(
+            a.guess.low or 0, b.guess.low or 0
+        )
+        is_card = a.kind == b.kind and a.kind.endswith("powered") and len(first) > 1
+        return is_card and first == second and overlap
 
     def withdraw(self, kind: Kind) -> None:
         for each in (self.open, self.cleared, self.confirmed):

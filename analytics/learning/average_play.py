@@ -47,7 +47,7 @@ class AveragePlay:
             for parts in zip(*batches, strict=True)
         ]
         adam = Adam(weights, self._rng)
-        adam.fit(Batch(*joined), settings.IMITATION_RATES, 0, 1)
+        adam.fit(Batch._make(joined), settings.IMITATION_RATES, 0, 1)
         return adam.weights
 
 

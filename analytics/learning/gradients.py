@@ -36,7 +36,7 @@ class Batch(NamedTuple):
         sizes, cut = self.sizes[rows], self._fields.index("moves")
         shifts = self.starts[rows] - np.cumsum(sizes) + sizes
         moves = np.arange(sizes.sum()) + np.repeat(shifts, sizes)
-        return Batch(*(each[rows] for each in self[:cut]), *(each[moves] for each in self[cut:]))
+        return Batch._make(each[rows if n < cut else moves] for n, each in enumerate(self))
 
 
 class Layers(NamedTuple):

@@ -71,8 +71,9 @@ class Learner:
         if self._mixes and stage.mixing:
             self._average_play.note(weights, self._keys, batch)
             pull_back += (magnet := settings.MAGNET * stage.mixing * per_game)
-            pulled = forward(self._average, batch).scores - batch.anchor
-            batch = batch._replace(anchor=batch.anchor + pulled * magnet / pull_back)
+            batch.anchor[:] += (
+                (forward(self._average, batch).scores - batch.anchor) * magnet / pull_back
+            )
         facts = sum(len(part.views.tokens) for part in parts) / count
         rate = stage.rate * min(1.0, math.sqrt(settings.FEW_FACTS / facts))
         self._adam.fit(batch, [rate] * settings.EPOCHS, pull_back, stage.barrier)

@@ -164,7 +164,22 @@ def test_the_games_goal_and_a_card_that_good_play_shuns_are_no_findings():
     found = audit(game, bot="smithy", minutes=0.15, more=["--max-rounds", 40])
     assert [subject for kind, subject in kinds(found) if kind == "overpowered"] == []
     assert found["moves"][0]["name"] == "buy Province"
-    assert "buy Copper" not in [move["name"] for move in found["moves"]]
+    worths = {move["name"]: move["worth"] for move in found["moves"]}
+    assert worths["buy Copper"] < worths["buy Province"] / 2
+    assert ("underpowered", "buy Estate") not in kinds(found)
+
+
+def test_a_drafted_card_that_is_never_passed_on_is_still_weighed():
+    game = path_of("lanterns")
+    found = audit(game, "cards.Moss Globe.glow=400", bot="random:always-moss-globe", minutes=0.05)
+    assert "hang Moss Globe" in [move["name"] for move in found["moves"]]
+
+
+def test_one_design_in_several_suits_is_one_finding():
+    changes = (f"cards.{name} Globe.glow=400" for name in ("Moss", "Dusk"))
+    found = audit(path_of("lanterns"), *changes, minutes=0.15)
+    (finding,) = (each for each in found["findings"] if each["kind"] == "overpowered")
+    assert ("Moss Globe" in finding["text"], "Dusk Globe" in finding["text"]) == (True, True)
 
 
 def test_a_game_that_crashes_has_that_as_its_first_finding_with_the_seed():

@@ -1,7 +1,8 @@
 """The audit's blind trial: each stranger's game as it was written, and then with flaws planted in it.
 
 Each audit trains its own bot, and has $AUDIT_MINUTES in all (three unless you set it). It meets two
-plants, one mild and one gross. $ROUNDS says how many such audits each game gets, and $ONLY picks games.
+plants, one mild and one gross. $ROUNDS says how many such audits each game gets, and $ONLY picks games,
+which may also be those in `flawed` that have `DIALS`.
 The trial takes hours, so with $RECORD it keeps its results in that folder, and goes on from there.
 """
 
@@ -10,14 +11,16 @@ import os
 import tempfile
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 from planting import GROSS, MILD, Plant, Planter
 
+import flawed
 from strangers import GAMES
 from takeback.analytics.balance.audit import Auditor
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.simulation.jobs import Job
-from takeback.analytics.simulation.lab import Lab
+from takeback.analytics.simulation.lab import Lab, Stopped
 from takeback.analytics.simulation.sides import lineups_of
 from takeback.analytics.statistics.evidence import Evidence
 from takeback.core.contract.options import changed
@@ -33,7 +36,15 @@ SORTS = [
     ("seat", "card"),
 ]
 """Of the gross plant, and of the mild one, which is measured with the other in place."""
-LONG_RUN = 4000
+LONG_RUN = 3000
+ALL = [*GAMES, *map(flawed.path_of, ("jewellers", "lanterns", "tides"))]
+
+
+class WithoutCures(Auditor):
+    """It stops once its findings are settled. The time for cures is still set aside."""
+
+    def _keep_examples(self):
+        raise Stopped("Stopped.")
 
 
 def job_of(path, seed, plants=()):
@@ -45,9 +56,10 @@ def job_of(path, seed, plants=()):
 
 
 def audited(path, seed, plants, data):
-    """Each finding, and whether a long run of its experiment puts it under half of what matters."""
+    """Each finding, and whether a long run of its experiment puts it under half of what matters.
+    The rest is for reading why a plant was missed."""
     with Lab(Folder(Path(data)).use()) as lab:
-        auditor = Auditor(lab, job_of(path, seed, plants), 60 * MINUTES)
+        auditor = WithoutCures(lab, job_of(path, seed, plants), 60 * MINUTES)
         auditor.run_in_time(())
         prober, found, runs = auditor.prober, [], {}
         for each in auditor.findings:
@@ -68,7 +80,17 @@ def audited(path, seed, plants, data):
                 }
                 | {"false": is_false, "seconds": each.seconds}
             )
-    return found
+        verdicts = auditor.inquiry.verdicts
+        tested = [
+            f"{state} {(n := f.nominee).kind} {n.subject}: {n.guess.value:.3f}, then {f.evidence.value:.3f} "
+            f"in {f.games} games, less {n.usual:.3f}"
+            for state in ("confirmed", "open", "cleared")
+            for f in getattr(verdicts, state)
+        ]
+        screened = {
+            name: facts for each in auditor.inquiry.sections for name, facts in each.facts.items()
+        }
+    return {"findings": found, "tested": tested, "screened": screened, "games": lab.played}
 
 
 def planted(path, number, data):
@@ -90,13 +112,13 @@ def planted(path, number, data):
 
 def trial(record, path, round_number):
     """Round 0 is the game as it was written. Its bot then measures the plants."""
-    file, number = record / f"{path.name}-{round_number}.json", GAMES.index(path) + 3 * round_number
+    file, number = record / f"{path.name}-{round_number}.json", ALL.index(path) + 3 * round_number
     if not file.exists():
         with tempfile.TemporaryDirectory() as scratch:
             own = record / path.name
             plants = planted(path, number, own) if round_number else []
-            found = audited(path, number, plants, scratch if round_number else own)
-        file.write_text(json.dumps({"plants": plants, "findings": found}))
+            audit = audited(path, number, plants, scratch if round_number else own)
+        file.write_text(json.dumps({"plants": plants, **msgspec.to_builtins(audit)}))
     done = json.loads(file.read_text())
     plants, found = [Plant(*each) for each in done["plants"]], done["findings"]
     said = "; ".join(
@@ -111,7 +133,7 @@ def trial(record, path, round_number):
 
 def run(place, report):
     (record := Path(os.environ.get("RECORD", place))).mkdir(exist_ok=True)
-    games = [path for path in GAMES if path.name in os.environ.get("ONLY", path.name).split()]
+    games = [path for path in ALL if path.name in os.environ.get("ONLY", "").split()] or GAMES
     rounds = [
         {path: trial(record, path, n) for path in games}
         for n in range(int(os.environ.get("ROUNDS", "3")) + 1)

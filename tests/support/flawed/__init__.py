@@ -1,7 +1,8 @@
-"""Small games that are fair by construction, with options that plant a flaw. The audit was developed on them."""
+"""Small games that are fair by construction, until an option or a cell is changed. The audit was developed on them."""
 
 from pathlib import Path
 
 
 def path_of(game):
-    return Path(__file__).with_name(f"{game}.py")
+    folder = Path(__file__).with_name(game)
+    return folder if folder.is_dir() else folder.with_suffix(".py")
