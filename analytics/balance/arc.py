@@ -19,6 +19,7 @@ from takeback.analytics.balance.verdicts import (
     Nominee,
     Section,
     Size,
+    saying,
 )
 from takeback.analytics.documents.document import Paragraph, TableBlock
 from takeback.analytics.statistics.evidence import Evidence
@@ -39,16 +40,13 @@ def crash_finding(prober: Prober) -> Finding | None:
     if not prober.crashes:
         return None
     (job, index, error), times = prober.crashes[0], plural(len(prober.crashes), "time")
-    nominee = _nominee(prober, Trial(job), (), "crash", lambda game: None, STALLS, "", 1)
-    nominee.words = lambda _: (
-        f"The game crashed {times}, first with seed {job.seed_of(index)}: {error}"
-    )
-    nominee.command = ["check"]
+    said = f"The game crashed {times}, first with seed {job.seed_of(index)}: {error}"
+    nominee = _nominee(Trial(job), (), "crash", lambda game: None, STALLS, "", 1)
+    nominee.words, nominee.command = lambda _: said, ["check"]
     return Finding(nominee, Evidence(nominee.measure), 0.0)
 
 
 def _nominee(
-    prober: Prober,
     plain: Trial,
     games: Sequence[Played],
     kind: Kind,
@@ -64,8 +62,7 @@ def _nominee(
         measure=measure,
         size=size,
         guess=Evidence(measure, games).estimate(),
-        words=lambda found: said.replace("{}", percent(found)),
-        command=["simulate", "--bots", plain.job.bots[0]],
+        words=saying(said, percent),
         weight=weight,
     )
 
@@ -77,14 +74,7 @@ def stall_nominee(prober: Prober, plain: Trial, games: Sequence[Played]) -> Nomi
     example = f" One has the seed {plain.job.seed_of(longest.index)}."
     said = f"Games stall: {{}} have not ended after {plural(limit, unit)}.{example}"
     return _nominee(
-        prober,
-        plain,
-        games,
-        "stall",
-        lambda g: (not g.ending or g.rounds > limit, 1),
-        STALLS,
-        said,
-        3,
+        plain, games, "stall", lambda g: (not g.ending or g.rounds > limit, 1), STALLS, said, 3
     )
 
 
@@ -111,7 +101,7 @@ def judge_arc(prober: Prober, plain: Trial, games: Sequence[Played]) -> Section:
             ties.value
         )
         text = f"Many games have no sole winner: {{}} of {counted}."
-        section.nominees.append(_nominee(prober, plain, games, "ties", is_tied, TIES, text, 0.5))
+        section.nominees.append(_nominee(plain, games, "ties", is_tied, TIES, text, 0.5))
     section.blocks.append(Paragraph(said))
     if prober.aim.has_rivalry:
         _leaders(prober, plain, [game for game in games if game.stages and game.winners], section)
@@ -127,11 +117,8 @@ def _leaders(prober: Prober, plain: Trial, games: Sequence[Played], section: Sec
         return measure
 
     if Evidence(leader_wins(EARLY), games).count < 30:
-        why = (
-            "Too few games had an early leader"
-            if prober.game.standings
-            else "The game has no `standings`"
-        )
+        why = "Too few games had an early leader"
+        why = why if prober.game.standings else "The game has no `standings`"
         section.unjudged.append(f"{why}, so nothing can be said of runaway leaders.")
         return
     reached = [fmean(game.stages[n][0] for game in games) for n in range(len(STAGES))]
@@ -152,18 +139,8 @@ def _leaders(prober: Prober, plain: Trial, games: Sequence[Played], section: Sec
         f"The leader runs away: after {reached[EARLY]:.0%} of the game, {{}} of the comebacks that an even "
         "race would have are missing."
     )
-    section.nominees.append(
-        _nominee(
-            prober,
-            plain,
-            games,
-            "runaway-leader",
-            leader_wins(EARLY, even[EARLY]),
-            RUNAWAY,
-            said,
-            0.1,
-        )
-    )
+    measure = leader_wins(EARLY, even[EARLY])
+    section.nominees.append(_nominee(plain, games, "runaway-leader", measure, RUNAWAY, said, 0.1))
 
 
 @cache

@@ -145,11 +145,8 @@ class Auditor:
 
         self._doing("Screening")
         seconds, judge = prober.left, prober.judge
-        random = (
-            prober.games(Trial(prober.seated("random")), 0.01 * seconds, 3000).played
-            if prober.sides
-            else []
-        )
+        chance = Trial(prober.seated("random"))
+        random = prober.games(chance, 0.01 * seconds, 3000).played if prober.sides else []
         inquiry = self.inquiry = _Inquiry(prober, random, self._only)
         inquiry.screen((PLAIN + RESTRICTED) * seconds)
         if not inquiry.sections:
@@ -185,11 +182,7 @@ class Auditor:
         self._doing("Looking for cures")
         curable = [f for f in self.findings if f.nominee.kind not in ("crash", "luck")][:MOST_CURES]
         for done, finding in enumerate(curable):
-            share = (
-                0.9
-                * min(prober.left, 3 * CURES * seconds)
-                * (0.6 if done + 1 < len(curable) else 1)
-            )
+            share = min(prober.left, 3 * CURES * seconds) * (0.55 if curable[done + 1 :] else 0.9)
             finding.cure = find_cure(prober, finding, inquiry.trial, inquiry.plain.played, share)
 
     def _choose_judge(self, bots: Sequence[str]) -> None:
@@ -227,10 +220,8 @@ class Auditor:
         if self.prober.lab.stop.is_set():
             raise Stopped("Stopped.")
         self.step, so_far = what, {f.nominee.subject: f for f in (*self.early, *self.findings)}
-        blocks = [
-            Paragraph(f"{what}…", "lead"),
-            *(Paragraph(f.nominee.words(f.size)) for f in so_far.values()),
-        ]
+        found = (Paragraph(f.nominee.words(f.size)) for f in so_far.values())
+        blocks = [Paragraph(f"{what}…", "lead"), *found]
         self.prober.lab.show(Document(f"{self.prober.game.title}: balance", blocks))
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import combinations
 from statistics import median
 
-from takeback.analytics.balance.cures import cells_of
+from msgspec.structs import astuple
+
 from takeback.analytics.balance.games import Games, Trial
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.restricted import Worths, on_offer
@@ -20,7 +21,7 @@ from takeback.analytics.balance.verdicts import (
     Kind,
     Nominee,
     Section,
-    Size,
+    saying,
 )
 from takeback.analytics.documents.document import Block, Point, Scatter, TableBlock
 from takeback.analytics.statistics.stats import Estimate, shifted
@@ -50,11 +51,8 @@ class Choices:
         return self.counts[thing, f"{way} taken"] / max(20, self.counts[thing, way])
 
     def _family(self, thing: About) -> list[About]:
-        return [
-            t
-            for t in self.things
-            if t != thing and (t.verb == thing.verb if thing.things else not t.things)
-        ]
+        others = (each for each in self.things if each != thing)
+        return [t for t in others if (t.verb == thing.verb if thing.things else not t.things)]
 
     def _is_dearest(self, thing: About) -> bool:
         others = [self.prices.get(each, 0) for each in self._family(thing)]
@@ -74,7 +72,7 @@ class Choices:
         }
 
     def _is_favoured(self, thing: About) -> bool:
-        if not cells_of(self.prober, thing.subject) and thing not in self.prices:
+        if not self.prober.cells_of(thing.subject) and thing not in self.prices:
             return self.liking(thing, "contested") >= EVERY_TIME
         if self.counts[thing, "dearer"] < 0.05 * self.counts[thing, "offered"]:
             return self.liking(thing, "contested") >= OVER_EQUALS
@@ -102,23 +100,15 @@ class Choices:
     def _usual_swing(self, thing: About) -> float:
         """Among the things that are nearest in price."""
         peers = [each for each in self._family(thing) if not self._is_shunned(each)]
-        if thing in self.prices:
-            peers = sorted(
-                peers, key=lambda each: abs(self.prices.get(each, 0) - self.prices[thing])
-            )[:3]
+        if (price := self.prices.get(thing)) is not None:
+            peers = sorted(peers, key=lambda each: abs(self.prices.get(each, 0) - price))[:3]
         return median(self.worths.swing(each).value for each in peers) if peers[2:] else 0.0
 
     def section(self) -> Section:
         section = Section("Cards and moves that are chosen")
-        known = [
-            t for t, loss in self.loss.items() if loss.value - (loss.low or 0) < 2 * EDGE.matters
-        ]
-        named = {thing.subject for thing in self.things}
-        rare = [
-            t
-            for t in on_offer(self.plain)
-            if t.subject not in named and cells_of(self.prober, t.subject)
-        ]
+        known = [t for t, e in self.loss.items() if e.value - (e.low or 0) < 2 * EDGE.matters]
+        cards = self.prober.cells.keys() - {thing.subject for thing in self.things}
+        rare = [thing for thing in on_offer(self.plain) if thing.subject in cards]
         section.judged = len(known), len(self.things) + len(rare)
         if rough := sorted(map(str, [*rare, *(t for t in self.things if t not in known)])):
             section.unjudged.append(
@@ -166,87 +156,74 @@ class Choices:
         self,
         kind: Kind,
         thing: About,
-        trial: Trial,
+        bots: tuple[str, str],
         guess: Estimate,
         usual: float,
         said: str,
     ) -> Nominee:
-        prober, cells = self.prober, cells_of(self.prober, thing.subject)
-        price = [prober.price_options[str(thing)]] if str(thing) in prober.price_options else []
-        size: Size = EDGE if cells or price else HABIT
-        beside = f" For its peers that is about {100 * usual:.0f}." * (
-            usual >= 0.015 and bool(prober.sides)
+        """The flaw is what the first of the bots loses to the second."""
+        prober, is_weak = self.prober, kind == "underpowered"
+        levers = [prober.price_options.get(str(thing), ""), *prober.cells_of(thing.subject)]
+        size = (
+            HABIT if not any(levers) else PAIR if self._is_dearest(thing) and not is_weak else EDGE
         )
-        is_gross = kind != "underpowered" and guess.value > HABIT.matters
+        if usual >= 0.015 and prober.sides:
+            said += f" For its peers that is about {100 * usual:.0f}."
+        outdone = [("underpowered", str(each)) for each in self._family(thing)]
+        is_gross = not is_weak and guess.value > HABIT.matters
         return Nominee(
             kind=kind,
             subject=str(thing),
-            trial=trial,
+            trial=prober.match(*bots),
             measure=lambda game: (-game.edge / prober.unit, 1),
-            size=PAIR
-            if size is EDGE and kind != "underpowered" and self._is_dearest(thing)
-            else size,
+            size=size,
             guess=guess,
-            words=lambda found: said.replace("{}", prober.in_words(found)) + beside,
-            command=prober.command_for(trial),
-            levers=list(dict.fromkeys([*price, *cells])),
-            weight=min(0.5, 0.04 / max(0.01, guess.value - usual)) if kind == "underpowered" else 1,
-            explains=[
-                ("runaway-leader", WHOLE_GAME),
-                *(("underpowered", str(t)) for t in self._family(thing)),
-            ]
-            * is_gross,
+            words=saying(f"{_called(thing)} is {said}", prober.in_words),
+            levers=list(dict.fromkeys(filter(None, levers))),
+            weight=min(0.5, 0.04 / max(0.01, guess.value - usual)) if is_weak else 1,
+            explains=[("runaway-leader", WHOLE_GAME), *outdone] * is_gross,
             usual=usual,
         )
 
     def _too_strong(self, thing: About) -> Iterator[Nominee]:
-        prober, loss, push, name = self.prober, self.loss[thing], self.push[thing], _called(thing)
-        peers = [self.loss[each].value for each in self._family(thing)]
         if thing in self.goals:
             return
-        is_favoured, swing = self._is_favoured(thing), self.worths.swing(thing)
+        prober, loss, swing = self.prober, self.loss[thing], self.worths.swing(thing)
+        peers = [self.loss[each].value for each in self._family(thing)]
         usual, usual_swing = (
             max(0, median(peers)) if peers[3:] else 0,
             max(0, self._usual_swing(thing)),
         )
-        is_pushed = push.value > (
-            -loss.value / 3 if cells_of(prober, thing.subject) else HABIT.sure / 2
-        )
+        least = -loss.value / 3 if thing.subject in prober.cells else HABIT.sure / 2
+        is_pushed, denied = self.push[thing].value > least, self._bot(no=[thing])
         is_all = not thing.things and loss.value > RUINOUS * prober.fair
         swings_more = is_pushed and swing.value - usual_swing > loss.value - usual
-        if is_favoured and (is_all or not swings_more):
+        if self._is_favoured(thing) and (is_all or not swings_more):
             way = "dearer" if self.liking(thing, "dearer") >= OVER_DEARER else "contested"
             said = (
-                f"{name} is {'the one way to win' if is_all else 'too strong'}: the bot takes it in "
+                f"{'the one way to win' if is_all else 'too strong'}: the bot takes it in "
                 f"{self.liking(thing, way):.0%} of its chances{' even beside something dearer' * (way == 'dearer')}, "
                 "and a player who is denied it loses {}."
             )
-            trial = prober.match(self._bot(no=[thing]), prober.judge)
             kind: Kind = "dominant-strategy" if is_all else "overpowered"
-            yield self._nominee(kind, thing, trial, loss, usual, said)
+            yield self._nominee(kind, thing, (denied, prober.judge), loss, usual, said)
         elif is_pushed:
             # One lone taker would get every copy, which is not how the card is met in play.
-            said = f"{name} is too strong: a player who never takes it loses {{}} to those who always do."
-            trial = prober.match(self._bot(no=[thing]), self._bot(always=[thing]))
-            yield self._nominee("overpowered", thing, trial, swing, usual_swing, said)
+            bots = denied, self._bot(always=[thing])
+            said = "too strong: a player who never takes it loses {} to those who always do."
+            yield self._nominee("overpowered", thing, bots, swing, usual_swing, said)
 
     def _too_weak(self, thing: About, is_shunned: bool) -> Iterator[Nominee]:
         """A card that costs nothing where others have a price, such as a curse, is not meant to be
         bought. Nor is one that the seats start with."""
-        if self.counts[thing, "at hand"] > 0.9 * self.counts[thing, "first"]:
-            return
-        is_trap = (self.loss[thing].high or 0) < -EDGE.sure
-        if (is_shunned or is_trap) and self.prices.get(thing) != 0 and self._family(thing):
-            why = "the bot hardly ever takes it" if is_shunned else "the bot does better without it"
-            said = (
-                f"{_called(thing)} is too weak: {why}, and a player who always takes it loses {{}}."
-            )
-            trial = self.prober.match(self._bot(always=[thing]), self._bot(no=[thing]))
-            swing, usual = (
-                shifted(self.worths.swing(thing), 0, -1),
-                max(0, -self._usual_swing(thing)),
-            )
-            yield self._nominee("underpowered", thing, trial, swing, usual, said)
+        is_owned = self.counts[thing, "at hand"] > 0.9 * self.counts[thing, "first"]
+        is_bad = is_shunned or (self.loss[thing].high or 0) < -EDGE.sure
+        if is_bad and not is_owned and self.prices.get(thing) != 0 and self._family(thing):
+            why = "hardly ever takes it" if is_shunned else "does better without it"
+            said = f"too weak: the bot {why}, and a player who always takes it loses {{}}."
+            bots = self._bot(always=[thing]), self._bot(no=[thing])
+            guess, usual = shifted(self.worths.swing(thing), 0, -1), -self._usual_swing(thing)
+            yield self._nominee("underpowered", thing, bots, guess, max(0, usual), said)
 
     def _combos(self) -> Iterator[Nominee]:
         """Of two cards that are strong only together, it costs no more to be denied both than one."""
@@ -257,56 +234,40 @@ class Choices:
             for t, loss in self.loss.items()
             if (loss.low or 0) > EDGE.matters + max(0, usual)
             and self.push[t].value > -loss.value
-            and cells_of(prober, t.subject)
+            and t.subject in prober.cells
             and t not in self.goals
         ]
-        for a, b in combinations(needed[:8], 2):
+        for a, b in combinations(needed[:8], 2) if prober.sides else ():
             first, second, both = self.worths.of_pair(a, b)
             if both.value > 0.6 * -min(first.value, second.value):
-                trial = prober.match(self._bot(no=[a]), prober.judge)
                 control = prober.seated(self._bot(no=[a, b]), self._bot(no=[b])).bots
-                if prober.sides:
-                    yield Nominee(
-                        kind="combo",
-                        subject=f"{a} and {b}",
-                        trial=Trial(trial.job, control),
-                        measure=lambda game: (-game.edge, 1),
-                        size=PAIR,
-                        guess=both,
-                        words=lambda size, a=a, b=b: (  # type: ignore[misc]
-                            f"{_called(a)} and {_called(b)} are strong only together: being denied the first "
-                            f"costs {prober.in_words(size)} more where the second can be had."
-                        ),
-                        command=[
-                            "compare",
-                            "--bots",
-                            ",".join(trial.job.bots),
-                            "--bots-b",
-                            ",".join(control),
-                        ],
-                        levers=[*cells_of(prober, a.subject), *cells_of(prober, b.subject)],
-                        explains=[("overpowered", str(a)), ("overpowered", str(b))],
-                    )
+                said = (
+                    f"{_called(a)} and {_called(b)} are strong only together: being denied the first "
+                    "costs {} more where the second can be had."
+                )
+                yield Nominee(
+                    kind="combo",
+                    subject=f"{a} and {b}",
+                    trial=Trial(prober.seated(self._bot(no=[a]), prober.judge), control),
+                    measure=lambda game: (-game.edge, 1),
+                    size=PAIR,
+                    guess=both,
+                    words=saying(said, prober.in_words),
+                    levers=prober.cells_of(a.subject, b.subject),
+                    explains=[("overpowered", str(a)), ("overpowered", str(b))],
+                )
 
     def _blocks(self, ranked: Sequence[About], shunned: Sequence[About]) -> Iterator[Block]:
         prober = self.prober
         priced = [t for t in ranked if t in self.prices and t not in self.goals]
         verb = Counter(thing.verb for thing in priced).most_common(1)
-        if (
-            len(priced := [thing for thing in priced if thing.verb == verb[0][0]]) > 4
-            and prober.sides
-        ):
-            points = [
-                Point(
-                    t.subject or t.verb,
-                    self.prices[t],
-                    100 * (e := self.loss[t]).value,
-                    100 * (e.low or 0),
-                    100 * (e.high or 0),
-                    (e.low or 0) > EDGE.matters,
-                )
-                for t in priced
-            ]
+        priced = [thing for thing in priced if thing.verb == verb[0][0]]
+        if len(priced) > 4 and prober.sides:
+            points = []
+            for t in priced:
+                y, low, high = (100 * (n or 0) for n in astuple(self.loss[t])[:3])
+                is_sure = low > 100 * EDGE.matters
+                points.append(Point(t.subject or t.verb, self.prices[t], y, low, high, is_sure))
             yield Scatter("price", "points lost without it", points, median(p.y for p in points), 0)
         rows = [
             [

@@ -6,11 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from takeback.analytics.balance import factions, seats
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import EDGE, Cure, Finding
+from takeback.analytics.balance.verdicts import EDGE, WHOLE_GAME, Cure, Finding, Measure
 from takeback.analytics.statistics.evidence import Evidence
-from takeback.analytics.statistics.stats import Estimate, shifted
+from takeback.analytics.statistics.stats import shifted
 from takeback.core.contract.options import changed, setting, values_of
 from takeback.core.engine.bringing import seat_options
 from takeback.events.errors import Refused
@@ -25,21 +26,12 @@ SPOILED = 0.15
 can win is fair to every seat."""
 
 
-def cells_of(prober: Prober, card: str) -> list[str]:
-    """A card's cells that hold a number, its price first."""
-    cells = prober.cells.get(card, ())
-    return sorted(cells, key=lambda cell: cell.rpartition(".")[2] not in ("cost", "price"))
-
-
 class _Lever:
     """An option as a number that can be turned. In a text such as `draw 2`, it is the first number."""
 
     def __init__(self, prober: Prober, option: str) -> None:
-        self.option, self.now, self._rules = (
-            option,
-            prober.job.rules[option],
-            prober.job.typed_rules,
-        )
+        self.option, self.now = option, prober.job.rules[option]
+        self._rules = prober.job.typed_rules
         self.start = self.number_in(self.now)
 
     def number_in(self, value: Any) -> float:
@@ -112,9 +104,8 @@ def find_cure(
     after = games if nominee.trial is plain else under(plain, lever, value, 0.15 * seconds)
     if spoils(after) or (nominee.kind == "underpowered" and _is_harder(prober, before, after)):
         return None
-    is_gone = (remaining.high or 0) < nominee.size.matters and remaining.value > -max(
-        EDGE.matters, nominee.size.matters
-    )
+    overshot = remaining.value < -max(EDGE.matters, nominee.size.matters)
+    is_gone = (remaining.high or 0) < nominee.size.matters and not overshot
     moves = [
         said for about, said in other_changes(prober, before, after) if about != nominee.subject
     ]
@@ -140,7 +131,7 @@ def _bold_steps(prober: Prober, named: Sequence[str]) -> Iterator[tuple[_Lever, 
     own = [
         n for n, found in prober.game.options.items() if found.type is not str and n not in brought
     ]
-    cells = [cell for each in prober.cells.values() for cell in each]
+    cells = prober.cells_of(*prober.cells)
     set_aside = [
         name for name in named or (*own, *cells) if usual.get(name, rules[name]) != rules[name]
     ]
@@ -159,37 +150,24 @@ def other_changes(
 ) -> Iterator[tuple[str, str]]:
     """The figures that have surely moved by enough to matter: what each is about, and a sentence."""
 
-    def both(measure: Any) -> tuple[Estimate, Estimate] | None:
+    def both(measure: Measure) -> tuple[float, float] | None:
         old, new = (Evidence(measure, games) for games in (before, after))
         is_sure = abs(old.value - new.value) > 2.5 * (old.error**2 + new.error**2) ** 0.5
-        return (old.estimate(), new.estimate()) if is_sure else None
+        return (old.value, new.value) if is_sure else None
 
-    unit = prober.game.round_name.lower()
-    if (pair := both(lambda g: (g.rounds, 1))) and abs(
-        pair[1].value / (pair[0].value or 1) - 1
-    ) >= OTHER_LENGTH:
-        yield "", f"a game then lasts {pair[1].value:.0f} {unit}s instead of {pair[0].value:.0f}"
-    shares: dict[str, tuple[str, Any]] = {
-        f"seat-{side[0]}": (
-            f"seat {side[0]} takes {{}} of the wins",
-            lambda g, n=n: (g.edges[n] + prober.fair, 1),
-        )
-        for n, side in enumerate(prober.sides[: 1 if len(prober.sides) == 2 else None])
-    }
-    for name in (
-        sorted({name for game in before for name in game.brought})[:16] if prober.sides else ()
-    ):
-        shares[name] = (
-            f"{name} takes {{}} of the wins",
-            lambda g, name=name: (
-                (g.edges[g.brought.index(name)] + prober.fair, 1) if name in g.brought else None
-            ),
-        )
-    if prober.sides:
-        shares["game"] = "{} of the games have no sole winner", _is_undecided
-    for about, (said, measure) in shares.items():
-        if (pair := both(measure)) and abs(pair[0].value - pair[1].value) >= EDGE.matters:
-            yield (
-                about,
-                f"{said.replace('{}', f'{pair[1].value:.0%}')} instead of {pair[0].value:.0%}",
-            )
+    unit, pair = prober.game.round_name.lower(), both(lambda game: (game.rounds, 1))
+    if pair and abs(pair[1] - pair[0]) >= OTHER_LENGTH * pair[0]:
+        yield "", f"a game then lasts {pair[1]:.0f} {unit}s instead of {pair[0]:.0f}"
+    if not prober.sides:
+        return
+    shares: dict[str, tuple[str, Measure, float]] = {}
+    for n, side in enumerate(prober.sides[: 1 if len(prober.sides) == 2 else None]):
+        said = f"seat {side[0]} takes {{}} of the wins"
+        shares[f"seat-{side[0]}"] = said, seats.edge_of(n), prober.fair
+    for name in factions.names_in(before):
+        shares[name] = f"{name} takes {{}} of the wins", factions.edge_of(name), prober.fair
+    shares[WHOLE_GAME] = "{} of the games have no sole winner", _is_undecided, 0
+    for about, (said, measure, base) in shares.items():
+        if (pair := both(measure)) and abs(pair[0] - pair[1]) >= EDGE.matters:
+            old, new = (f"{base + each:.0%}" for each in pair)
+            yield about, f"{said.replace('{}', new)} instead of {old}"

@@ -7,13 +7,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean, median
 
-from takeback.analytics.balance.cures import cells_of
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import EDGE, PAIR, Measure, Nominee, Section
+from takeback.analytics.balance.verdicts import EDGE, PAIR, Measure, Nominee, Section, saying
 from takeback.analytics.documents.document import TableBlock
 from takeback.analytics.statistics.evidence import Evidence
-from takeback.analytics.statistics.stats import Estimate, shifted
+from takeback.analytics.statistics.stats import shifted
 from takeback.core.text.grammar import some
 
 STANDS_OUT = 2.0
@@ -35,7 +34,7 @@ class Draws:
         cards = [
             c
             for c in met
-            if c not in others and (cells_of(prober, c) or not prober.game.sheet_files)
+            if c not in others and (prober.cells_of(c) or not prober.game.sheet_files)
         ]
         self.worths = {card: Evidence(self._worth(card), self.games) for card in cards[:100]}
 
@@ -96,12 +95,8 @@ class Draws:
         )
         decks = [name for name in holders if holders[name] > 0.8 * holders.total()]
 
-        def words(size: Estimate) -> str:
-            return (
-                f"{card}{''.join(f', in {deck},' for deck in decks)} is too {'strong' if sign > 0 else 'weak'}: "
-                f"drawing it is worth {prober.in_words(size)} {'more' if sign > 0 else 'less'} than another card."
-            )
-
+        way, than = ("strong", "more") if sign > 0 else ("weak", "less")
+        said = f"{card}{''.join(f', in {deck},' for deck in decks)} is too {way}: drawing it is worth {{}}"
         return Nominee(
             kind=kind,  # type: ignore[arg-type]
             subject=card,
@@ -109,9 +104,9 @@ class Draws:
             measure=self._worth(card, sign=sign),
             size=EDGE,
             guess=shifted(worth, 0, sign),
-            words=words,
+            words=saying(f"{said} {than} than another card.", prober.in_words),
             command=["balance", "--bots", prober.judge, "--only", card],
-            levers=cells_of(prober, card),
+            levers=prober.cells_of(card),
             usual=max(0, sign * median(each.value for each in self.worths.values())),
             explains=[(kind, deck) for deck in decks],
         )
@@ -121,6 +116,7 @@ class Draws:
         for a, b in combinations(sorted(cards[:MOST_PAIRED]), 2):
             together = Evidence(self._worth(a, b), games)
             if together.value > 3.5 * together.error:
+                said = f"{a} and {b} are strong together: drawing both is worth {{}}"
                 yield Nominee(
                     kind="combo",
                     subject=f"{a} and {b}",
@@ -128,12 +124,9 @@ class Draws:
                     measure=self._worth(a, b),
                     size=PAIR,
                     guess=together.estimate(),
-                    words=lambda size, a=a, b=b: (  # type: ignore[misc]
-                        f"{a} and {b} are strong together: drawing both is worth {prober.in_words(size)} "
-                        "more than the two are worth apart."
-                    ),
+                    words=saying(f"{said} more than the two are worth apart.", prober.in_words),
                     command=["balance", "--bots", prober.judge, "--only", f"{a} and {b}"],
-                    levers=[*cells_of(prober, a), *cells_of(prober, b)],
+                    levers=prober.cells_of(a, b),
                     explains=[("overpowered", a), ("overpowered", b)]
                     * (together.value > max(self.worths[c].value for c in (a, b))),
                 )

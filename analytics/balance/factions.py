@@ -3,10 +3,17 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
-from takeback.analytics.balance.cures import cells_of
 from takeback.analytics.balance.games import Played, Trial
 from takeback.analytics.balance.prober import Prober
-from takeback.analytics.balance.verdicts import EDGE, PAIR, WHOLE_GAME, Measure, Nominee, Section
+from takeback.analytics.balance.verdicts import (
+    EDGE,
+    PAIR,
+    WHOLE_GAME,
+    Measure,
+    Nominee,
+    Section,
+    saying,
+)
 from takeback.analytics.documents.bars import estimate_bar
 from takeback.analytics.documents.document import Bars
 from takeback.analytics.statistics.evidence import Evidence
@@ -21,9 +28,7 @@ def edge_of(name: str, sign: int = 1, without: Collection[str] = ()) -> Measure:
 
     def measure(game: Played) -> tuple[float, float] | None:
         own = [edge for edge, each in zip(game.edges, game.brought, strict=False) if each == name]
-        is_telling = len(own) < len(game.edges) and not any(
-            each in without for each in game.brought
-        )
+        is_telling = len(own) < len(game.edges) and not {*game.brought}.intersection(without)
         return (sign * sum(own), len(own)) if is_telling else None
 
     return measure
@@ -57,9 +62,7 @@ def judge_factions(prober: Prober, plain: Trial, games: Sequence[Played]) -> Sec
     for name in sorted(edges, key=lambda name: -abs(edges[name].value) - 1e-9 * edges[name].value):
         left = Evidence(edge_of(name, 1, apart), games)
         if left.count and left.value * edges[name].value > 0 and len(apart) < MOST_NOMINATED:
-            section.nominees.append(
-                _nominee(prober, plain, name, left.estimate(), tuple(apart), names)
-            )
+            section.nominees += [_nominee(prober, plain, name, left.estimate(), [*apart], names)]
             apart += [name] * (abs(left.value) >= EDGE.matters)
     if len(prober.sides) == 2 and len(names) > 2:
         section.nominees += _match_ups(prober, plain, names, games)
@@ -91,7 +94,7 @@ def _nominee(
             f"{percent(shifted(size, fair, sign))} of the wins{where}, where {fair:.0%} would be fair."
         ),
         command=["matchups", "--bots", prober.judge],
-        levers=cells_of(prober, name),
+        levers=prober.cells_of(name),
         weight=0.5 if apart else 1,
         explains=[
             *(("match-up", pair) for pair in pairs),
@@ -106,6 +109,7 @@ def _match_ups(
     for pair in combinations(names, 2):
         others = set(names) - {*pair}
         a, b = pair if Evidence(edge_of(pair[0], 1, others), games).value > 0 else pair[::-1]
+        said = f"{a} against {b} is lopsided: {a} takes {{}} of their wins."
         yield Nominee(
             kind="match-up",
             subject=f"{a} against {b}",
@@ -113,10 +117,8 @@ def _match_ups(
             measure=edge_of(a, 1, others),
             size=PAIR,
             guess=Evidence(edge_of(a, 1, others), games).estimate(),
-            words=lambda size, a=a, b=b: (  # type: ignore[misc]
-                f"{a} against {b} is lopsided: {a} takes {percent(shifted(size, 0.5))} of their wins."
-            ),
+            words=saying(said, lambda size: percent(shifted(size, 0.5))),
             command=["matchups", "--bots", prober.judge],
-            levers=[*cells_of(prober, a), *cells_of(prober, b)],
+            levers=prober.cells_of(a, b),
             weight=0.4,
         )

@@ -116,11 +116,8 @@ class Arena:
         self.trial, self.game, self.lineups = trial, job.load(), job.typed_lineups
         self.players, self.seatings = len(job.bots), job.seatings
         self.payoffs = Payoffs(self.game, job.typed_rules, self.players)
-        self.sides = (
-            (tuple(range(1, self.players + 1)),)
-            if self.payoffs.aim.is_together
-            else self.payoffs.sides
-        )
+        everybody = [tuple(range(1, self.players + 1))]
+        self.sides = everybody if self.payoffs.aim.is_together else self.payoffs.sides
         names = {*job.bots, *trial.control}
         self.bots = {n: make_bot(self.game, self.players, n, stopped, job.trained) for n in names}
 
@@ -184,11 +181,8 @@ class Arena:
         for share in STAGES if total > 2 and self.game.standings and self.sides[1:] else ():
             _, step, state = ends[(done := max(1, min(round(share * total), total - 1))) - 1]
             leads = self.payoffs.margins(state)
-            yield (
-                done / total,
-                step,
-                next((n for n, s in enumerate(self.sides) if leads[s[0] - 1] > 0), -1),
-            )
+            leader = next((n for n, side in enumerate(self.sides) if leads[side[0] - 1] > 0), -1)
+            yield done / total, step, leader
 
 
 def _liking(habits: Mapping[About, int], move: Event) -> int:
@@ -229,9 +223,8 @@ def _count_choices(playout: Playout, prices: Prices, counts: Counter[Any]) -> No
                 if (prompt.seat, thing) not in met:
                     met.add((prompt.seat, thing))
                     card = thing.subject
-                    at_hand = card and (
-                        (prompt.seat, card) in held or verbs.get(card, thing.verb) != thing.verb
-                    )
+                    is_used = verbs.get(card, thing.verb) != thing.verb
+                    at_hand = card and (is_used or (prompt.seat, card) in held)
                     ways += [(thing, "first"), *[(thing, "at hand")] * bool(at_hand)]
             verbs.setdefault(made.subject, made.verb)
     counts.update(ways)

@@ -37,11 +37,8 @@ def train_judge(prober: Prober, first_look: Callable[[], None]) -> str:
         for _ in trainer.run():
             prober.report()
             if not has_looked and trainer.best and trainer.elapsed > FIRST_LOOK:
-                prober.job, has_looked, began = (
-                    replace(job, trained={"": trainer.best.as_bytes()}),
-                    True,
-                    prober.spent,
-                )
+                prober.job = replace(job, trained={"": trainer.best.as_bytes()})
+                has_looked, began = True, prober.spent
                 first_look()
                 trainer.seconds += prober.spent - began
         if prober.lab.stop.is_set() or trainer.best is None:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import stdev
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from takeback.analytics.statistics.stats import Estimate
 from takeback.core.bots.names import read_bot
 from takeback.core.contract.prompts import Chance, Choose
 from takeback.core.engine.aims import aim_of
+from takeback.core.engine.playout import Playout
 
 LONGEST_TASK = 2.0
 _STRIDE = 5040 * 8
@@ -36,23 +37,18 @@ class Prober:
         """The change in a payoff that counts as a whole win."""
         self.crashes: list[tuple[Job, int, str]] = []
         self.cells: dict[str, list[str]] = {}
-        """By a card's name, those of its cells that hold a number."""
+        """By a card's name, those of its cells that hold a number, its price first."""
+        costs: dict[str, float] = {}
         for key, value in job.rules.items():
             card, _, column = key.partition(".")[2].rpartition(".")
-            if card and column not in ("copies", "name") and re.search(r"\d", str(value)):
+            numbers = re.findall(r"\d+", str(value))
+            if card and column in ("cost", "price") and numbers:
+                self.cells.setdefault(card, []).insert(0, key)
+                costs[card] = sum(map(int, numbers)) if type(value) is str else value
+            elif card and column not in ("copies", "name") and numbers:
                 self.cells.setdefault(card, []).append(key)
         self.price_options = self.game.prices(job.typed_rules)
-        self.prices = Prices(
-            {name: job.rules[option] for name, option in self.price_options.items()},
-            {
-                card: price
-                if type(price := job.rules[cell]) is not str
-                else sum(map(int, re.findall(r"\d+", price)))
-                for card, cells in self.cells.items()
-                for cell in cells
-                if cell.endswith((".cost", ".price"))
-            },
-        )
+        self.prices = Prices({name: job.rules[o] for name, o in self.price_options.items()}, costs)
         self._began, self._next, self._examples = time.monotonic(), 0, 0
 
     @property
@@ -62,6 +58,9 @@ class Prober:
     @property
     def left(self) -> float:
         return max(0.0, self.seconds - self.spent)
+
+    def cells_of(self, *cards: str) -> list[str]:
+        return [cell for card in cards for cell in self.cells.get(card, ())]
 
     def report(self) -> None:
         self.lab.report(int(self.seconds - self.left), int(self.seconds))
@@ -79,10 +78,15 @@ class Prober:
         return Trial(self.seated(bot, field), () if self.sides else self.seated(field).bots)
 
     def command_for(self, trial: Trial) -> list[str]:
-        bots = ",".join(trial.job.bots if len({*trial.job.bots}) > 1 else trial.job.bots[:1])
-        if trial.control and not self.sides:
-            return ["compare", "--bots", trial.control[0], "--bots-b", bots]
-        return ["simulate", "--bots", bots]
+        ours, control = (
+            ",".join(bots if len({*bots}) > 1 else bots[:1])
+            for bots in (trial.job.bots, trial.control)
+        )
+        return (
+            ["compare", "--bots", control, "--bots-b", ours]
+            if control
+            else ["simulate", "--bots", ours]
+        )
 
     def games(self, trial: Trial, seconds: float, enough: int = 20_000) -> Games:
         found, lab, until = Games(), self.lab, self.spent + seconds
@@ -124,22 +128,19 @@ class Prober:
         job, step = replace(job, rules=job.rules | changes, lineups=()), None
         self._examples += 1
         destination = self.lab.destination(f"f{self._examples}")
-        games = [
-            game
-            for batch in self.lab.play(job, range(index, index + 1), destination)
-            for game in batch.games
-        ]
+        batches = self.lab.play(job, range(index, index + 1), destination)
+        games = [game for batch in batches for game in batch.games]
         if games and not games[0].error and not games[0].too_many_events:
             arena = Arena(Trial(job))
             seating = arena.seatings[index % len(arena.seatings)]
             _, playout = arena.play(index, [arena.bots[name] for name in seating])
-            for at, (prompt, event) in reversed(
-                [*enumerate(zip(playout.prompts, playout.events, strict=True))]
-            ):
-                if type(prompt) is Choose and subject in (
-                    str(thing_of(move)) for move in prompt.moves
-                ):
-                    step = at
-                elif type(prompt) is Chance and prompt.seat and thing_of(event).subject == subject:
-                    step = at + 1
+            step = next(_moments_of(subject, playout), None)
         return destination.session_id(index) if games else "", step
+
+
+def _moments_of(subject: str, playout: Playout) -> Iterator[int]:
+    for at, (prompt, event) in enumerate(zip(playout.prompts, playout.events, strict=True)):
+        if type(prompt) is Choose and subject in (str(thing_of(move)) for move in prompt.moves):
+            yield at
+        elif type(prompt) is Chance and prompt.seat and thing_of(event).subject == subject:
+            yield at + 1

@@ -9,13 +9,7 @@ from msgspec import Struct
 
 from takeback.analytics.balance.prober import Prober
 from takeback.analytics.balance.verdicts import Cure, Finding, Section
-from takeback.analytics.documents.document import (
-    Block,
-    Document,
-    Heading,
-    Paragraph,
-    TableBlock,
-)
+from takeback.analytics.documents.document import Block, Document, Heading, Paragraph, TableBlock
 from takeback.analytics.documents.fitting import fitted
 from takeback.analytics.simulation.results import JobResult
 from takeback.analytics.statistics.stats import percent
@@ -56,15 +50,17 @@ def reported(prober: Prober, finding: Finding, flags: Sequence[str]) -> Reported
             f"{'cures it' if cure.confirmed else 'makes it smaller'}: on fresh seeds, {left} is left."
         )
         advice += f" But {join_with_and(cure.moves)}." * bool(cure.moves)
-    alike = f" The screening says much the same of {join_with_and(finding.alike)}, with the same numbers."
-    name, *rest = nominee.command
+    text = nominee.words(size)
+    if finding.alike:
+        text += f" The screening says much the same of {join_with_and(finding.alike)}, with the same numbers."
+    name, *rest = nominee.command or prober.command_for(nominee.trial)
     kept = [flag for flag in flags if name != "check" or not flag.startswith("--max-rounds")]
     numbers = size.value, size.low, size.high
     command, seconds = suggested(name, *kept, *rest), round(finding.seconds, 1)
     return Reported(
         nominee.kind,
         nominee.subject,
-        nominee.words(size) + alike * bool(finding.alike),
+        text,
         *numbers,
         finding.example or None,
         finding.at or 0,
@@ -91,48 +87,36 @@ class Audit(JobResult, frozen=True):
 
     @property
     def doubts(self) -> list[str]:
-        return [
-            f"The bots are too weak to be believed. {text}"
-            for s in self.sections
-            for text in s.doubts
-        ]
+        said = (text for section in self.sections for text in section.doubts)
+        return [f"The bots are too weak to be believed. {text}" for text in said]
 
     @property
     def unjudged(self) -> list[str]:
-        said = [
-            f"The time ran out while the audit was {self.out_of_time.lower()}. Give it more --minutes."
-        ]
-        said = said * bool(self.out_of_time) + [
-            text for section in self.sections for text in section.unjudged
-        ]
-        return said + [
-            f"There is no finding on {'; '.join(self.undecided[:4])}. More time might give one."
-        ] * bool(self.undecided)
+        said = [text for section in self.sections for text in section.unjudged]
+        if doing := self.out_of_time.lower():
+            said.insert(0, f"The time ran out while the audit was {doing}. Give it more --minutes.")
+        if undecided := "; ".join(self.undecided[:4]):
+            said.append(f"There is no finding on {undecided}. More time might give one.")
+        return said
 
     @property
     def is_mostly_unjudged(self) -> bool:
-        return 2 * sum(s.judged[0] for s in self.sections) <= sum(
-            s.judged[1] for s in self.sections
-        )
+        return sum(2 * known - things for known, things in (s.judged for s in self.sections)) <= 0
 
     def json(self) -> dict[str, Any]:
         facts = {name: value for section in self.sections for name, value in section.facts.items()}
-        about = {
+        return {
+            "findings": msgspec.to_builtins(self.findings),
+            "moves": [],
+            **facts,
+            "not_judged": self.unjudged + self.doubts,
+            "headline": self.headline,
             "bot": self.judge,
             "games": self.games,
             "seconds": round(self.seconds, 1),
             "players": len(self.job.bots),
             "seed": self.job.seed,
             "rules": self.job.rules,
-        }
-        findings, unjudged = msgspec.to_builtins(self.findings), self.unjudged + self.doubts
-        return {
-            "findings": findings,
-            "moves": [],
-            **facts,
-            "not_judged": unjudged,
-            "headline": self.headline,
-            **about,
         }
 
     @property
@@ -142,49 +126,35 @@ class Audit(JobResult, frozen=True):
         if not self.sections:
             return found if count else "There was too little time to judge the game."
         if self.is_mostly_unjudged:
-            return "Most of the game could not be judged. " + (
-                f"In the rest: {found}" if count else "The rest has no finding."
-            )
-        if self.doubts:
+            rest = f"In the rest: {found}" if count else "The rest has no finding."
+            return f"Most of the game could not be judged. {rest}"
+        if self.doubts and not count:
             return (
-                f"{found} Treat {'them' if count > 1 else 'it'} with care."
-                if count
-                else "There is no finding, but the bots play too weakly to say that the game is sound."
+                "There is no finding, but the bots play too weakly to say that the game is sound."
             )
-        return found if count else "The audit found nothing wrong."
+        care = f" Treat {'them' if count > 1 else 'it'} with care." * bool(self.doubts)
+        return found + care if count else "The audit found nothing wrong."
 
     def document(self) -> Document:
         shown = self.findings[: None if self.everything else MOST_SHOWN]
-        found = [
-            block for number, finding in enumerate(shown, 1) for block in _finding(number, finding)
-        ]
-        if rest := self.findings[len(shown) :]:
-            found.append(
-                Paragraph(f"Lesser ones: {', '.join(f'{f.subject} ({f.kind})' for f in rest)}.")
-            )
-        unjudged: list[Block] = [
-            Heading("What could not be judged"),
-            *map(Paragraph, self.unjudged),
-        ] * bool(self.unjudged)
-        blocks: list[Block] = [
-            Paragraph(self.headline, "lead"),
-            *(Paragraph(text, "warn") for text in self.doubts),
-        ]
-        blocks += (
-            [*unjudged, *[Heading("Findings")] * bool(unjudged and found), *found]
-            if self.is_mostly_unjudged
-            else [*found, *unjudged]
-        )
+        found = [*_findings(shown)]
+        if rest := ", ".join(f"{f.subject} ({f.kind})" for f in self.findings[len(shown) :]):
+            found.append(Paragraph(f"Lesser ones: {rest}."))
+        unjudged: list[Block] = [Heading("What could not be judged")] * bool(self.unjudged)
+        unjudged += map(Paragraph, self.unjudged)
+        blocks: list[Block] = [Paragraph(self.headline, "lead")]
+        blocks += [Paragraph(text, "warn") for text in self.doubts]
+        if self.is_mostly_unjudged:
+            blocks += [*unjudged, *[Heading("Findings")] * bool(unjudged and found), *found]
+        else:
+            blocks += [*found, *unjudged]
         parts = [
             [Heading(s.title), *s.blocks, *s.details * self.everything]
             for s in self.sections
             if s.blocks
         ]
-        took = (
-            plural(round(self.seconds), "second")
-            if self.seconds < 120
-            else f"{self.seconds / 60:.1f} minutes"
-        )
+        took = f"{self.seconds / 60:.1f} minutes"
+        took = plural(round(self.seconds), "second") if self.seconds < 120 else took
         crossed = ", with what the seats bring crossed" * bool(self.job.lineups)
         method = (
             f"Judged by the play of {self.judge}. {self.origin} {plural(self.games, 'game')} in {took}; rules: "
@@ -196,11 +166,12 @@ class Audit(JobResult, frozen=True):
         return Document(f"{self.game.title}: balance", blocks)
 
 
-def _finding(number: int, finding: Reported) -> Iterator[Block]:
-    yield Paragraph(f"{number}. {finding.text} {finding.advice}".strip())
-    if finding.example:
-        yield Paragraph("See it:", "aside", suggested("open", finding.example, "--at", finding.at))
-    yield Paragraph("Test it:", "aside", finding.command)
+def _findings(findings: Sequence[Reported]) -> Iterator[Block]:
+    for number, each in enumerate(findings, 1):
+        yield Paragraph(f"{number}. {each.text} {each.advice}".strip())
+        if each.example:
+            yield Paragraph("See it:", "aside", suggested("open", each.example, "--at", each.at))
+        yield Paragraph("Test it:", "aside", each.command)
 
 
 class Audits(JobResult, frozen=True):
@@ -238,7 +209,5 @@ class Audits(JobResult, frozen=True):
                 blocks += audit.document().blocks
             else:
                 blocks += [Paragraph(text, "warn") for text in audit.doubts]
-                blocks += [
-                    block for n, f in enumerate(audit.findings[:2], 1) for block in _finding(n, f)
-                ] or [Paragraph(audit.headline)]
+                blocks += [*_findings(audit.findings[:2])] or [Paragraph(audit.headline)]
         return Document(f"{self.game.title}: balance at every number of players", blocks)

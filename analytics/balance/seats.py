@@ -55,13 +55,8 @@ def judge_seats(prober: Prober, plain: Trial, ladder: Mapping[str, Sequence[Play
         if weak.holds(rate.value) or rate.holds(weak.value):
             return text
         gap = sign * (weak.value - fair)
-        way = (
-            "flips"
-            if gap < 0 and not weak.holds(fair)
-            else "grows"
-            if gap < size.value
-            else "shrinks"
-        )
+        way = "grows" if gap < size.value else "shrinks"
+        way = "flips" if gap < 0 and not weak.holds(fair) else way
         return f"{text} That {way} with skill: among {weakest} players it takes {weak.value:.0%}."
 
     section.nominees = [

@@ -85,7 +85,6 @@ def judge_skill(prober: Prober, others: Sequence[str], seconds: float) -> Sectio
                 f"Luck decides: against random play, the best bot {'takes' if prober.sides else 'gains'} only "
                 f"{_said(prober, shifted(size, enough, -1))}{' of the wins' * bool(prober.sides)}."
             ),
-            command=prober.command_for(trial),
             weight=2,
         )
     ] * (not section.doubts)
@@ -100,11 +99,8 @@ def train_rival(prober: Prober, section: Section, seconds: float) -> None:
             "There was no time to train a rival, which would test how good the bot is."
         )
         return
-    content = (
-        prober.job.trained.get(read_bot(prober.game, judge).label)
-        if read_bot(prober.game, judge).is_trained
-        else None
-    )
+    bot = read_bot(prober.game, judge)
+    content = prober.job.trained.get(bot.label) if bot.is_trained else None
     start = read_trained(content, judge) if content else None
     trainer = Trainer(prober.lab, prober.seated(judge), 0.85 * seconds, start, judge)
     for _ in trainer.run():

@@ -64,6 +64,11 @@ Measure = Callable[[Played], tuple[float, float] | None]
 """What one game adds to the top and to the bottom of a ratio, if anything."""
 
 
+def saying(text: str, figure: Callable[[Estimate], str]) -> Callable[[Estimate], str]:
+    """A finding's sentence, with its size in place of the last `{}`."""
+    return lambda size: figure(size).join(text.rsplit("{}", 1))
+
+
 class Cure(Struct, frozen=True):
     option: str
     before: Any
@@ -86,8 +91,8 @@ class Nominee(Struct, kw_only=True):
     guess: Estimate
     """From the screening."""
     words: Callable[[Estimate], str]
-    command: Sequence[str]
-    """The experiment, without the game and its rules."""
+    command: Sequence[str] = ()
+    """The experiment, without the game and its rules, unless it is just to play the trial."""
     levers: Sequence[str] = ()
     """The options and cells that a cure may change, the likeliest first."""
     weight: float = 1.0
