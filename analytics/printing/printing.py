@@ -84,13 +84,7 @@ def print_game(folder: Folder, game: Game, rules: Rules, order: Order) -> Delive
     players, art = _players(folder, game, rules, order.players), Artwork(folder, game)
     box, take_out = _box(game, rules, players, order.deck), dict[str, int]()
     if order.since:
-        old = _first_snapshot(folder, game, order.since)
-        by_hand = differences(values_of(game.preset()), values_of(rules))
-        had = box_of(old, changed(old.preset(), that_fit(old.preset(), by_hand)), players).cards
-        decks = {card.deck for card in box.cards}
-        had = [card for card in had if card.deck in decks or not order.deck]
-        cards, take_out = reprint(had, Artwork(folder, old), box.cards, art)
-        box = Box(cards)
+        box, take_out = _changed_since(folder, game, rules, players, order, box, art)
     cards = [card for card in box.cards if card.copies > 0]
     if (total := sum(card.copies for card in cards)) > MOST_CARDS:
         raise Refused(
@@ -104,15 +98,7 @@ def print_game(folder: Folder, game: Game, rules: Rules, order: Order) -> Delive
     if order.since and not cards:
         return done
     has_rules_page = (game.has_rules or game.rules_text) and not (order.since or order.deck)
-    stem = _file_name(game.id)
-    own = [
-        stem,
-        version.split()[0],
-        *filter(None, [order.deck, order.since and f"since {order.since}"]),
-    ]
-    pdf = order.pdf or (
-        None if order.png or order.tts else Path(_file_name(" ".join(own)) + ".pdf")
-    )
+    stem, pdf = _file_name(game.id), _pdf_path(game, version, order)
     if pdf:
         check_output(folder, pdf, ".pdf")
 
@@ -136,6 +122,31 @@ def print_game(folder: Folder, game: Game, rules: Rules, order: Order) -> Delive
         done.overflowing, done.missing_art = list(press.overflowing), press.missing_art
         done.missing_characters = press.without_font()
     return done
+
+
+def _changed_since(
+    folder: Folder, game: Game, rules: Rules, players: int, order: Order, box: Box, art: Artwork
+) -> tuple[Box, dict[str, int]]:
+    """The cards to print, and the copies to take out. Both versions get the options that were set."""
+    old = _first_snapshot(folder, game, order.since)
+    by_hand = differences(values_of(game.preset()), values_of(rules))
+    had = box_of(old, changed(old.preset(), that_fit(old.preset(), by_hand)), players).cards
+    decks = {card.deck for card in box.cards}
+    had = [card for card in had if card.deck in decks or not order.deck]
+    cards, take_out = reprint(had, Artwork(folder, old), box.cards, art)
+    return Box(cards), take_out
+
+
+def _pdf_path(game: Game, version: str, order: Order) -> Path | None:
+    if order.pdf or order.png or order.tts:
+        return order.pdf
+    parts = (
+        _file_name(game.id),
+        version.split()[0],
+        order.deck,
+        order.since and f"since {order.since}",
+    )
+    return Path(_file_name(" ".join(parts)) + ".pdf")
 
 
 def _players(folder: Folder, game: Game, rules: Rules, asked: int | None) -> int:
