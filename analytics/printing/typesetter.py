@@ -6,7 +6,7 @@ import shutil
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,7 +15,7 @@ from typing import Any
 import typst
 
 from takeback.core.contract.icons import icons
-from takeback.core.versions.gallery import is_picture
+from takeback.core.versions.gallery import FONTS, is_picture
 from takeback.events.errors import Refused
 from takeback.events.inputs import read_text
 
@@ -39,7 +39,7 @@ class Typesetter:
             if (
                 is_picture(file.name)
                 and file.is_file()
-                and (file.name in own or file.suffix in (".ttf", ".otf"))
+                and (file.name in own or file.suffix.lower() in FONTS)
             ):
                 shutil.copy(file, root / "own")
         self._characters: set[str] = set()
@@ -115,9 +115,14 @@ def _lacking(characters: set[str], fonts: list[tuple[Path, int]]) -> set[str]:
     lacking = {c for c in visible if not "\ufe00" <= c <= "\ufe0f"}
     for path, index in fonts:
         if lacking and "LastResort" not in path.name:
-            from fontTools.ttLib import TTFont
-
-            with suppress(Exception), TTFont(path, fontNumber=index, lazy=True) as font:
-                drawn = font.getBestCmap()
-                lacking = {c for c in lacking if ord(c) not in drawn}
+            lacking -= _characters_in(path, index)
     return lacking
+
+
+@lru_cache(maxsize=1)
+def _characters_in(font_file: Path, index: int) -> set[str]:
+    from fontTools.ttLib import TTFont
+
+    with suppress(Exception), TTFont(font_file, fontNumber=index, lazy=True) as font:
+        return set(map(chr, font.getBestCmap()))
+    return set()
