@@ -117,7 +117,7 @@ class Prober:
         is_score = self.aim.unit and not self.sides
         scale, unit = (self.unit, self.aim.unit) if is_score else (100, "points")
         value, low, high = (
-            f"{scale * (end or 0) + 0:{'+' * signed}.1f}".replace("-", "−")
+            f"{scale * (end or 0):{'+' * signed}z.1f}".replace("-", "−")
             for end in (size.value, size.low, size.high)
         )
         return f"{value} {unit} ({low} to {high})"
