@@ -198,7 +198,7 @@ def _count_choices(playout: Playout, prices: Prices, counts: Counter[Any]) -> No
     """The ways: `offered` at all; `contested`, beside another real move; beside a `dearer` one; and
     beside one that is at most `a little dearer`. Each also has its `taken`. A move is `free` if the
     seat then still had all its others. At a seat's `first` offer, its card may be `at hand` already:
-    that seat has drawn it, or somebody has done something else with it."""
+    that seat has drawn it, or it is `used`, since somebody has done something else with it."""
     ways: list[tuple[About, str]] = []
     held, verbs, met = set[tuple[int, str]](), dict[str, str](), set[tuple[int, About]]()
     last: tuple[int, About, set[About]] | None = None
@@ -223,9 +223,11 @@ def _count_choices(playout: Playout, prices: Prices, counts: Counter[Any]) -> No
                 if (prompt.seat, thing) not in met:
                     met.add((prompt.seat, thing))
                     card = thing.subject
-                    is_used = verbs.get(card, thing.verb) != thing.verb
-                    at_hand = card and (is_used or (prompt.seat, card) in held)
-                    ways += [(thing, "first"), *[(thing, "at hand")] * bool(at_hand)]
+                    ways.append((thing, "first"))
+                    if card and verbs.get(card, thing.verb) != thing.verb:
+                        ways += [(thing, "used"), (thing, "at hand")]
+                    elif card and (prompt.seat, card) in held:
+                        ways.append((thing, "at hand"))
             verbs.setdefault(made.subject, made.verb)
     counts.update(ways)
 

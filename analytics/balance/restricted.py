@@ -25,14 +25,17 @@ SOFTNESS = 0.6
 
 def on_offer(plain: Games) -> list[About]:
     """Not what a seat does with a card that is at hand. That goes by the kind of move, since in a draft
-    the best card is never passed on, and so is only ever met in a seat's own hand."""
+    the best card is never passed on, and so is only ever met in a seat's own hand. Nor a move
+    that always names a card which is in play already, as a target does."""
     kinds = Counter[tuple[str, str]]()
     for (thing, way), count in plain.counts.items():
         kinds[thing.verb, way] += count
     return [
         thing
-        for thing, way in plain.counts
-        if way == "first" and kinds[thing.verb, "at hand"] < 0.7 * kinds[thing.verb, way]
+        for (thing, way), count in plain.counts.items()
+        if way == "first"
+        and kinds[thing.verb, "at hand"] < 0.7 * kinds[thing.verb, way]
+        and plain.counts[thing, "used"] < 0.9 * count
     ]
 
 

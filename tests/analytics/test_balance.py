@@ -175,6 +175,11 @@ def test_a_drafted_card_that_is_never_passed_on_is_still_weighed():
     assert "hang Moss Globe" in [move["name"] for move in found["moves"]]
 
 
+def test_a_dealt_card_is_still_judged_when_it_can_also_be_a_target():
+    found = audit(path_of("sniping"), "cards.Giant.power=15")
+    assert kinds(found)[:1] == [("overpowered", "Giant")]
+
+
 def test_one_design_in_several_suits_is_one_finding():
     changes = (f"cards.{name} Globe.glow=400" for name in ("Moss", "Dusk"))
     found = audit(path_of("lanterns"), *changes, minutes=0.15)
